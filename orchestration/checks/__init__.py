@@ -1,0 +1,1 @@
+"""Great Expectations checks on deliveries and on the training table."""
