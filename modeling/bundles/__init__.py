@@ -1,0 +1,8 @@
+"""Models with all that explains them, stored as readable data."""
+
+from modeling.bundles.bundle import Bundle
+from modeling.bundles.model import Model
+from modeling.bundles.storage import load_model, plain, read_bundle, write_bundle
+from modeling.bundles.variable import Variable
+
+__all__ = ["Bundle", "Model", "Variable", "load_model", "plain", "read_bundle", "write_bundle"]

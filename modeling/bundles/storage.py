@@ -1,0 +1,173 @@
+"""A bundle as a folder of JSON, Parquet and BIF, with a hash of each file in `bundle.json`."""
+
+import hashlib
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from modeling.bundles.bundle import Bundle
+from modeling.bundles.model import Model
+from modeling.bundles.variable import Variable
+from modeling.errors import DamagedBundle, ModelError
+from modeling.network import Network
+
+FORMAT = 1
+MANIFEST = "bundle.json"
+_ALIAS_BYTES = 64
+
+
+def write_bundle(folder: Path, bundle: Bundle) -> None:
+    """Write into a new or empty folder. The manifest comes last, so half a bundle is no bundle."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise ModelError(f"{folder} is not empty, and a bundle is never overwritten. Name a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    if bundle.model:
+        (folder / "model.json").write_bytes(_json(_model_record(bundle.model), indent=None))
+        bundle.model.network.write(folder / "network.bif")
+    for name, document in bundle.documents.items():
+        (folder / f"{name}.json").write_bytes(_json(document))
+    for name, table in bundle.tables.items():
+        table.to_parquet(folder / f"{name}.parquet", index=False)
+    for name, content in bundle.files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    manifest = {
+        "format": FORMAT,
+        "study": bundle.study,
+        "version": bundle.version,
+        "notes": bundle.notes,
+        "documents": list(bundle.documents),
+        "tables": list(bundle.tables),
+        "files": list(bundle.files),
+        "sha256": {path.relative_to(folder).as_posix(): _sha256(path) for path in paths},
+    }
+    (folder / MANIFEST).write_bytes(_json(manifest))
+
+
+def read_bundle(path: Path | str) -> Bundle:
+    """Open a bundle folder, an alias beside one, or a network file. Parts are parsed when first used."""
+    path = _follow_alias(Path(path))
+    if path.is_file():
+        return Bundle("network", Model.of(Network.read(path)))
+    manifest = _checked_manifest(path)
+    has_model = "model.json" in manifest["sha256"]
+    return Bundle(
+        study=manifest["study"],
+        model=_read_model(json.loads((path / "model.json").read_bytes())) if has_model else None,
+        documents=_Lazy(manifest["documents"], lambda name: json.loads((path / f"{name}.json").read_bytes())),
+        tables=_Lazy(manifest["tables"], lambda name: _read_table(path / f"{name}.parquet")),
+        files=_Lazy(manifest["files"], lambda name: (path / name).read_bytes()),
+        notes=tuple(manifest["notes"]),
+        version=manifest["version"],
+    )
+
+
+def load_model(path: Path | str) -> Model:
+    bundle = read_bundle(path)
+    if bundle.model is None:
+        raise ModelError(f"{path} is a bundle of the {bundle.study} study, which has no network to query.")
+    return bundle.model
+
+
+class _Lazy(Mapping[str, Any]):
+    def __init__(self, names: list[str], load: Callable[[str], Any]) -> None:
+        self._names, self._load = names, cache(load)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._load(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def _follow_alias(path: Path) -> Path:
+    if path.is_file() and not path.suffix and path.stat().st_size < _ALIAS_BYTES:
+        return path.parent / path.read_text(errors="replace").strip()
+    return path
+
+
+def _checked_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(f"There is no bundle or network file at {folder}.")
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        stored_format = int(manifest["format"])
+        hashes = manifest["sha256"] if stored_format <= FORMAT else {}
+    except (ValueError, KeyError, TypeError):
+        raise _damaged(folder / MANIFEST) from None
+    if stored_format > FORMAT:
+        raise ModelError(
+            f"{folder} has bundle format {stored_format}, newer than this Highsea reads ({FORMAT}). Upgrade to open it."
+        )
+    for name in [*hashes, *manifest["files"]]:
+        outside = PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts
+        if outside or not (folder / name).is_file() or _sha256(folder / name) != hashes.get(name):
+            raise _damaged(folder / name)
+    return manifest
+
+
+def _damaged(path: Path) -> DamagedBundle:
+    return DamagedBundle(f"{path} is damaged: it is not what was published. Restore it, or use another version.")
+
+
+def _model_record(model: Model) -> dict[str, Any]:
+    network = model.network
+    nodes = {
+        name: {"parents": network.parents[name], "table": network.tables[name], **asdict(model.variables[name])}
+        for name in network.variables
+    }
+    return {"targets": model.targets, "absent": model.absent, "nodes": nodes}
+
+
+def _read_model(record: dict[str, Any]) -> Model:
+    nodes = record["nodes"]
+    parents = {name: node.pop("parents") for name, node in nodes.items()}
+    tables = {name: np.array(node.pop("table")) for name, node in nodes.items()}
+    variables = {
+        name: Variable(**{key: tuple(value) if isinstance(value, list) else value for key, value in node.items()})
+        for name, node in nodes.items()
+    }
+    network = Network({name: variable.states for name, variable in variables.items()}, parents, tables)
+    return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]))
+
+
+def _read_table(path: Path) -> Any:
+    import pandas as pd
+
+    return pd.read_parquet(path)
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _json(value: Any, indent: int | None = 1) -> bytes:
+    return json.dumps(plain(value), indent=indent, allow_nan=False).encode()
+
+
+def plain(value: Any) -> Any:
+    """`value` in JSON's own types, with null for what is not a finite number."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, str | int) else str(value)

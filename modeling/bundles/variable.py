@@ -1,0 +1,92 @@
+"""How the raw values of one column become the states of one node."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from modeling.errors import ModelError, Unsupported
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Variable:
+    states: tuple[str, ...]
+    edges: tuple[float, ...] | None = None
+    """For a number: state i holds edges[i-1] <= value < edges[i]."""
+    span: tuple[float, float] | None = None
+    """For a number: the range that the training data speaks for."""
+    groups: Mapping[str, str] = field(default_factory=dict)
+    """For a grouped name: the state of each name."""
+    other: str | None = None
+    """The state of names that `groups` does not list."""
+    group: str = ""
+    """Where it is drawn: ship, environment, management, human, reporting, outcome, ..."""
+    description: str = ""
+    unit: str = ""
+    intervenable: bool = True
+    observed: int | None = None
+    """Training rows that have a value."""
+    last_year: int | None = None
+    """The latest year in which a training row has one."""
+
+    def state(self, name: str, value: Any) -> str:
+        """The state for one finding. A number outside the span is refused, not moved to the nearest bin."""
+        if state := self._named(value):
+            return state
+        if self.edges is None:
+            if self.other:
+                return self.other
+            raise ModelError(f"{name} has no state '{value}'. Choose from {', '.join(self.states)}.")
+        number = _number(value)
+        if number is None:
+            raise ModelError(f"{name} takes a number or one of {', '.join(self.states)}, not '{value}'.")
+        if self.span and not self.span[0] <= number <= self.span[1]:
+            covered = f"{self.span[0]:g} to {self.span[1]:g} {self.unit}".strip()
+            raise Unsupported(f"{name}={number:g} is unsupported: the training data covers {covered}.")
+        return self.states[bisect_right(self.edges, number)]
+
+    def encode(self, name: str, values: "pd.Series") -> "pd.Series":
+        """The states for a column, empty where it is. Numbers beyond the span fall in the outer bins."""
+        import numpy as np
+        import pandas as pd
+
+        if self.edges is not None and pd.api.types.is_numeric_dtype(values):
+            numbers = values.to_numpy(dtype=float, na_value=np.nan)
+            codes = np.where(np.isnan(numbers), -1, np.searchsorted(self.edges, numbers, side="right"))
+        else:
+            positions, distinct = pd.factorize(values)
+            codes = np.array([*(self._code(name, value) for value in distinct), -1])[positions]
+        return pd.Series(pd.Categorical.from_codes(codes, list(self.states)), index=values.index, name=name)
+
+    def _code(self, name: str, value: Any) -> int:
+        if isinstance(value, str) and not value.strip():
+            return -1
+        if self.edges is not None and not self._named(value) and (number := _number(value)) is not None:
+            return bisect_right(self.edges, number)
+        return self.states.index(self.state(name, value))
+
+    def _named(self, value: Any) -> str | None:
+        names = {**self.groups, **{state: state for state in self.states}}
+        text = str(value).strip()
+        if text in names:
+            return names[text]
+        matches = {state for known, state in names.items() if _spelling(known) == _spelling(text)}
+        return matches.pop() if len(matches) == 1 else None
+
+
+def _number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _spelling(text: str) -> str | float:
+    """Equal for `Open sea` and `open_sea`, and for `1.0` and `1`."""
+    number = _number(text) if "_" not in text else None
+    return number if number is not None else text.casefold().replace(" ", "_")

@@ -1,0 +1,56 @@
+"""The `highsea` command. Each module here with an `app` adds its commands, and imports its work only when called."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from modeling.errors import DamagedBundle, ModelError
+from orchestration.cli.common import ANALYSE, DATA, MODELS, STUDIES, messages
+from orchestration.discovery import modules_of
+from orchestration.errors import CheckFailed, InputError
+from orchestration.home import product
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        _application()(arguments, prog_name="highsea")
+    except (CheckFailed, DamagedBundle) as error:
+        _stop(str(error), 1)
+    except (InputError, ModelError) as error:
+        _stop(str(error), 2)
+    except OSError as error:
+        is_usage = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError | PermissionError)
+        _stop(f"{error.strerror}: {error.filename}" if error.filename else str(error), 2 if is_usage else 1)
+
+
+def _application() -> typer.Typer:
+    application = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    application.callback()(_options)
+    commands = [
+        command
+        for module in modules_of(__name__)
+        if hasattr(module, "app")
+        for command in module.app.registered_commands
+    ]
+    panels = [DATA, ANALYSE, MODELS, STUDIES]
+    application.registered_commands = sorted(commands, key=lambda command: panels.index(command.rich_help_panel))
+    return application
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"highsea {product.version()}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Marine accident risk: from accident exports to a validated Bayesian network. Start with `highsea demo`."""
+
+
+def _stop(message: str, code: int) -> None:
+    messages.print(f"Error: {message}", style="red")
+    sys.exit(code)

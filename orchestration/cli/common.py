@@ -1,0 +1,79 @@
+"""The options and output that all commands share."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+
+from orchestration.home import Home
+
+if TYPE_CHECKING:
+    from modeling.bundles import Bundle
+
+# The panels of `highsea --help`.
+DATA, ANALYSE, MODELS, STUDIES = "Bring data in and run", "Analyse", "Manage models", "Other studies"
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option("--home", help="The folder with all state.", show_default="HIGHSEA_HOME, else ./highsea-home"),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
+ModelOption = Annotated[str, typer.Option("--model", help="A version, a bundle folder or a network file.")]
+StudyOption = Annotated[str, typer.Option("--study", help="accidents, ship-risk or human-error.")]
+
+# Markup is off: ship names and narratives may hold brackets. Style with rich.text.Text or `style=`.
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+messages = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def open_home(path: Path | None) -> Home:
+    return Home(path)
+
+
+def bundle_path(home: Path | None, model: str = "champion", study: str = "accidents") -> Path:
+    registry = Home(home).registry(study)
+    named = Path(model)
+    is_version = model == "champion" or model.lstrip("vV").isdigit()
+    return named if not is_version and (named.exists() or named.suffix or named.parent.name) else registry.find(model)
+
+
+def open_bundle(home: Path | None, model: str = "champion", study: str = "accidents") -> "Bundle":
+    """The bundle that the options name. Its notes go to standard error, so that no output lacks them."""
+    from modeling.bundles import read_bundle
+
+    bundle = read_bundle(bundle_path(home, model, study))
+    for note in bundle.notes:
+        messages.print(note, style="yellow")
+    return bundle
+
+
+def emit(result: Any, as_json: bool, show: Callable[[Any], None]) -> None:
+    """Print a command's result: as JSON, or through `show` for people."""
+    if as_json:
+        print(json.dumps(result, indent=1, default=lambda value: getattr(value, "tolist", value.__str__)()))
+    else:
+        show(result)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
+    from rich import box
+    from rich.table import Table
+
+    rows = list(rows)
+    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
+    for position, name in enumerate(header):
+        is_number = any(isinstance(row[position], int | float) for row in rows)
+        table.add_column(name, justify="right" if is_number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    # Piped output has no width of its own, and folded cells would defeat grep.
+    console.print(table) if console.is_terminal else Console(markup=False, emoji=False, width=200).print(table)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return f"{value:,}" if type(value) is int else "" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""Synthetic deliveries in the real formats. Each module here with a `write` adds its files to the demo."""

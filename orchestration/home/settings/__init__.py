@@ -1,0 +1,53 @@
+"""`highsea.toml`: one module a section. Every key is optional, and an unknown one is an error."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from orchestration.errors import InputError
+from orchestration.home.settings.nlp import Nlp
+from orchestration.home.settings.operations import Alerts, Schedule
+from orchestration.home.settings.section import Section
+from orchestration.home.settings.ship_risk import ShipRisk
+from orchestration.home.settings.traffic import Traffic
+from orchestration.home.settings.training import Training
+from orchestration.home.settings.weather import Weather
+
+
+class Settings(Section):
+    training: Training = Training()
+    nlp: Nlp = Nlp()
+    weather: Weather = Weather()
+    ship_risk: ShipRisk = ShipRisk()
+    traffic: Traffic = Traffic()
+    alerts: Alerts = Alerts()
+    schedule: Schedule = Schedule()
+
+    def recorded(self) -> dict[str, Any]:
+        """What a bundle keeps: all that can change a model, and no secret."""
+        return self.model_dump(mode="json", exclude={"alerts", "schedule"})
+
+
+def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        # Values are left out: one of them may be a channel's secret.
+        problems = "; ".join(_describe(problem) for problem in error.errors(include_input=False))
+        raise InputError(f"{path}: {problems}.") from None
+
+
+def _describe(problem: Any) -> str:
+    key = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] != "extra_forbidden":
+        return f"{key}: {problem['msg']}"
+    section: Any = Settings()
+    for name in problem["loc"][:-1]:
+        section = getattr(section, name)
+    return f"'{key}' is not a setting (known here: {', '.join(type(section).model_fields)})"
