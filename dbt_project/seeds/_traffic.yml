@@ -1,0 +1,16 @@
+version: 2
+
+seeds:
+  - name: maritime_identification_digits
+    description: One row a MID, the three digits of an MMSI that the ITU allots to a flag. From the table in pyais.
+    config: {tags: [traffic]}
+    columns:
+      - {name: mid, description: The three digits., data_tests: [unique]}
+      - {name: flag, description: ISO alpha-3.}
+  - name: open_registers
+    description: >
+      One row a flag of convenience, as the International Transport Workers' Federation listed them in January 2013.
+      The second registers of France and Germany are left out, since the flag alone does not tell them.
+    columns:
+      - {name: flag, description: ISO alpha-3., data_tests: [unique]}
+      - {name: country, description: Its name.}
