@@ -1,0 +1,133 @@
+"""Any table file as a frame of text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from orchestration.errors import InputError
+from orchestration.readers.reading import Reject
+from orchestration.readers.tables import unpack
+from orchestration.readers.tables.delimited import read_delimited
+from orchestration.readers.tables.grid import Grid, header_key
+from orchestration.readers.tables.typed import parquet_grid, read_parquet, read_workbook
+from orchestration.readers.values import decimal_mark
+
+SUFFIXES = (*unpack.TABLE_SUFFIXES, ".gz", ".zip")
+INVISIBLE = {0xA0: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None}
+TOTAL = re.compile(r"(grand )?(totals?|sum)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`frame` has trimmed text cells, NA where empty, and is indexed by the row numbers that a spreadsheet shows."""
+
+    frame: pd.DataFrame
+    rejects: list[Reject]
+    header: list[str]  # the frame's columns as delivered
+    typed: pd.DataFrame | None = None  # from Parquet: the same rows with their own types
+
+    @property
+    def records(self) -> int:
+        return len(self.frame) + len(self.rejects)
+
+    def reject(self, row: int, reason: str) -> Reject:
+        """A row of the frame that its reader cannot use."""
+        return Reject(int(row), reason, _as_line(self.frame.loc[[row]]))
+
+
+def read_table(path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None) -> Table:
+    """Read CSV, a workbook or Parquet, known by content and perhaps gzipped or zipped.
+
+    `expect` names columns that the file may have. They show which row is the header, and columns that differ from them
+    only in case, spacing or punctuation get their spelling. `repair` mends the text of a CSV file before it is split.
+    """
+    path = Path(path)
+    data = unpack.unpack(path)
+    stored = None
+    if data.startswith(unpack.PARQUET):
+        stored = read_parquet(data, path.name)
+        grid = parquet_grid(stored)
+    elif data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
+        grid = read_workbook(data, expect, path.name)
+    else:
+        text = unpack.decode(data, path.name).replace("\0", "")
+        del data
+        grid = read_delimited(repair(text) if repair else text, expect, path.name)
+        del text
+
+    frame, header = _frame(grid, expect, path.name)
+    rejects = grid.rejects
+    if stored is None:
+        frame = frame.dropna(how="all")
+        frame, asides = _without_asides(frame)
+        rejects = sorted(rejects + asides, key=lambda reject: reject.row)
+    if frame.empty:
+        cause = f"no usable rows (row {rejects[0].row}: {rejects[0].reason})" if rejects else "a header but no rows"
+        raise InputError(f"{path.name} has {cause}. Export it again.")
+    frame.attrs = {"file": path.name, "decimal_mark": decimal_mark(frame)}
+    typed = None if stored is None else stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    return Table(frame, rejects, header, None if typed is None else typed.set_axis(frame.index))
+
+
+def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame, list[str]]:
+    header = [name or "" for name in _tidy(pa.chunked_array([grid.header], pa.large_string())).to_pylist()]
+    spelling = {header_key(name): name for name in expect if name not in header}
+    columns: dict[str, pa.ChunkedArray] = {}
+    kept = []
+    for position, (delivered, cells) in enumerate(zip(header, grid.columns, strict=True), 1):
+        cells = _tidy(cells)
+        if not delivered and cells.null_count == len(cells):
+            continue
+        name = delivered if delivered in expect else spelling.get(header_key(delivered), delivered)
+        if name in columns and name in expect and not cells.equals(columns[name]):
+            raise InputError(f"{file} has two different columns named '{delivered}'. Remove or rename one.")
+        while not name or name in columns:
+            name = f"{name or 'column'}_{position}"
+        columns[name] = cells
+        kept.append(delivered)
+    index = pd.Index(grid.rows, dtype="int64", name="row")
+    return pd.DataFrame({name: pd.array(cells, dtype="str") for name, cells in columns.items()}, index, copy=False), kept
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(INVISIBLE)
+
+
+def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Cleaning is done on the distinct values, and a column that needs none is not copied."""
+    distinct = pc.unique(cells)
+    clean = distinct
+    if pc.all(pc.string_is_ascii(clean)).as_py() is False:
+        clean = pa.array([text and _plain(text) for text in clean.to_pylist()], clean.type)
+    # The apostrophe is the one that `write_table` puts before text that looks like a formula.
+    clean = pc.replace_substring_regex(pc.utf8_trim_whitespace(clean), r"^'([=+\-@])", r"\1")
+    clean = pc.if_else(pc.equal(clean, ""), None, clean)
+    return cells if clean.equals(distinct) else clean.take(pc.index_in(cells, distinct))
+
+
+def _without_asides(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Reject]]:
+    """Set aside a row of units under the header and a row of totals at the end."""
+    if len(frame) < 2:
+        return frame, []
+    reasons = {}
+    if frame.iloc[0].dropna().str.fullmatch(r"[(\[].{0,20}[)\]]").all() and frame.iloc[0].count() > 1:
+        reasons[frame.index[0]] = "a row of units"
+    last = frame.iloc[-1].dropna()
+    label, sums = last.iloc[0], last.iloc[1:]
+    only_once = TOTAL.fullmatch(label.rstrip(":")) and (frame[last.index[0]] == label).sum() == 1
+    if only_once and sums.str.fullmatch(r"[-+\d.,e ]+").all():
+        reasons[frame.index[-1]] = "a row of totals"
+    if not reasons:
+        return frame, []
+    rejects = [Reject(int(row), reason, _as_line(frame.loc[[row]])) for row, reason in reasons.items()]
+    return frame.drop(index=list(reasons)), rejects
+
+
+def _as_line(row: pd.DataFrame) -> str:
+    return row.to_csv(header=False, index=False, lineterminator="\n").rstrip("\n")

@@ -1,0 +1,63 @@
+"""Workbooks and Parquet, whose cells have types, as the text that a CSV file would hold."""
+
+import io
+from collections.abc import Collection
+
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.parquet
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+from orchestration.errors import InputError
+from orchestration.readers.tables.grid import HEAD_ROWS, Grid, find_header, matches, to_columns
+
+MAX_CELLS = 200_000_000
+
+
+def read_workbook(data: bytes, expect: Collection[str], name: str) -> Grid:
+    """The sheet with the most expected names; among equals, the one with the most rows."""
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = [workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False) for sheet in names]
+    except CalamineError as error:
+        raise InputError(f"{name} is no readable workbook ({error}). Save it again, without a password.") from error
+
+    def fit(sheet: list[list]) -> tuple[int, int]:
+        return max((matches(row, expect) for row in _as_text(sheet[:HEAD_ROWS])), default=0), len(sheet)
+
+    rows = _as_text(max(sheets, key=fit, default=[]))
+    above = find_header(rows[:HEAD_ROWS], expect, name)
+    return Grid(rows[above], to_columns(rows[above + 1 :], len(rows[above])), range(above + 2, len(rows) + 1))
+
+
+def _as_text(rows: list[list]) -> list[list[str]]:
+    # A workbook keeps whole numbers as floats, and shows 15 digits.
+    return [[f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+
+
+def read_parquet(data: bytes, name: str) -> pa.Table:
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
+            raise InputError(f"{name} holds more than the limit of {MAX_CELLS:,} cells. Split it.")
+        table = file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{name} is cut off or damaged ({error}). Write it again.") from error
+    return table.drop_columns([column for column in table.column_names if column.startswith("__index_level_")])
+
+
+def parquet_grid(table: pa.Table) -> Grid:
+    return Grid(table.column_names, [_text_column(column) for column in table.columns], range(1, table.num_rows + 1))
+
+
+def _text_column(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_floating(column.type):
+        column = pa.compute.if_else(pa.compute.is_nan(column), None, column)
+    elif pa.types.is_boolean(column.type):
+        column = pa.compute.if_else(column, "True", "False")
+    try:
+        return column.cast(pa.large_string())
+    except pa.ArrowException:  # lists, structs and bytes
+        cells = [None if cell is None else str(cell) for cell in column.to_pylist()]
+        return pa.chunked_array([cells], pa.large_string())

@@ -1,0 +1,87 @@
+"""From a path to its content: size limits, gzip and ZIP, bytes to text."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+
+from orchestration.errors import InputError
+
+MAX_BYTES = 1 << 30
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+ZIP, GZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1"
+WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
+# Free guessing among the one-byte code pages turns accents into other letters, so only the usual one is allowed.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def read_text(path: Path) -> str:
+    """The text of a plain, gzipped or zipped file."""
+    return decode(unpack(path), path.name)
+
+
+def decode(data: bytes, name: str) -> str:
+    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if text is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8' or xlsx.")
+    return str(text)
+
+
+def unpack(path: Path) -> bytes:
+    """The file's bytes, out of their gzip or ZIP wrapping. A workbook, itself a ZIP, stays whole."""
+    try:
+        check_size(path.stat().st_size, path.name)
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        if data.startswith(GZIP):
+            data = _gunzip(data, path.name)
+        if data.startswith(ZIP):
+            data = _unzip(data, path.name)
+        if data.startswith(ZIP):
+            _members(zipfile.ZipFile(io.BytesIO(data)), path.name)
+    except (EOFError, OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(f"{path.name} is cut off, damaged or locked ({error}). Download or save it again.") from error
+    if not data or data.isspace():
+        raise InputError(f"{path.name} is empty. Export it again.")
+    return data
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} holds more than the limit of {MAX_BYTES >> 20:,} MiB, unpacked. Split it.")
+
+
+def _gunzip(data: bytes, name: str) -> bytes:
+    # The trailer's size is wrong in a cut-off or very large file, so the bytes are counted as they come.
+    content = io.BytesIO()
+    with gzip.open(io.BytesIO(data)) as stream:
+        while block := stream.read(1 << 24):
+            content.write(block)
+            check_size(content.tell(), name)
+    return content.getvalue()
+
+
+def _members(archive: zipfile.ZipFile, name: str) -> list[str]:
+    check_size(sum(member.file_size for member in archive.infolist()), name)
+    return archive.namelist()
+
+
+def _unzip(data: bytes, name: str) -> bytes:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = _members(archive, name)
+    if WORKBOOK_PARTS.intersection(members):
+        return data
+    # macOS adds a hidden twin of every file.
+    paths = [PurePosixPath(member) for member in members]
+    tables = [str(path) for path in paths if path.suffix.lower() in TABLE_SUFFIXES and not path.name.startswith(".")]
+    tables = [table for table in tables if not table.lower().endswith(".txt")] or tables
+    if len(tables) != 1:
+        raise InputError(
+            f"{name} should hold one table but holds {', '.join(tables[:5]) or 'none'}. Unpack it and give the files."
+        )
+    return archive.read(tables[0])

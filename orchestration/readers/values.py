@@ -1,0 +1,199 @@
+"""Numbers and dates as people write them, settled for a whole column at a time.
+
+A cell that is no number or date comes back empty; `column.notna() & parsed.isna()` finds those.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+import numpy as np
+import pandas as pd
+
+from orchestration.errors import InputError
+
+PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+# One mark before exactly three digits: 1.234 and 1,234 are each about one, or over a thousand.
+EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+WITH_DECIMAL_MARK = {
+    ".": re.compile(r"[+-]?(\d{1,3}(,\d\d)*(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?"),
+    ",": re.compile(r"[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?"),
+}
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+TIME = re.compile(
+    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap])?\.?m?\.?"
+    r"\s*(?:z|utc|gmt|lt)?(?:[+-]\d\d:?(?:\d\d)?)?$",
+    re.IGNORECASE,
+)
+YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})\.?Z?|(\d{4})(\d\d)(\d\d)")
+YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
+SERIAL = re.compile(r"\d{5}([.,]\d+)?")
+SERIAL_EPOCH = datetime(1899, 12, 30)
+LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950; fixed, so that results do not depend on the clock
+
+
+def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
+    """Floats from text, with either decimal mark, grouped thousands, and a minus in any usual form.
+
+    `1,234` and `1.234` follow the column's other values, then the file's. With `whole` (tonnage, years, counts) they
+    are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling.
+    """
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype("float64").replace([np.inf, -np.inf], np.nan)
+    codes, distinct = pd.factorize(column.astype("str"))
+    texts = pd.Series(distinct, dtype="str")
+    odd = ~texts.str.fullmatch(PLAIN_NUMBER)
+    texts[odd] = texts[odd].map(_plain_sign_and_digits).astype("str")
+    doubtful = texts.str.fullmatch(EITHER_WAY)
+    plain = texts.str.fullmatch(PLAIN_NUMBER) & ~doubtful
+    marks = _marks(texts[~plain & ~doubtful]) | ({"."} if texts[plain].str.contains(".", regex=False).any() else set())
+
+    other = ~plain & ~doubtful
+    texts[other] = texts[other].map(_with_decimal_point).astype("str")
+    for mark in ".,":
+        affected = doubtful & texts.str.contains(mark, regex=False)
+        if affected.any():
+            decimal = _is_decimal(mark, marks, whole, column, distinct[affected.argmax()])
+            texts[affected] = texts[affected].str.replace(mark, "." if decimal else "", regex=False)
+    numbers = np.append(texts.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan), np.nan)
+    numbers[np.isinf(numbers)] = np.nan
+    return pd.Series(numbers[codes], column.index, name=column.name)
+
+
+def decimal_mark(frame: pd.DataFrame) -> str | None:
+    """The decimal mark that the first rows of a text table show, if they agree."""
+    cells = {cell for cell in frame.head(200).to_numpy().ravel() if isinstance(cell, str) and len(cell) < 25}
+    marks = _marks(cells)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _readings(text: str) -> list[str]:
+    """The decimal marks under which the text is a number."""
+    if not re.match(r"[+-]?[.,]?\d", text):
+        return []
+    if re.match(r"[+-]?0[.,]\d+$", text):
+        return ["." if "." in text else ","]
+    return [mark for mark, pattern in WITH_DECIMAL_MARK.items() if pattern.fullmatch(text)]
+
+
+def _marks(texts: Iterable[str]) -> set[str]:
+    return {readings[0] for readings in map(_readings, texts) if len(readings) == 1}
+
+
+def _with_decimal_point(text: str) -> str | None:
+    readings = _readings(text)
+    if not readings:
+        return None
+    return text.replace(",", "") if readings[0] == "." else text.replace(".", "").replace(",", ".")
+
+
+def _plain_sign_and_digits(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("–", "-")
+    text = re.sub(r"^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$", r"-\1\2", text)
+    text = re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))", "", text)
+    return text if text.isascii() else ""
+
+
+def _is_decimal(mark: str, marks: set[str], whole: bool, column: pd.Series, example: str) -> bool:
+    if whole and mark not in marks:
+        return False
+    if len(marks) == 1:
+        return mark in marks
+    if not marks and column.attrs.get("decimal_mark"):
+        return mark == column.attrs["decimal_mark"]
+    if mark == "," and not whole:
+        raise InputError(
+            f"{locate(column, example)} can be {example.replace(',', '')} or {example.replace(',', '.')}. "
+            "Write the column with decimal points and without thousands marks."
+        )
+    return mark == "."
+
+
+def locate(column: pd.Series, value: str) -> str:
+    """The start of a message about a value: its file, first row and column."""
+    file = f"{column.attrs['file']}, " if "file" in column.attrs else ""
+    return f"{file}row {(column == value).idxmax()}, column {column.name}: '{value}'"
+
+
+def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:
+    """Dates, with the time of day if there is one, as written: a zone or offset is ignored.
+
+    `order` is "dmy" or "mdy". Without it, the column must show its order: by a day over 12, or by dots (31.01.2024).
+    """
+    codes, distinct = pd.factorize(column.astype("str"))
+    parts = [_split_time(unicodedata.normalize("NFKC", text).strip()) for text in distinct]
+    year_last = {text: m for text, (date, _) in zip(distinct, parts, strict=True) if (m := YEAR_LAST.fullmatch(date))}
+    day_first = _is_day_first(year_last, order, column)
+    moments = [day + time if (day := _date(date, day_first)) and time is not None else None for date, time in parts]
+    return pd.Series(np.array([*moments, None], "datetime64[s]")[codes], column.index, name=column.name)
+
+
+def parse_times(column: pd.Series) -> pd.Series:
+    """Times of day (`14:30`, `2:30:00 PM`, `14.30`, `1430`, or the end of a date and time) as time since midnight."""
+
+    def parse(text: str) -> timedelta | None:
+        text = re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?$", r"\1:\2", text.strip())
+        return _split_time(text)[1] if TIME.search(text) else None
+
+    codes, distinct = pd.factorize(column.astype("str"))
+    return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
+
+
+def _split_time(text: str) -> tuple[str, timedelta | None]:
+    """The date's text and the time of day: zero if none is written, None if it is impossible."""
+    match = TIME.search(text)
+    if not match:
+        return text, timedelta()
+    hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
+    if match["half"] and hour <= 12:
+        hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
+    possible = (hour < 24 and minute < 60 and second < 60) or (hour, minute, second) == (24, 0, 0)
+    return text[: match.start()], timedelta(hours=hour, minutes=minute, seconds=second) if possible else None
+
+
+def _is_day_first(dates: dict[str, re.Match[str]], order: str | None, column: pd.Series) -> bool:
+    shown: dict[str, str] = {}
+    for text, match in dates.items():
+        first, second = int(match[1]), int(match[3])
+        if min(first, second) <= 12 < max(first, second) <= 31:
+            shown.setdefault("dmy" if first > 12 else "mdy", text)
+    if len(shown) == 2:
+        raise InputError(
+            f"{locate(column, shown['dmy'])} has the day first, but '{shown['mdy']}' the month. "
+            "Write the column's dates one way, best as 2024-01-31."
+        )
+    if order and shown and order not in shown:
+        raise InputError(f"{locate(column, *shown.values())} does not fit the date order {order}. Give the other one.")
+    if order or shown:
+        return order == "dmy" or "dmy" in shown
+    for text, match in dates.items():
+        if match[2] != "." and int(match[1]) != int(match[3]):
+            raise InputError(
+                f"{locate(column, text)} can have the day or the month first, and no other date settles it. "
+                "Give --date-order dmy or --date-order mdy, or write dates as 2024-01-31."
+            )
+    return True
+
+
+def _date(text: str, day_first: bool) -> datetime | None:
+    if SERIAL.fullmatch(text):
+        return SERIAL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+    if match := YEAR_FIRST.fullmatch(text):
+        year, month, day = filter(None, match.groups())
+    elif match := YEAR_LAST.fullmatch(text):
+        day, month, year = match.group(1, 3, 4) if day_first else match.group(3, 1, 4)
+    else:
+        words = re.findall(r"[a-z]{3,}", text.lower())
+        months = [number for number, name in enumerate(MONTHS, 1) for word in words if name.startswith(word)]
+        numbers = re.findall(r"\d+", text)
+        if len(months) != 1 or len(numbers) != 2:
+            return None
+        day, year = numbers if len(numbers[0]) <= 2 else reversed(numbers)
+        month = str(months[0])
+    try:
+        century = 0 if len(year) > 2 else 2000 if int(year) <= LAST_SHORT_YEAR else 1900
+        return datetime(century + int(year), int(month), int(day))
+    except (ValueError, OverflowError):
+        return None

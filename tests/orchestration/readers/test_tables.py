@@ -1,0 +1,163 @@
+import csv
+import gzip
+import io
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orchestration.errors import InputError
+from orchestration.readers.tables import read_table, unpack, write_table
+from orchestration.readers.values import parse_numbers
+
+ROWS = [["name", "flag", "tons"], ["Sjöfart, Côte", "NA", "12"], ["None", "", "7.5"], ['The "Gull"', "null", "3"]]
+
+
+def as_csv(rows=ROWS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
+    return text.getvalue()
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(f"{name}.csv", content)
+    return data.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet()
+    for row in [["Fleet"], [], ROWS[0], *([name, flag or None, float(tons)] for name, flag, tons in ROWS[1:])]:
+        sheet.append(row)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def saved(folder, content):
+    path = folder / "table.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def cells(table):
+    return [list(table.frame), *table.frame.fillna("").to_numpy().tolist()]
+
+
+FORMS = {
+    "plain": as_csv(),
+    "semicolons": as_csv(delimiter=";"),
+    "tabs in UTF-16": as_csv(delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "pipes": as_csv(delimiter="|"),
+    "byte-order mark": as_csv().encode("utf-8-sig"),
+    "Windows-1252": as_csv().encode("cp1252"),
+    "old Mac line ends": as_csv(lineterminator="\r"),
+    "no last line end": as_csv().rstrip(),
+    "separate accents": as_csv().replace("ö", "o\u0308"),
+    "title": "Fleet list\nExported,2024\n\n" + as_csv(),
+    "Excel's hint": "sep=;\n" + as_csv(delimiter=";"),
+    "empty rows": as_csv([ROWS[0], [], ROWS[1], ["  "], *ROWS[2:], ["", "", ""]]),
+    "empty last column": as_csv([ROWS[0]] + [[*row, ""] for row in ROWS[1:]]),
+    "spaces": as_csv(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "gzip": gzip.compress(as_csv().encode()),
+    "ZIP": zipped(ships=as_csv(), **{"__MACOSX/._ships": "x"}),
+    "workbook": workbook(),
+    "Parquet": pd.DataFrame(ROWS[1:], columns=ROWS[0]).astype({"tons": float}).to_parquet(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("expect", [(), ("flag",)])
+def test_every_form_gives_the_same_cells(tmp_path, form, expect):
+    table = read_table(saved(tmp_path, FORMS[form]), expect)
+    assert cells(table) == ROWS
+    assert table.frame["flag"].isna().tolist() == [False, True, False]
+    assert table.rejects == []
+
+
+def test_expected_names_lend_their_spelling(tmp_path):
+    table = read_table(saved(tmp_path, "Ship,,Size\nIMO ,Note,Gross Tonnage\n1,x,2\n"), ["imo", "gross_tonnage"])
+    assert table.frame.loc[3].to_dict() == {"imo": "1", "Note": "x", "gross_tonnage": "2"}
+    assert table.header == ["IMO", "Note", "Gross Tonnage"]
+
+
+def test_bad_rows_are_rejected_alone(tmp_path):
+    text = 'a,b\n1,"two\nlines"\n3\n4,5,6\n7,"open\n8,9\n10,"x"\nTotal,19\n'
+    table = read_table(saved(tmp_path, text), ["a"])
+    assert table.frame["b"].to_dict() == {2: "two\nlines", 6: "9", 7: "x"}
+    assert [(reject.row, reject.delivered) for reject in table.rejects] == [
+        (3, "3"),
+        (4, "4,5,6"),
+        (5, '7,"open'),
+        (8, "Total,19"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("\ufeff\r\n", "is empty"),
+        ("a,b\n", "no rows"),
+        ("a,b,c\n1,2,3\n4,5", "cut off"),
+        ('a,b\n1,"x"\n2,"unfini', "cut off"),
+        ("<!DOCTYPE html><p>Please log in", "web page"),
+        (FORMS["gzip"][:-12], "cut off"),
+        (FORMS["workbook"][:-200], "cut off"),
+        (FORMS["Parquet"][:-20], "cut off"),
+        (zipped(a="x\n1", b="x\n2"), "one table"),
+        ("a,A,b\n1,2,3\n", "two different columns"),
+    ],
+    ids=range(11),
+)
+def test_refusals_name_the_file_and_the_cause(tmp_path, content, cause):
+    with pytest.raises(InputError, match=rf"table\.csv.*{cause}"):
+        read_table(saved(tmp_path, content), ["a"])
+
+
+@pytest.mark.parametrize("pack", [str.encode, lambda text: gzip.compress(text.encode()), lambda text: zipped(a=text)])
+def test_the_limit_is_on_the_unpacked_size(tmp_path, monkeypatch, pack):
+    monkeypatch.setattr(unpack, "MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="limit"):
+        read_table(saved(tmp_path, pack("a,b\n" * 300)))
+
+
+def test_other_columns_settle_a_doubtful_decimal_mark(tmp_path):
+    frame = read_table(saved(tmp_path, "wind;tons\n12,5;1.234\n3,25;850\n")).frame
+    assert parse_numbers(frame["tons"]).tolist() == [1234, 850]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.text('ab1 ,;"\né', max_size=5), min_size=3, max_size=3), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+)
+def test_whatever_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator, quoting):
+    rows = [["id", "x", "y", "z"], *([str(number), *row] for number, row in enumerate(rows))]
+    path = saved(tmp_path_factory.mktemp("csv"), as_csv(rows, delimiter=separator, quoting=quoting))
+    assert cells(read_table(path, ["id"])) == [[cell.strip() for cell in row] for row in rows]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".parquet"])
+def test_written_tables_read_back(tmp_path, suffix):
+    frame = pd.DataFrame({"=name": ["=1+1", "-5.5", None, "@x, y"], "n": pd.array([1, None, -3, 4], "Int64")})
+    write_table(frame, tmp_path / f"out{suffix}")
+    expected = [["=name", "n"], ["=1+1", "1"], ["-5.5", ""], ["", "-3"], ["@x, y", "4"]]
+    assert cells(read_table(tmp_path / f"out{suffix}")) == expected
+
+
+def test_written_text_is_no_formula(tmp_path):
+    frame = pd.DataFrame({"=a": ["=1+1", "+x", "-2+3", "@SUM(A1)", "\t=1", "-2.5", "plain"]})
+    write_table(frame, tmp_path / "out.csv")
+    written = [row[0] for row in csv.reader(io.StringIO((tmp_path / "out.csv").read_text()))]
+    assert written == ["'=a", "'=1+1", "'+x", "'-2+3", "'@SUM(A1)", "'\t=1", "-2.5", "plain"]
+    write_table(frame, tmp_path / "out.xlsx")
+    assert {cell.data_type for cell in openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]} == {"s"}

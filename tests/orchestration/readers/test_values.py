@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orchestration.errors import InputError
+from orchestration.readers.values import parse_dates, parse_numbers, parse_times
+
+QUICK = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+NAN = np.nan
+
+
+def column(*cells):
+    return pd.Series(cells, index=range(2, len(cells) + 2), dtype="str", name="x")
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1", "2.5", "-3e2", None, "+4", ".5"], [1, 2.5, -300, NAN, 4, 0.5]),
+        (["12,5", "1,234", "1.234,5", "1.234"], [12.5, 1.234, 1234.5, 1234]),
+        (["12.5", "1,234", "1,234,567.5", "1.234"], [12.5, 1234, 1234567.5, 1.234]),
+        (["0,125", "1,234"], [0.125, 1.234]),
+        (["1 234,5", "1'234", "１２"], [1234.5, 1234, 12]),
+        (["−5", "(6.5)", "7-"], [-5, -6.5, -7]),
+        (["n/a", "NaN", "inf", "1e999", "about 5", "7-9", "1,2,3", "-", "1_0", "12 5"], [NAN] * 10),
+        ([None], [NAN]),
+    ],
+)
+def test_numbers(cells, numbers):
+    np.testing.assert_array_equal(parse_numbers(column(*cells)), numbers)
+
+
+def test_a_lone_comma_before_three_digits_is_asked_about_unless_numbers_are_whole():
+    with pytest.raises(InputError, match=r"row 3, column x: '1,234' can be 1234 or 1\.234"):
+        parse_numbers(column("850", "1,234"))
+    assert parse_numbers(column("850", "1,234", "46.009"), whole=True).tolist() == [850, 1234, 46009]
+
+
+@QUICK
+@given(st.lists(st.integers(-(10**11), 10**11), min_size=1), st.sampled_from([",.", ".,", " ,", "'."]))
+def test_any_grouping_gives_the_number_back(cents, marks):
+    cells = [f"{value / 100:,.2f}".translate(str.maketrans(",.", marks)) for value in cents]
+    assert parse_numbers(column(*cells)).tolist() == [value / 100 for value in cents]
+
+
+@QUICK
+@given(st.text("0123456789.,-+e( )/:Tjan٣²", max_size=12))
+def test_any_text_is_a_value_empty_or_a_message(text):
+    for parse in (parse_numbers, parse_dates, parse_times):
+        try:
+            assert len(parse(column(text))) == 1
+        except InputError as error:
+            assert "row 2" in str(error)
+
+
+@QUICK
+@given(
+    st.lists(st.datetimes(pd.Timestamp("1960-01-01"), pd.Timestamp("2040-01-01")), max_size=5),
+    st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y", "%d-%b-%y"]),
+    st.sampled_from([" %H:%M", "T%H:%M:00Z", " %I:%M:00 %p", " %H:%M:00.000+02:00"]),
+)
+def test_any_spelling_gives_the_moment_back(moments, date, time):
+    moments = [pd.Timestamp(moment).floor("min") for moment in [*moments, "2020-01-31"]]
+    assert parse_dates(column(*(moment.strftime(date + time) for moment in moments))).tolist() == moments
+
+
+def test_serial_numbers_and_impossible_dates():
+    parsed = parse_dates(column("45322.5", "20240131", "2023-02-30", "soon", None, "2024-01-31 25:00", "2024"))
+    assert parsed.dropna().to_dict() == {2: pd.Timestamp("2024-01-31 12:00"), 3: pd.Timestamp("2024-01-31")}
+
+
+def test_day_and_month_order_is_settled_for_the_column_or_asked_for():
+    assert parse_dates(column("01/02/2024", "01/13/2024"))[2] == pd.Timestamp("2024-01-02")
+    assert parse_dates(column("01/02/2024"), "dmy")[2] == pd.Timestamp("2024-02-01")
+    with pytest.raises(InputError, match="--date-order dmy"):
+        parse_dates(column("01/02/2024", "03/04/2024"))
+    with pytest.raises(InputError, match="one way"):
+        parse_dates(column("13/02/2024", "02/13/2024"))
+    with pytest.raises(InputError, match="does not fit"):
+        parse_dates(column("13/02/2024"), "mdy")
+
+
+def test_times_of_day():
+    parsed = parse_times(column("2:30:00 PM", "14.30", "1430", "1899-12-30 14:30:00", "12:05 AM", "noon", "25:00"))
+    assert (parsed.dropna().dt.total_seconds() / 60).tolist() == [870, 870, 870, 870, 5]
