@@ -101,7 +101,7 @@ def _read_records(text: str, separator: str, header: list[str], above: int, name
 
 
 def _records(text: str, separator: str, name: str) -> Iterator[tuple[list[str] | None, str]]:
-    """Each record's cells and text. A stray quote costs its own line (no cells), not the lines that it would swallow."""
+    """Each record's cells and text. A stray quote costs its own line (no cells), not those it would swallow."""
     lines = io.StringIO(text).readlines()
     start = 0
     while start < len(lines):

@@ -1,5 +1,6 @@
 """Any table file as a frame of text."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection
@@ -36,9 +37,13 @@ class Table:
     def records(self) -> int:
         return len(self.frame) + len(self.rejects)
 
-    def reject(self, row: int, reason: str) -> Reject:
-        """A row of the frame that its reader cannot use."""
-        return Reject(int(row), reason, _as_line(self.frame.loc[[row]]))
+    def delivered(self) -> pd.Series:
+        """Each row's filled cells as a JSON object."""
+        return _as_json(self.frame.set_axis(self.header, axis="columns"))
+
+    def reject(self, reasons: pd.Series) -> list[Reject]:
+        """The table's own rejects, and the rows for which a reader gives a reason (NA for the rows that it keeps)."""
+        return _with_rejects(self.rejects, self.frame.set_axis(self.header, axis="columns"), reasons.dropna())
 
 
 def read_table(path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None) -> Table:
@@ -65,8 +70,9 @@ def read_table(path: Path, expect: Collection[str] = (), repair: Callable[[str],
     rejects = grid.rejects
     if stored is None:
         frame = frame.dropna(how="all")
-        frame, asides = _without_asides(frame)
-        rejects = sorted(rejects + asides, key=lambda reject: reject.row)
+        asides = _asides(frame)
+        if len(asides):
+            rejects, frame = _with_rejects(rejects, frame, asides), frame.drop(index=asides.index)
     if frame.empty:
         cause = f"no usable rows (row {rejects[0].row}: {rejects[0].reason})" if rejects else "a header but no rows"
         raise InputError(f"{path.name} has {cause}. Export it again.")
@@ -92,7 +98,9 @@ def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame
         columns[name] = cells
         kept.append(delivered)
     index = pd.Index(grid.rows, dtype="int64", name="row")
-    return pd.DataFrame({name: pd.array(cells, dtype="str") for name, cells in columns.items()}, index, copy=False), kept
+    return pd.DataFrame(
+        {name: pd.array(cells, dtype="str") for name, cells in columns.items()}, index, copy=False
+    ), kept
 
 
 def _plain(text: str) -> str:
@@ -111,10 +119,10 @@ def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return cells if clean.equals(distinct) else clean.take(pc.index_in(cells, distinct))
 
 
-def _without_asides(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Reject]]:
-    """Set aside a row of units under the header and a row of totals at the end."""
+def _asides(frame: pd.DataFrame) -> pd.Series:
+    """Reasons to set aside a row of units under the header and a row of totals at the end."""
     if len(frame) < 2:
-        return frame, []
+        return pd.Series()
     reasons = {}
     if frame.iloc[0].dropna().str.fullmatch(r"[(\[].{0,20}[)\]]").all() and frame.iloc[0].count() > 1:
         reasons[frame.index[0]] = "a row of units"
@@ -123,11 +131,16 @@ def _without_asides(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Reject]]:
     only_once = TOTAL.fullmatch(label.rstrip(":")) and (frame[last.index[0]] == label).sum() == 1
     if only_once and sums.str.fullmatch(r"[-+\d.,e ]+").all():
         reasons[frame.index[-1]] = "a row of totals"
-    if not reasons:
-        return frame, []
-    rejects = [Reject(int(row), reason, _as_line(frame.loc[[row]])) for row, reason in reasons.items()]
-    return frame.drop(index=list(reasons)), rejects
+    return pd.Series(reasons)
 
 
-def _as_line(row: pd.DataFrame) -> str:
-    return row.to_csv(header=False, index=False, lineterminator="\n").rstrip("\n")
+def _with_rejects(rejects: list[Reject], frame: pd.DataFrame, reasons: pd.Series) -> list[Reject]:
+    return sorted([*rejects, *map(Reject, reasons.index.tolist(), reasons, _as_json(frame.loc[reasons.index]))])
+
+
+def _as_json(frame: pd.DataFrame) -> pd.Series:
+    names = list(frame.columns)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    rows = frame.to_numpy(object, na_value=None).tolist()
+    texts = [encode({name: cell for name, cell in zip(names, row, strict=True) if cell}) for row in rows]
+    return pd.Series(texts, frame.index, dtype="str")

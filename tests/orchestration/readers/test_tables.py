@@ -96,7 +96,7 @@ def test_bad_rows_are_rejected_alone(tmp_path):
         (3, "3"),
         (4, "4,5,6"),
         (5, '7,"open'),
-        (8, "Total,19"),
+        (8, '{"a": "Total", "b": "19"}'),
     ]
 
 
@@ -113,7 +113,7 @@ def test_bad_rows_are_rejected_alone(tmp_path):
         (FORMS["workbook"][:-200], "cut off"),
         (FORMS["Parquet"][:-20], "cut off"),
         (zipped(a="x\n1", b="x\n2"), "one table"),
-        ("a,A,b\n1,2,3\n", "two different columns"),
+        ("a,a,b\n1,2,3\n", "two different columns"),
     ],
     ids=range(11),
 )
