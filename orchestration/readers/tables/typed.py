@@ -17,9 +17,12 @@ MAX_CELLS = 200_000_000
 def read_workbook(data: bytes, expect: Collection[str], name: str) -> Grid:
     """The sheet with the most expected names; among equals, the one with the most rows."""
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = [workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False) for sheet in names]
+        sheets = [
+            workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
+            for sheet in names
+        ]
     except CalamineError as error:
         raise InputError(f"{name} is no readable workbook ({error}). Save it again, without a password.") from error
 
