@@ -1,0 +1,1 @@
+"""Text in; factors and causal relations out."""

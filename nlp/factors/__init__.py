@@ -1,0 +1,1 @@
+"""Which concepts of the lexicon a text cites or denies, and the weather that it states."""

@@ -1,0 +1,123 @@
+"""Finds the lexicon's concepts in a document, and decides whether each is cited or denied."""
+
+import re
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_supposed
+from nlp.grammar.sentences import Sentence, Sentences
+from nlp.grammar.tags import group
+from nlp.lexicon.concepts import Lexicon
+from nlp.lexicon.matching import PatternMatcher, Run
+
+_LACKING = group("negators") | group("shortcomings")
+_UNMET = re.compile(r"\b(?:should|ought to) (?:\w+ )?have\b")
+# "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
+_NOT_A_FAILING = re.compile(r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected)\b")
+_PREDICATE = re.compile(r"(?:[NAGS#]|C(?=[NAG]))*(?:[OP][DNAGS#C]+){0,3}(?=[RXHMVE])")
+_BREAKS_GAP = re.compile(r"[,;:.BL]|C[DU]")
+
+
+class Mention(NamedTuple):
+    """Tokens of the document that name a concept."""
+
+    concept: str
+    start: int
+    end: int
+    denied: bool
+    hedged: bool
+
+
+class MentionFinder:
+    def __init__(self, nlp: Language, lexicon: Lexicon) -> None:
+        patterns = [
+            ((name, kind), pattern)
+            for name, concept in lexicon.concepts.items()
+            for kind in ("phrases", "duties", "unless")
+            for pattern in getattr(concept, kind)
+        ]
+        self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
+
+    def __call__(self, doc: Doc, sentences: Sentences) -> list[Mention]:
+        def joins(start: int, end: int) -> bool:
+            sentence = sentences.at(start - 1)
+            start, end = start - sentence.start, end - sentence.start
+            return end < len(sentence.words) and (start == end or not _BREAKS_GAP.search(sentence.tags, start, end))
+
+        matches = list(self._matcher(doc, joins))
+        other_senses = {
+            (concept, token)
+            for (concept, kind), runs in matches
+            if kind == "unless"
+            for token in range(runs[0][0], runs[-1][1])
+        }
+        mentions = set()
+        for (concept, kind), runs in matches:
+            sentence = sentences.at(runs[0][0])
+            runs = [(start - sentence.start, end - sentence.start) for start, end in runs]
+            if kind == "unless" or runs[-1][1] > len(sentence.words):
+                continue
+            if any((concept, sentence.start + end - 1) in other_senses for _, end in runs):
+                continue
+            if found := (_phrase if kind == "phrases" else _duty)(sentence, runs):
+                start, end, denied = found
+                hedged = is_hedged(sentence, start, end)
+                mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
+        return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention))
+
+
+def _negated_within(sentence: Sentence, runs: list[Run]) -> bool:
+    gaps = (sentence.words[end:start] for (_, end), (start, _) in zip(runs, runs[1:], strict=False))
+    return any(not group("negators").isdisjoint(gap) for gap in gaps)
+
+
+def _phrase(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
+    start, end = runs[0][0], runs[-1][1]
+    if is_supposed(sentence, start, end):
+        return None
+    return start, end, _negated_within(sentence, runs) or is_denied(sentence, start, end)
+
+
+def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
+    """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
+    start, end = runs[0][0], runs[-1][1]
+    before = governor(sentence, start, _LACKING)
+    after = _lacking_after(sentence, end)
+    if before is not None:
+        denied = governor(sentence, before, group("negators")) is not None
+        denied |= sentence.words[before] in group("negators") and _names_shortcoming(sentence, end)
+        start = before
+    elif after is not None:
+        denied = sentence.words[after] in group("negators") and _names_shortcoming(sentence, after + 1)
+        end = after + 1
+    elif any(word in _LACKING for word in sentence.words[runs[0][1] : runs[-1][0]]):
+        denied = False
+    else:
+        opening, closing = sentence.clause(start)
+        return (start, end, False) if _UNMET.search(sentence.phrase(opening, min(closing, end + 3))) else None
+    if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end, end + 2)):
+        return None
+    return start, end, denied or is_dismissed(sentence, start, runs[-1][1])
+
+
+def _names_shortcoming(sentence: Sentence, start: int) -> bool:
+    """The second half of a double negative: "no communication problems", "the lookout was not inadequate"."""
+    return not group("shortcomings").isdisjoint(sentence.words[start : start + 1])
+
+
+def _lacking_after(sentence: Sentence, end: int) -> int | None:
+    """Finds "problems" in "communication problems", and "poor" in "communication on the bridge was very poor"."""
+    if sentence.tags[end : end + 1] == "N" and _names_shortcoming(sentence, end):
+        return end
+    subject = _PREDICATE.match(sentence.tags, end)
+    if not subject or sentence.tags[end - 1] not in "NG":
+        return None
+    for at in range(subject.end(), min(subject.end() + 6, len(sentence.words))):
+        word = sentence.words[at]
+        if word in _LACKING and at > subject.end():
+            return at
+        if sentence.tags[at] not in "RXHMT" and word not in ("found", "considered", "appeared", "proved", "judged"):
+            break
+    return None

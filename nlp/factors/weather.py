@@ -1,0 +1,94 @@
+"""Wind speed and wave height as a text states them, in metres a second and metres."""
+
+import re
+from collections.abc import Iterator
+
+MAX_WIND_SPEED = 80.0
+MAX_WAVE_HEIGHT = 30.0
+
+_NUMBER_WORDS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_NUMBER = rf"(?:\d{{1,3}}(?:[.,]\d{{1,2}})?(?!\d)|(?:{'|'.join(_NUMBER_WORDS)})\b)"
+_AMOUNT = rf"(?<![\w.,])(?P<low>{_NUMBER})(?: ?(?:m |ft )?(?:-|–|/|to|or|and) ?(?P<high>{_NUMBER}))?"
+_SPEEDS = {r"knots?|kts?|kn": 0.514444, r"m/s(?:ec)?|met(?:re|er)s? (?:per|a) second": 1.0, "km/?h|kph": 1 / 3.6}
+_SPEEDS["mph|miles (?:per|an) hour"] = 0.44704
+_HEIGHTS = {r"m(?!/)|met(?:re|er)s?|mtrs?": 1.0, r"ft|feet|foot": 0.3048}
+
+# Only words that describe the weather may stand between it and its figure, or "the wind rose and the ship made
+# 12 knots" would be a wind of 12 knots.
+_BETWEEN = (
+    r"(?:[ ,:(-]{1,3}(?:was|were|is|are|had|been|of|at|from|the|a|an|to|up|with|in|about|around|approx\w*\.?|over|some"
+    r"|between|more|than|excess|exceeding|reach\w+|blow\w+|blew|increas\w+|ris\w+|rose|freshen\w+|estimated|recorded"
+    r"|average|averaging|mean|speeds?|force|strength|velocity|heights?|high|running|time|direction|and|strong|moderate"
+    r"|(?:north|south|east|west)\w*|[nsew]{1,3}(?:'?ly)?)(?![\w/])){0,9}[ ,:(-]{1,3}"
+)
+_SEA = r"(?:waves?|swells?|seas|sea(?= (?:height|state|was)))"
+
+
+def _measures(thing: str, units: dict[str, float]) -> list[tuple[re.Pattern[str], float]]:
+    quality = r"(?:[ -](?:high|of|[\w-]{1,16}(?:ly|west|east)|[nsew]{1,3}))?"
+    return [
+        (re.compile(pattern), factor)
+        for unit, factor in units.items()
+        for pattern in (
+            rf"\b{thing}{_BETWEEN}{_AMOUNT}[ -]?(?:{unit})\b(?! (?:from|away|off|long|deep))",
+            rf"{_AMOUNT}[ -]?(?:{unit}){quality} {thing}\b",
+        )
+    ]
+
+
+_WIND = _measures("winds?", _SPEEDS)
+_WAVES = _measures(_SEA, _HEIGHTS)
+_BEAUFORT = [
+    re.compile(rf"\b(?:force|beaufort(?: scale| force)?|bft?\.?):? {_AMOUNT}(?! ?(?:kn|kt|m\b|m/|km|ton|t\b|%))"),
+    re.compile(rf"{_AMOUNT} ?(?:bft?|beaufort|on the beaufort)\b"),
+]
+_WIND_WORD = re.compile(r"wind|gale|storm|beaufort|bf|breeze|weather|(?:north|south|east|west)erly")
+_SEA_WORD = re.compile(r"wave|swell|seas\b|sea (?:height|state|was)")
+_NOT_OBSERVED = re.compile(r"\b(?:forecast\w*|predict\w*|warnings?|limit\w*|design\w*|expected|if|should|maximum)\b")
+
+
+def wind_speed(sentence: str) -> float | None:
+    """The mean wind of a lower-case sentence; a range gives its middle. Forecasts, limits and gusts do not count."""
+    if not _WIND_WORD.search(sentence):
+        return None
+    speeds = [amount * factor for pattern, factor in _WIND for amount in _amounts(pattern, sentence)]
+    # The formula that defines the Beaufort scale.
+    speeds += [0.836 * force**1.5 for pattern in _BEAUFORT for force in _amounts(pattern, sentence) if force <= 12]
+    return next((round(speed, 1) for speed in speeds if speed <= MAX_WIND_SPEED), None)
+
+
+def wave_height(sentence: str) -> float | None:
+    if not _SEA_WORD.search(sentence):
+        return None
+    heights = (amount * factor for pattern, factor in _WAVES for amount in _amounts(pattern, sentence))
+    return next((round(height, 1) for height in heights if height <= MAX_WAVE_HEIGHT), None)
+
+
+def _amounts(pattern: re.Pattern[str], sentence: str) -> Iterator[float]:
+    for match in pattern.finditer(sentence):
+        before = sentence[: match.start("low")]
+        if (
+            not _NOT_OBSERVED.search(before)
+            and "gust" not in before[-22:]
+            and "forecast" not in sentence[match.end() :][:18]
+        ):
+            numbers = [_number(text) for text in (match["low"], match["high"]) if text]
+            yield sum(numbers) / len(numbers)
+
+
+def _number(text: str) -> float:
+    return _NUMBER_WORDS.index(text) if text.isalpha() else float(text.replace(",", "."))

@@ -1,0 +1,1 @@
+"""Shallow English grammar that the factor and relation finders share."""

@@ -1,0 +1,84 @@
+"""Sentences, and the view of one that the rules work on."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from spacy.tokens import Doc, Span
+
+from nlp.grammar.tags import group, tag_words
+
+# No rule looks beyond its sentence and the one before, so this cap keeps the work linear in the length of any text.
+MAX_SENTENCE_TOKENS = 150
+
+_ENDINGS = frozenset(".!?\n")
+_CLOSERS = frozenset("\"”’')")
+_NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=R*(?:U|[DNA#S]{1,8})R*[VXHME])")
+
+
+class Sentence:
+    """Lower-case words and their tags. Positions count from the start of the sentence."""
+
+    def __init__(self, doc: Doc, start: int, words: list[str]) -> None:
+        self.doc, self.start, self.words = doc, start, words
+
+    @cached_property
+    def tags(self) -> str:
+        parsed = [token.tag_ for token in self.span(0, len(self.words))] if self.doc[self.start].tag else []
+        return tag_words(self.words, parsed)
+
+    @cached_property
+    def clause_starts(self) -> list[int]:
+        """Where each clause opens: at its conjunction or punctuation, if it has any."""
+        return [0, *(match.start() for match in _NEW_CLAUSE.finditer(self.tags))]
+
+    def clause(self, position: int) -> tuple[int, int]:
+        following = bisect_right(self.clause_starts, position)
+        return self.clause_starts[following - 1], [*self.clause_starts, len(self.words)][following]
+
+    def span(self, start: int, end: int) -> Span:
+        return self.doc[self.start + start : self.start + end]
+
+    def phrase(self, start: int, end: int) -> str:
+        """The words with one space between each two, for regular expressions."""
+        return " ".join(self.words[max(start, 0) : end])
+
+
+class Sentences:
+    """The sentences of a document."""
+
+    def __init__(self, doc: Doc, words: list[str]) -> None:
+        self.words = words
+        self.starts = list(_starts(doc, words))
+        ends = [*self.starts[1:], len(words)]
+        self.all = [Sentence(doc, start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
+
+    def index(self, token: int) -> int:
+        return bisect_right(self.starts, token) - 1
+
+    def at(self, token: int) -> Sentence:
+        return self.all[self.index(token)]
+
+
+def _starts(doc: Doc, words: list[str]) -> Iterator[int]:
+    start = 0
+    for stop in [at for at, word in enumerate(words) if word in _ENDINGS]:
+        end = stop + 1
+        if end < len(words) and words[end] in _CLOSERS and not doc[stop].whitespace_:
+            end += 1
+        if end < len(words) and words[end] not in _ENDINGS and _ends_sentence(doc, words, stop):
+            yield from range(start, end, MAX_SENTENCE_TOKENS)
+            start = end
+    yield from range(start, len(words), MAX_SENTENCE_TOKENS)
+
+
+def _ends_sentence(doc: Doc, words: list[str], stop: int) -> bool:
+    before = words[stop - 1]
+    if words[stop] == "\n":
+        return before not in (":", ";", ",")  # a list goes on
+    if words[stop] != ".":
+        return True
+    if before in group("abbreviations") or (len(before) == 1 and before.isalpha()):
+        return doc[stop + 1].text in ("The", "It", "There", "This", "At", "As")
+    return words[stop + 1] not in (",", ";")

@@ -1,0 +1,63 @@
+"""One letter for each token, so that the grammar's rules can be read off a string.
+
+N noun        A adjective   # number       D determiner   S 's       U pronoun    - joined by a hyphen
+V verb        E -ed form    G -ing form    X be           H have, do M modal      ! not
+R adverb      K particle    O of           T to           P other preposition     L preposition of time or reason
+C and, or     W which, that B opens a clause              Q quote    and , ; : ( ) . as themselves
+"""
+
+import re
+from functools import cache, lru_cache
+
+from nlp.lexicon.concepts import read_data
+from nlp.lexicon.patterns import inflections
+
+_ENGLISH = read_data("english.toml")
+_LISTED = {word: tag for tag, words in _ENGLISH["tags"].items() for word in words.split()}
+_ENDINGS = [(tag, tuple(endings.split())) for tag, endings in _ENGLISH["endings"].items()]
+
+# Each rule retags its match by the tags around it, in this order.
+_IN_CONTEXT = [
+    (re.compile(pattern), tag)
+    for pattern, tag in [
+        (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
+        (r"(?<=[NA#])-(?=[NA#])", "N"),
+        (r"-", ";"),
+        (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
+        (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
+        (r"(?<=[DSAO#])[EG](?=[NAEG])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
+        (r"(?<=[DSA])[GVK]|(?<=D)E|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])", "N"),  # the grounding
+        (r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)N(?=[DU])", "V"),  # did not notice
+        (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time
+    ]
+]
+_PARSED = {"VBD": "V", "VBZ": "V", "VBP": "V", "VB": "V", "NN": "N", "NNS": "N", "JJ": "A"}
+
+
+@cache
+def group(name: str) -> frozenset[str]:
+    """The words of one of the groups in english.toml."""
+    return frozenset(form for word in _ENGLISH["groups"][name].split() for form in inflections(word))
+
+
+@lru_cache(maxsize=200_000)
+def word_tag(word: str) -> str:
+    """The tag of a lower-case word out of context."""
+    if word in _LISTED:
+        return _LISTED[word]
+    if word.isspace():
+        return ";"
+    if word[0].isdigit():
+        return "#"
+    return next((tag for tag, endings in _ENDINGS if len(word) > 3 and word.endswith(endings)), "N")
+
+
+def tag_words(words: list[str], parsed: list[str]) -> str:
+    """The tags of a sentence. `parsed` has a trained tagger's Penn tags, if any: they settle the open classes."""
+    tags = "".join(map(word_tag, words))
+    if parsed:
+        tags = "".join(_PARSED.get(penn, tag) if tag in "NG" else tag for tag, penn in zip(tags, parsed, strict=True))
+    for rule, tag in _IN_CONTEXT:
+        for match in rule.finditer(tags):
+            tags = tags[: match.start()] + tag * len(match[0]) + tags[match.end() :]
+    return tags

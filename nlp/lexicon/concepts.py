@@ -1,0 +1,89 @@
+"""The maritime lexicon: the shipped file, extended by a user's file of the same form."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from nlp.errors import TextError
+from nlp.lexicon.patterns import parse_pattern, spellings
+
+MAX_EXTENSION_BYTES = 200_000
+SHIPPED = Path(__file__).with_name("maritime.toml")
+
+
+class Entries(BaseModel):
+    """The patterns of one concept."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    phrases: list[str] = []  # cite the concept unless they are denied
+    duties: list[str] = []  # cite it when they are said to be lacking
+    unless: list[str] = []  # other senses: nothing inside them cites it
+
+
+class Concept(Entries):
+    node: str | None = None  # the variable that it belongs to, if that has another name
+    factor: bool = False
+
+
+class Extension(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    lists: dict[str, list[str]] = {}
+    concepts: dict[str, Entries] = {}
+
+
+class Lexicon(BaseModel):
+    lists: dict[str, list[str]]
+    concepts: dict[str, Concept]
+
+    @property
+    def factors(self) -> list[str]:
+        """The variables whose value comes from text."""
+        return [name for name, concept in self.concepts.items() if concept.factor]
+
+    def node(self, concept: str) -> str:
+        return self.concepts[concept].node or concept
+
+
+def read_data(name: str) -> dict[str, Any]:
+    """One of the data files beside this module."""
+    return tomllib.loads(SHIPPED.with_name(name).read_text(encoding="utf-8"))
+
+
+def load_lexicon(extension: Path | None = None) -> Lexicon:
+    """The shipped lexicon, with the entries of `extension` added if that file exists."""
+    lexicon = Lexicon(**read_data(SHIPPED.name))
+    if extension is None or not extension.exists():
+        return lexicon
+    try:
+        if extension.stat().st_size > MAX_EXTENSION_BYTES:
+            raise TextError(f"The file is over the limit of {MAX_EXTENSION_BYTES:,} bytes. Shorten it.")
+        _extend(lexicon, Extension(**tomllib.loads(extension.read_text(encoding="utf-8-sig"))))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise TextError(
+            f"{extension}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. The file may have [lists] and "
+            "[concepts.NAME] with phrases, duties and unless, each a list of patterns."
+        ) from None
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise TextError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None
+    except TextError as error:
+        raise TextError(f"{extension}: {error}") from None
+    return lexicon
+
+
+def _extend(lexicon: Lexicon, extension: Extension) -> None:
+    for name, words in extension.lists.items():
+        lexicon.lists.setdefault(name.lower(), []).extend(words)
+        spellings(f"@{name.lower()}", lexicon.lists)
+    for name, entries in extension.concepts.items():
+        if name not in lexicon.concepts:
+            raise TextError(f"There is no concept {name!r}. Use one of: {', '.join(lexicon.concepts)}.")
+        for kind, patterns in entries:
+            getattr(lexicon.concepts[name], kind).extend(patterns)
+            for pattern in patterns:
+                for run in parse_pattern(pattern).runs:
+                    spellings(run, lexicon.lists)

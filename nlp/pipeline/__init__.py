@@ -1,0 +1,1 @@
+"""The spaCy pipeline, and its findings as plain data."""

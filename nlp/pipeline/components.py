@@ -1,0 +1,95 @@
+"""The spaCy components, and the pipeline that holds them.
+
+highsea_sentences   sets sentence starts, `doc._.sentences` and `doc._.is_english`
+highsea_mentions    sets `doc._.mentions`
+highsea_relations   sets `doc._.links`
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.attrs import LOWER, SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from nlp.errors import TextError
+from nlp.factors.mentions import MentionFinder
+from nlp.grammar.asides import is_aside
+from nlp.grammar.language import is_english
+from nlp.grammar.sentences import Sentences
+from nlp.lexicon.concepts import Lexicon
+from nlp.pipeline.tokenizer import WordTokenizer
+from nlp.relations.finder import RelationFinder
+
+for _name in ("sentences", "is_english", "mentions", "links"):
+    Doc.set_extension(_name, default=None, force=True)
+
+
+@Language.component("highsea_sentences")
+def split_sentences(doc: Doc) -> Doc:
+    strings = doc.vocab.strings
+    words = [strings[key] for key in doc.to_array(LOWER).tolist()]
+    doc._.sentences = sentences = Sentences(doc, words)
+    doc._.is_english = is_english(words)
+    starts = np.full(len(doc), -1, dtype=np.int64)
+    starts[sentences.starts] = 1
+    return doc.from_array([SENT_START], starts.view(np.uint64))
+
+
+def _about_this_accident(sentences: Sentences, token: int) -> bool:
+    index = sentences.index(token)
+    return not is_aside(sentences.all[index], sentences.all[index - 1] if index else None)
+
+
+@Language.factory("highsea_mentions")
+def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable[[Doc], Doc]:
+    finder = MentionFinder(nlp, Lexicon(**lexicon))
+
+    def find_mentions(doc: Doc) -> Doc:
+        sentences = doc._.sentences
+        found = finder(doc, sentences) if doc._.is_english else []
+        doc._.mentions = [mention for mention in found if _about_this_accident(sentences, mention.start)]
+        return doc
+
+    return find_mentions
+
+
+@Language.factory("highsea_relations")
+def make_relations(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    finder = RelationFinder(nlp)
+
+    def find_relations(doc: Doc) -> Doc:
+        sentences = doc._.sentences
+        found = finder(doc, sentences) if doc._.is_english else []
+        doc._.links = [link for link in found if _about_this_accident(sentences, link.cue[0])]
+        return doc
+
+    return find_relations
+
+
+def build_pipeline(lexicon: Lexicon, model: str | None = None) -> Language:
+    """Rules alone, or on top of the trained pipeline that `model` names."""
+    nlp = _load_trained(model) if model else _blank()
+    nlp.add_pipe("highsea_sentences", first=True)
+    nlp.add_pipe("highsea_mentions", config={"lexicon": lexicon.model_dump()})
+    nlp.add_pipe("highsea_relations")
+    return nlp
+
+
+def _blank() -> Language:
+    # The rules read only the lower-case form, and working out a new word's other attributes takes most of the time.
+    nlp = Language(Vocab(lex_attr_getters={LOWER: str.lower}))
+    nlp.tokenizer = WordTokenizer(nlp.vocab)
+    return nlp
+
+
+def _load_trained(model: str) -> Language:
+    try:
+        return spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
+    except (OSError, ValueError) as error:
+        raise TextError(
+            f"The spaCy pipeline {model!r} cannot be loaded: {error} Install it, name its folder, or unset nlp.model."
+        ) from None

@@ -1,0 +1,56 @@
+"""Cleaning, and the default pipeline's tokenizer."""
+
+import re
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00]")
+_SENTENCE_END = tuple(".!?:;")
+_OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|that|from))$")
+_BULLET = re.compile(
+    r"(?:[-–•*·▪●\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)](?= )|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
+)
+_WRAPPED_WIDTH = 55
+_TOKEN = re.compile(r"((?i:\w+?(?=n['’]t\b)|n['’]t\b|['’]s\b)|\d+(?:[.,:]\d+)+|(?:\w\.)+\w\b|\w+|[^ ])( ?)")
+
+
+def clean(text: str) -> str:
+    """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined."""
+    parts: list[str] = []
+    last = ""
+    for raw in _INVISIBLE.sub("", text).splitlines():
+        line = " ".join(raw.split())
+        bullet = _BULLET.match(line)
+        if bullet:
+            line = line[bullet.end() :]
+        if line and parts:
+            parts.append(" " if last and not bullet and _is_wrapped(last, line) else "\n")
+        if line:
+            parts.append(line)
+        last = line
+    return "".join(parts)
+
+
+def _is_wrapped(line: str, following: str) -> bool:
+    if line.endswith(_SENTENCE_END):
+        return False
+    if _OPEN_END.search(line[-6:]):
+        return True
+    return (
+        following[0].islower()
+        and not re.match("(?:the|an?|no|there|it) ", following)
+        or _WRAPPED_WIDTH <= len(line) <= 130
+        and line.isupper()
+    )
+
+
+class WordTokenizer:
+    """Splits much as spaCy's English tokenizer does, with one regular expression, in a quarter of the time."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
+
+    def __call__(self, text: str) -> Doc:
+        tokens = _TOKEN.findall(text)
+        return Doc(self.vocab, [word for word, _ in tokens], [bool(space) for _, space in tokens])

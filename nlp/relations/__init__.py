@@ -1,0 +1,1 @@
+"""Cause and effect in any English text; nothing here knows about ships."""

@@ -1,0 +1,103 @@
+"""Finds the cues in a document and turns each into directed pairs of spans."""
+
+from collections.abc import Iterator
+from itertools import groupby, product
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from nlp.grammar.scope import is_doubted, is_hedged, is_supposed
+from nlp.grammar.sentences import Sentence, Sentences
+from nlp.grammar.tags import group
+from nlp.lexicon.concepts import read_data
+from nlp.lexicon.matching import PatternMatcher
+from nlp.relations.constructions import CONSTRUCTIONS, SENTENCE_BEFORE, THE_ACCIDENT, Cue
+from nlp.relations.spans import Extent, clause_before
+
+MAX_LIST_ITEMS = 8
+
+# These cues are common words, so they end no other cue's span.
+_WEAK = frozenset(["circumstance", "emitting", "making", "origin", "none", "bare_noun", "hindrance", "affecting"])
+
+
+class Link(NamedTuple):
+    """Token ranges in the document. No effect means the accident that the text is about."""
+
+    cause: Extent
+    effect: Extent | None
+    cue: Extent
+    hedged: bool
+
+
+class RelationFinder:
+    def __init__(self, nlp: Language) -> None:
+        data = read_data("cues.toml")
+        patterns = [(kind, pattern) for kind, patterns in data["cues"].items() for pattern in patterns]
+        self._matcher = PatternMatcher(nlp, patterns, data["lists"])
+
+    def __call__(self, doc: Doc, sentences: Sentences) -> list[Link]:
+        links: list[Link] = []
+        for index, found in groupby(self._cues(doc), key=lambda cue: sentences.index(cue[0])):
+            sentence = sentences.all[index]
+            cues = [(start - sentence.start, end - sentence.start, kind) for start, end, kind in found]
+            strong = [(start, end) for start, end, kind in cues if kind not in _WEAK]
+            for start, end, kind in cues:
+                floor = max((last for _, last in strong if last <= start), default=0)
+                limit = min((first for first, _ in strong if first > end), default=len(sentence.words))
+                if end <= len(sentence.words):
+                    cue = Cue(sentence, start, end, floor, limit)
+                    links += _links(cue, kind, sentences.all[index - 1] if index else None)
+        return links
+
+    def _cues(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
+        """The longest cue wins where several overlap."""
+        matches = [(*runs[0], kind) for kind, runs in self._matcher(doc, lambda start, end: False)]
+        reached = 0
+        for start, end, kind in sorted(matches, key=lambda match: (match[0], -match[1], match[2])):
+            if start >= reached:
+                reached = end
+                yield start, end, kind
+
+
+def _links(cue: Cue, kind: str, before: Sentence | None) -> Iterator[Link]:
+    sentence = cue.sentence
+    causes, effects = CONSTRUCTIONS[kind](cue)
+    if not causes or not effects or not _is_asserted(cue, kind, causes, effects):
+        return
+    hedged = is_hedged(sentence, cue.start, cue.end)
+    here = (sentence.start + cue.start, sentence.start + cue.end)
+    for cause, effect in product(causes[:MAX_LIST_ITEMS], effects[:MAX_LIST_ITEMS]):
+        cause_at, effect_at = _locate(cause, sentence, before), _locate(effect, sentence, before)
+        if cause_at and cause_at != effect_at and (effect_at or effect == THE_ACCIDENT):
+            yield Link(cause_at, effect_at, here, hedged)
+
+
+def _is_asserted(cue: Cue, kind: str, causes: list[Extent], effects: list[Extent]) -> bool:
+    sentence = cue.sentence
+    verbs = cue.verb_group
+    if kind.endswith("noun"):  # "was not a factor"
+        verbs = cue._replace(start=len(sentence.tags[: cue.start].rstrip("DANRGE"))).verb_group
+    if (
+        kind != "consequence"
+        and "!" in sentence.tags[verbs : cue.start]
+        and "only" not in sentence.words[verbs : cue.start]
+    ):
+        return False
+    # "Caused no damage" and "no damage was caused by" deny the link; "no lookout was kept because" does not.
+    absent = effects if kind not in ("preposition", "conjunction", "consequence", "clausal") else []
+    for start, end in absent + causes:
+        if (
+            start >= 0
+            and sentence.words[start] in group("negators")
+            and not set("VXEG") & set(sentence.tags[start:end])
+        ):
+            return False
+    return not is_doubted(sentence, verbs) and not is_supposed(sentence, cue.start, cue.end)
+
+
+def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Extent | None:
+    if extent == SENTENCE_BEFORE and before:
+        last = clause_before(before, len(before.words))
+        return _locate(last[0], before, None) if last else None
+    return (sentence.start + extent[0], sentence.start + extent[1]) if extent[0] >= 0 else None
