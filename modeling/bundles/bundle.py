@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modeling.bundles.model import Model
@@ -22,3 +23,5 @@ class Bundle:
     notes: tuple[str, ...] = ()
     """What every output made from this bundle must say, such as that its data is synthetic."""
     version: str | None = None
+    folder: Path | None = None
+    """Where it was read from; a table is the file `NAME.parquet` there."""

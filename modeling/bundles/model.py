@@ -50,7 +50,9 @@ class Model:
         """The columns of `frame` that are variables, as states."""
         import pandas as pd
 
-        columns = {name: variable.encode(name, frame[name]) for name, variable in self.variables.items() if name in frame}
+        columns = {
+            name: variable.encode(name, frame[name]) for name, variable in self.variables.items() if name in frame
+        }
         return pd.DataFrame(columns, index=frame.index)
 
     def query(self, target: str, findings: Mapping[str, Any] | None = None) -> "pd.Series":

@@ -66,6 +66,7 @@ def read_bundle(path: Path | str) -> Bundle:
         files=_Lazy(manifest["files"], lambda name: (path / name).read_bytes()),
         notes=tuple(manifest["notes"]),
         version=manifest["version"],
+        folder=path,
     )
 
 

@@ -30,6 +30,8 @@ class Home:
         self.raw = RawStore(self.root / "raw")
         self.warehouse = self.root / "warehouse.duckdb"
         self.warehouse_versions = self.root / "warehouses"
+        self.build = self.root / "cache" / "build"
+        self.build_file = self.build / "warehouse.duckdb"
         self.alerts = self.root / "alerts"
         self.dagster = self.root / "dagster"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from orchestration.errors import InputError
-from orchestration.home.files import digest, file_hash, staged, visible, write_json
+from orchestration.home.files import digest, file_hash, staged, visible, write_atomically, write_json
 from orchestration.home.journal import Journal, now, read_record
 
 FORMAT = 1
@@ -73,9 +73,12 @@ class RawStore:
             write_json(draft / "delivery.json", _record(delivery))
         return _load(folder)
 
-    def repair(self, delivery: Delivery, original: Path) -> None:
+    def repair(self, delivery: Delivery, original: Path, options: ReadOptions) -> None:
+        """Put the original bytes back in place of damaged ones."""
         with staged(delivery.path) as draft:
             _copy_checked(original, draft, delivery.sha256)
+        if options.mapping:
+            write_atomically(self.folder / "deliveries" / delivery.id / "mapping.toml", options.mapping.read_bytes())
 
     def decide(self, delivery: Delivery, action: Decision, reason: str, released: date | None = None) -> None:
         self.decisions.add(delivery=delivery.id, file=delivery.name, action=action, reason=reason, released=released)

@@ -1,0 +1,21 @@
+sources:
+  - name: landing
+    tables:
+      - name: deliveries
+        description: One row per delivery in use. Quarantined and withdrawn ones are not here.
+        columns:
+          - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
+          - {name: kind, data_type: varchar, description: "The kind of data: accidents, ships and so on."}
+          - {name: source, data_type: varchar, description: The series whose releases revise each other.}
+          - {name: layout, data_type: varchar, description: The layout that the reader recognised.}
+          - {name: file_name, data_type: varchar, description: The name of the file when it was added.}
+          - {name: released, data_type: date, description: The release date; later releases revise earlier ones.}
+          - {name: records, data_type: bigint, description: "Records in the file, rejected ones included."}
+          - {name: synthetic, data_type: boolean, description: Whether the demo generated it.}
+      - name: rejects
+        description: One row per record that its reader could not use.
+        columns:
+          - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
+          - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
+          - {name: reason, data_type: varchar, description: Why the record cannot be used.}
+          - {name: delivered, data_type: varchar, description: '{{ doc("delivered") }}'}

@@ -1,0 +1,8 @@
+highsea:
+  target: build
+  outputs:
+    build:
+      type: duckdb
+      path: "{{ env_var('HIGHSEA_BUILD_FILE') }}"
+      threads: 1
+      keep_open: false

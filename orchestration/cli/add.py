@@ -1,0 +1,118 @@
+"""`highsea add`, and the decisions about a delivery: `accept` and `withdraw`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home
+from orchestration.errors import InputError
+from orchestration.home.raw import KINDS, Decision, Delivery, ReadOptions
+
+app = typer.Typer()
+
+DeliveryArgument = Annotated[str, typer.Argument(help="Its id or file name, as `highsea status` shows them.")]
+
+
+@app.command(rich_help_panel=DATA)
+def add(
+    kind: Annotated[str, typer.Argument(help=f"One of {', '.join(KINDS)}.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    released: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Later releases revise earlier ones.", show_default="today")
+    ] = None,
+    mapping: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A mapping file, for a table in another layout.")
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="For a file whose dates can be read both ways.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take in files or folders. The layout is known by its header; `highsea run` then uses them."""
+    from orchestration.steps import intake
+
+    taken = intake.add(open_home(home), kind.lower(), paths, _day(released), ReadOptions(mapping, date_order))
+    result = {
+        "added": [
+            {**_named(delivery), "records": reading.records, "rejected": len(reading.rejects)}
+            for delivery, reading in taken.added
+        ],
+        "known": [{**_named(delivery), "path": path} for path, delivery in taken.known],
+        "repaired": [_named(delivery) for delivery in taken.repaired],
+        "skipped": [{"path": path, "reason": reason} for path, reason in taken.skipped],
+    }
+    emit(result, as_json, _show_intake)
+
+
+@app.command(rich_help_panel=DATA)
+def accept(
+    delivery: DeliveryArgument,
+    reason: Annotated[str, typer.Option(help="Why; it is recorded.")],
+    released: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Also correct its release date.")] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Let a quarantined or withdrawn delivery in."""
+    _decide(home, delivery, "accept", reason, _day(released), as_json)
+
+
+@app.command(rich_help_panel=DATA)
+def withdraw(
+    delivery: DeliveryArgument,
+    reason: Annotated[str, typer.Option(help="Why; it is recorded.")] = "",
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take a delivery out of the models. Its file is kept."""
+    _decide(home, delivery, "withdraw", reason, None, as_json)
+
+
+def _decide(path: Path | None, name: str, action: Decision, reason: str, released: date | None, as_json: bool) -> None:
+    from orchestration.steps.deliveries import find
+
+    home = open_home(path)
+    delivery = find(home, name)
+    with home.locked():
+        home.raw.decide(delivery, action, reason, released)
+    said = f"{delivery.name} ({delivery.id}) is {'accepted' if action == 'accept' else 'withdrawn'}."
+    result = {**_named(delivery), "decision": action, "reason": reason}
+    emit(result, as_json, lambda _: console.print(f"{said} Call `highsea run` to bring the models up to date."))
+
+
+def _day(text: str | None) -> date | None:
+    try:
+        return date.fromisoformat(text) if text else None
+    except ValueError:
+        raise InputError(f"--released takes a date as YYYY-MM-DD, not '{text}'.") from None
+
+
+def _named(delivery: Delivery) -> dict[str, Any]:
+    return {
+        "delivery": delivery.id,
+        "file": delivery.name,
+        "layout": delivery.layout,
+        "released": delivery.released,
+        "decision": delivery.decision,
+    }
+
+
+def _show_intake(result: dict[str, Any]) -> None:
+    for each in result["added"]:
+        rejected = f", {each['rejected']:,} unusable" if each["rejected"] else ""
+        console.print(
+            f"Added {each['file']} as {each['delivery']}: {each['layout']}, {each['records']:,} records{rejected}"
+        )
+    for each in result["known"]:
+        withdrawn = "; it is withdrawn, and `highsea accept` lets it in" if each["decision"] == "withdraw" else ""
+        console.print(
+            f"Already have {each['path'].name}: it is {each['delivery']}, released {each['released']}{withdrawn}"
+        )
+    for each in result["repaired"]:
+        console.print(f"Repaired the damaged copy of {each['file']} ({each['delivery']})")
+    for each in result["skipped"]:
+        console.print(f"Skipped {each['path'].name}: {each['reason']}", style="yellow")
+    if result["added"]:
+        console.print("Next: `highsea run`.", style="dim")

@@ -1,0 +1,57 @@
+"""dbt, in this process: parsed once, and writing only into the home."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from filelock import FileLock
+
+from orchestration.errors import CheckFailed
+from orchestration.home import Home
+from orchestration.home.files import read_json
+from orchestration.home.product import DBT_PROJECT
+
+_parsed: dict[str, Any] = {}  # the same for every home, as all build files have one name
+
+
+def manifest(home: Home) -> dict[str, Any]:
+    """The project as dbt describes it in `manifest.json`."""
+    if not _parsed:
+        target = home.cache("dbt")
+        with FileLock(target / ".lock"):  # Dagster's processes start side by side
+            outcome = invoke(home, "parse")
+            _parsed.update(objects=outcome, document=read_json(target / "manifest.json"))
+    return _parsed["document"]
+
+
+def sources(home: Home) -> dict[str, dict[str, Any]]:
+    """The declaration of each table that Python writes, by `schema.table`."""
+    return {f"{source['source_name']}.{source['name']}": source for source in manifest(home)["sources"].values()}
+
+
+def build(home: Home, select: str | Sequence[str]) -> list[Any]:
+    """Build and test the selected models and seeds, and return dbt's result for each node."""
+    manifest(home)
+    names = [select] if isinstance(select, str) else sorted(select)
+    options = ["--exclude-resource-type", "unit_test", "--indirect-selection", "buildable", "--no-write-json"]
+    return list(invoke(home, "build", *options, "--select", *names))
+
+
+def problems(results: Sequence[Any]) -> list[str]:
+    return [f"{result.node.name}: {result.message}" for result in results if result.status in ("error", "fail")]
+
+
+def invoke(home: Home, *arguments: str) -> Any:
+    os.environ.update(HIGHSEA_BUILD_FILE=str(home.build_file), DO_NOT_TRACK="1")
+    from dbt.cli.main import dbtRunner
+
+    home.build.mkdir(parents=True, exist_ok=True)
+    target = str(home.cache("dbt"))
+    folders = ["--project-dir", str(DBT_PROJECT), "--profiles-dir", str(DBT_PROJECT)]
+    quiet = ["--target-path", target, "--log-path", target, "--log-level", "none", "--log-level-file", "none"]
+    outcome = dbtRunner(manifest=_parsed.get("objects")).invoke([*arguments, *folders, *quiet])
+    if isinstance(outcome.exception, OSError | KeyboardInterrupt):
+        raise outcome.exception
+    if outcome.exception:
+        raise CheckFailed(f"dbt {arguments[0]} failed: {outcome.exception}")
+    return outcome.result

@@ -1,0 +1,33 @@
+"""What a result depends on. Equal inputs give equal results, so a hash of them says whether anything is new."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+from orchestration.home import Home, product
+from orchestration.home.files import digest
+from orchestration.home.raw import Delivery
+
+
+def describe(home: Home, deliveries: Iterable[Delivery]) -> dict[str, Any]:
+    return {
+        "deliveries": [
+            {
+                "id": delivery.id,
+                "kind": delivery.kind,
+                "source": delivery.source,
+                "file": delivery.name,
+                "sha256": delivery.sha256,
+                "released": delivery.released.isoformat(),
+                "decision": delivery.decision,
+                "synthetic": delivery.synthetic,
+            }
+            for delivery in deliveries
+        ],
+        "user_files": {name: hashlib.sha256(content).hexdigest() for name, content in home.user_files.items()},
+        "product": {"version": product.version(), "code": product.code_hash()},
+    }
+
+
+def fingerprint(home: Home) -> str:
+    return digest([describe(home, home.deliveries), home.settings.recorded()])

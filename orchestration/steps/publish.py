@@ -1,0 +1,93 @@
+"""Stores a study's bundle as the next version, and makes it champion unless something speaks against that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from modeling.bundles import Bundle, read_bundle, write_bundle
+from modeling.errors import DamagedBundle
+from orchestration.checks.finding import Finding
+from orchestration.home import Home
+from orchestration.home.files import digest, file_hash, staged
+from orchestration.home.raw import KINDS
+from orchestration.home.registry import Registry
+from orchestration.steps import inputs
+from orchestration.steps.deliveries import in_use
+from orchestration.steps.step import Facts
+
+SYNTHETIC = "Synthetic data: these figures describe no real ship or accident."
+
+
+def champion_of(home: Home, study: str) -> Bundle | None:
+    """The champion to compare a new model with. A damaged one defends nothing, so that a run can replace it."""
+    registry = home.registry(study)
+    return _whole_bundle(registry, registry.champion())
+
+
+def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Sequence[str] = KINDS) -> Facts:
+    """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
+    registry = home.registry(bundle.study)
+    used = _inputs(home, kinds)
+    stored = _whole_bundle(registry, next(reversed(registry.versions()), None))
+    is_new = stored is None or not _covers(stored.documents["inputs"], used)
+    if stored is None or is_new:
+        refusal = refusal or _rollback_hold(registry, used)
+        stored = _store(home, registry, bundle, used, {"passed": refusal is None, "reason": refusal})
+    version, gate = str(stored.version), stored.documents["gate"]
+    # Asked of the history, so that a run killed between storing and crowning is finished by the next.
+    if gate["passed"] and not any(entry["version"] == version for entry in registry.history.entries()):
+        registry.crown(version, "publish")
+    finding = Finding(
+        check="gate",
+        passed=gate["passed"] or registry.champion() == version,
+        level="error",
+        expected="a model fit to be champion",
+        observed=gate["reason"] or "one that is",
+        advice=f"It is kept as {version}. See `highsea models`; `highsea promote {version}` overrules the gate.",
+    )
+    facts = {"study": bundle.study, "version": version, "new": is_new, "champion": registry.champion()}
+    return {**facts, "findings": [finding]}
+
+
+def _inputs(home: Home, kinds: Sequence[str]) -> dict[str, Any]:
+    used = inputs.describe(home, [delivery for delivery in in_use(home) if delivery.kind in kinds])
+    fetched = sorted(path for path in home.fetched().rglob("[!.]*") if path.is_file() and "weather" in kinds)
+    used["fetched"] = {path.relative_to(home.fetched()).as_posix(): file_hash(path) for path in fetched}
+    data = digest([[(each["id"], each["released"]) for each in used["deliveries"]], used["fetched"]])
+    everything = digest([data, used["user_files"], used["product"], home.settings.recorded()])
+    return {**used, "data": data, "fingerprint": everything, "thorough": home.thorough}
+
+
+def _covers(stored: dict[str, Any], used: dict[str, Any]) -> bool:
+    return stored["fingerprint"] == used["fingerprint"] and stored["thorough"] >= used["thorough"]
+
+
+def _rollback_hold(registry: Registry, used: dict[str, Any]) -> str | None:
+    last = next(reversed(registry.history.entries()), None)
+    if last and last["action"] == "rollback" and last["data"] == used["data"]:
+        return f"the rollback to {last['version']} holds until there is new data"
+    return None
+
+
+def _store(home: Home, registry: Registry, bundle: Bundle, used: dict[str, Any], gate: dict[str, Any]) -> Bundle:
+    from orchestration.report.render import render
+
+    is_synthetic = any(delivery["synthetic"] for delivery in used["deliveries"])
+    bundle = replace(
+        bundle,
+        version=registry.next_version(),
+        documents={**bundle.documents, "inputs": used, "settings": home.settings.recorded(), "gate": gate},
+        files={**bundle.files, **{f"home/{name}": content for name, content in home.user_files.items()}},
+        notes=(SYNTHETIC, *bundle.notes) if is_synthetic else bundle.notes,
+    )
+    report = render(bundle, champion_of(home, bundle.study))
+    with staged(registry.folder / str(bundle.version)) as draft:
+        write_bundle(draft, replace(bundle, files={**bundle.files, "report.html": report.encode()}))
+    return bundle
+
+
+def _whole_bundle(registry: Registry, version: str | None) -> Bundle | None:
+    try:
+        return read_bundle(registry.folder / version) if version in registry.versions() and version else None
+    except DamagedBundle:
+        return None
