@@ -1,0 +1,141 @@
+"""Exact inference for batches of rows on one graph."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import prod
+
+import numpy as np
+
+from modeling.errors import ModelError
+from modeling.inference import layout
+from modeling.inference.layout import CODE, MAX_CELLS, MISSING, NONE, Graph, Rows, Scratch, Task
+from modeling.inference.planning import plan
+from modeling.inference.propagation import propagate
+from modeling.inference.threads import map_on_cores
+
+_NO_VECTOR, _NO_MATRIX, _NO_CODES = np.empty(0), np.empty((0, 0)), np.empty((0, 0), CODE)
+_FIRST_POOL = 2**14
+_LARGEST_KEPT_POOL = 2**24
+_CELLS_A_SHARE = 200_000  # Enough work to repay starting a thread.
+_MOST_SHARES = 8
+
+
+class Engine:
+    """A graph, ready to be run with any tables. It may be used from several threads at once.
+
+    `tables` is always one flat array: each variable's table in turn, with its parents' axes and then its own.
+    `codes` has a row for each case and a column for each variable: a state's number, MISSING or SOFT.
+    A row that cannot happen gets a log-likelihood of minus infinity and contributes nothing else.
+    """
+
+    def __init__(self, sizes: Sequence[int], parents: Sequence[Sequence[int]], parents_first: Sequence[int]) -> None:
+        self.sizes = list(sizes)
+        families = [[*others, variable] for variable, others in enumerate(parents)]
+        self.shapes = [tuple(sizes[member] for member in family) for family in families]
+        self.table_starts = [0, *accumulate(prod(shape) for shape in self.shapes)]
+        self.state_starts = [0, *accumulate(sizes)]
+        firsts = [0, *accumulate(map(len, families))]
+        nodes = list(zip(sizes, self.table_starts, self.state_starts, firsts, firsts[1:], strict=False))
+        members = [
+            (member, prod(shape[axis + 1 :]))
+            for family, shape in zip(families, self.shapes, strict=True)
+            for axis, member in enumerate(family)
+        ]
+        children_first = np.array(parents_first[::-1], np.int64)
+        self._graph = Graph(
+            np.array(nodes, layout.NODE), np.array(members, layout.MEMBER), children_first, children_first.copy()
+        )
+        self._whole = Task(np.full(len(sizes), NONE), 0, np.ones(len(sizes), bool), False, False)
+
+        scratch = self._new_scratch(_FIRST_POOL)
+        no_findings = np.full(len(sizes), MISSING, CODE)
+        count, self.cells = plan(self._graph, self._whole._replace(keep_barren=True), scratch, no_findings, True)
+        self._graph.usual_order[:] = [*scratch.order[:count], *(v for v, size in enumerate(sizes) if size == 1)]
+        self._spare = [scratch]
+
+    def split(self, tables: np.ndarray) -> list[np.ndarray]:
+        """Each variable's part of a flat array of tables or counts, as a view in its shape."""
+        spans = pairwise(self.table_starts)
+        return [tables[start:stop].reshape(shape) for (start, stop), shape in zip(spans, self.shapes, strict=True)]
+
+    def task(self, targets: Sequence[int], checked: np.ndarray | None = None) -> Task:
+        """Ask for the posteriors of distinct targets, side by side.
+
+        With `checked`, which marks the variables whose findings could be impossible, all that bears on neither
+        them nor the targets is skipped, and the log-likelihood tells no more than whether a row is possible.
+        """
+        columns = np.full(len(self.sizes), NONE)
+        *starts, width = 0, *accumulate(self.sizes[target] for target in targets)
+        columns[list(targets)] = starts
+        return Task(columns, width, self._whole.checked if checked is None else checked, checked is not None, False)
+
+    def posteriors(
+        self, tables: np.ndarray, codes: np.ndarray, task: Task, likelihoods: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's log-likelihood, and the posteriors that the task asks for."""
+        soft = _NO_MATRIX if likelihoods is None else likelihoods
+        marginals = np.zeros((len(codes), task.width))
+        rows = Rows(codes, soft, _NO_VECTOR, _NO_MATRIX, np.empty(len(codes)), marginals, _NO_CODES)
+        self._run(tables, task, rows)
+        return rows.log_likelihood, rows.marginals
+
+    def expected_counts(
+        self, tables: np.ndarray, codes: np.ndarray, weights: np.ndarray, keep_barren: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's log-likelihood, and the weighted expected counts in the layout of `tables`.
+
+        Without `keep_barren`, a row adds nothing to the table of a variable with no finding at or below it.
+        """
+        rows = Rows(codes, _NO_MATRIX, weights, _NO_MATRIX, np.empty(len(codes)), _NO_MATRIX, _NO_CODES)
+        return rows.log_likelihood, self._run(tables, self._whole._replace(keep_barren=keep_barren), rows, len(tables))
+
+    def complete(self, tables: np.ndarray, codes: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+        """The rows with their gaps filled by one draw from the posterior."""
+        uniforms = generator.random(codes.shape)
+        rows = Rows(codes, _NO_MATRIX, _NO_VECTOR, uniforms, np.empty(len(codes)), _NO_MATRIX, codes.copy())
+        self._run(tables, self._whole._replace(keep_barren=True), rows)
+        return rows.draws
+
+    def _run(self, tables: np.ndarray, task: Task, rows: Rows, counted: int = 0) -> np.ndarray:
+        """The shares depend on the input alone and are added in order, so the cores cannot change a single bit."""
+        length = len(rows.codes)
+        shares = min(_MOST_SHARES, length, length * (self.cells + 10 * len(self.sizes)) // _CELLS_A_SHARE)
+        if shares < 2:
+            return self._run_share(tables, task, rows, counted, 0, length)
+        spans = list(pairwise(length * share // shares for share in range(shares + 1)))
+        counts, *others = map_on_cores(lambda span: self._run_share(tables, task, rows, counted, *span), spans)
+        for other in others:
+            counts += other
+        return counts
+
+    def _run_share(self, tables: np.ndarray, task: Task, rows: Rows, counted: int, start: int, stop: int) -> np.ndarray:
+        counts = np.zeros(counted) if counted else _NO_VECTOR
+        try:
+            scratch = self._spare.pop()
+        except IndexError:
+            scratch = self._new_scratch(_FIRST_POOL)
+        while True:
+            start, cells = propagate(self._graph, tables, task, scratch, rows, counts, start, stop)
+            if start == stop:
+                break
+            if cells > MAX_CELLS:
+                raise ModelError(
+                    f"The network is too large for exact inference: with these findings its cliques need over "
+                    f"{MAX_CELLS:,} cells. Remove arcs, merge states, or observe more variables."
+                )
+            scratch = self._new_scratch(min(2 * cells, MAX_CELLS))
+        if len(scratch.pool) <= _LARGEST_KEPT_POOL:
+            self._spare.append(scratch)
+        return counts
+
+    def _new_scratch(self, cells: int) -> Scratch:
+        count = len(self.sizes)
+        return Scratch(
+            slots=np.zeros(count, layout.SLOT),
+            scopes=np.empty((count, layout.MAX_AXES), np.int64),
+            order=np.empty(count, np.int64),
+            neighbours=np.empty(count, np.int64),
+            links=np.empty((count, count), bool),
+            offsets=np.empty(cells, np.int64),
+            pool=np.empty(cells),
+        )

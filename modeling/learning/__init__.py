@@ -1,0 +1,1 @@
+"""Learning tables, structures and states from data."""

@@ -1,0 +1,61 @@
+"""Training rows as the learners want them: encoded, distinct and weighted."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from modeling.errors import ModelError
+from modeling.network.frames import encode
+
+
+class Cases(NamedTuple):
+    codes: np.ndarray
+    weights: np.ndarray
+
+
+def read_cases(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], weights: Any = None) -> Cases:
+    """`weights` is the name of a column, or a number for each row: how many cases it stands for."""
+    codes = encode(frame, states)
+    if not len(codes):
+        raise ModelError("The table has no rows to learn from.")
+    return collapse(codes, _checked_weights(frame, weights))
+
+
+def collapse(codes: np.ndarray, weights: np.ndarray) -> Cases:
+    """Merge equal rows and sort them, so that not a bit of any sum depends on the order in which they came.
+
+    Rows with the same gaps end up together, and the kernel plans once for them all.
+    """
+    kept = np.flatnonzero(weights)
+    if weights.min() < weights.max():
+        kept = kept[np.argsort(weights[kept])]
+    codes, weights = codes[kept], weights[kept]
+    states = (codes.astype(np.uint8) if codes.max() < 255 else codes).view(np.uint8)
+    keys = np.hstack([np.packbits(codes < 0, axis=1), states])
+    _, first, group = np.unique(keys.view(f"V{keys.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    return Cases(codes[first], np.bincount(group, weights))
+
+
+def _checked_weights(frame: pd.DataFrame, weights: Any) -> np.ndarray:
+    if weights is None:
+        return np.ones(len(frame))
+    if isinstance(weights, str):
+        if weights not in frame:
+            raise ModelError(f"The table has no column {weights!r} to take weights from.")
+        weights = frame[weights]
+    if isinstance(weights, pd.Series) and not weights.index.equals(frame.index):
+        raise ModelError("The weights have another index than the table. Align them, or pass a plain array.")
+    try:
+        numbers = np.asarray(weights, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ModelError(f"Weights must be numbers: {error}.") from None
+    if numbers.shape != (len(frame),):
+        raise ModelError(f"There are {numbers.size:,} weights for {len(frame):,} rows.")
+    bad = np.flatnonzero(~np.isfinite(numbers) | (numbers < 0))
+    if len(bad):
+        raise ModelError(f"Row {frame.index[bad[0]]} has the weight {numbers[bad[0]]}; give a number from 0 up.")
+    if not numbers.any():
+        raise ModelError("All the weights are zero.")
+    return numbers

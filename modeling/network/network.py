@@ -1,0 +1,247 @@
+"""The network. pandas, Numba and pgmpy are imported by the methods that use them, since each is slow to load."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from math import exp, prod
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from modeling.errors import ModelError
+from modeling.inference.layout import CODE, MISSING
+from modeling.network.checking import checked_parents, checked_states, checked_table, table_shape
+from modeling.network.evidence import Evidence, encode_evidence, impossible, likelihood
+from modeling.network.graph import Arc, parents_first, parents_from_arcs
+from modeling.network.labels import state_code, unknown_variable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from modeling.inference.engine import Engine
+    from modeling.inference.layout import Task
+
+MAX_JOINT_CELLS = 1_000_000
+
+
+class Network:
+    """A discrete Bayesian network. It never changes: methods that alter it return a new one.
+
+    A table has an axis for each parent, in order, and then one for the variable's own states.
+    """
+
+    def __init__(
+        self, states: Mapping[str, Iterable[Any]], parents: Mapping[str, Iterable[str]], tables: Mapping[str, Any]
+    ) -> None:
+        self.states = checked_states(states)
+        self.parents = checked_parents(self.states, parents)
+        self.variables = list(self.states)
+        self.arcs = [(parent, child) for child, others in self.parents.items() for parent in others]
+        self.parents_first = parents_first(self.parents)
+        self._positions = {name: position for position, name in enumerate(self.variables)}
+        for name in tables:
+            self.position(name)
+        self._keep([checked_table(self.states, name, self.parents[name], tables.get(name)) for name in self.variables])
+
+    def _keep(self, tables: Sequence[np.ndarray]) -> None:
+        self.flat_tables = np.concatenate([table.ravel() for table in tables])
+        frozen, start = self.flat_tables.view(), 0
+        frozen.flags.writeable = False
+        self.tables: dict[str, np.ndarray] = {}
+        for name, table in zip(self.variables, tables, strict=True):
+            self.tables[name] = frozen[start : start + table.size].reshape(table.shape)
+            start += table.size
+        self._tasks: dict[str, Task] = {}
+
+    @classmethod
+    def uniform(cls, states: Mapping[str, Iterable[Any]], arcs: Iterable[Arc] = ()) -> Network:
+        """A structure whose tables are still to be learnt."""
+        labels = checked_states(states)
+        parents = parents_from_arcs(labels, arcs)
+        shapes = {name: table_shape(labels, name, parents[name]) for name in labels}
+        return cls(labels, parents, {name: np.full(shape, 1 / shape[-1]) for name, shape in shapes.items()})
+
+    @classmethod
+    def read(cls, path: str | Path) -> Network:
+        """Read BIF (.bif), GeNIe (.xdsl), Hugin (.net) or XMLBIF (.xml)."""
+        from modeling.network.formats import read_network
+
+        return read_network(Path(path))
+
+    def write(self, path: str | Path) -> list[str]:
+        """Write the format that the suffix names. Returns a note for each name that the format made it change."""
+        from modeling.network.formats import write_network
+
+        return write_network(self, Path(path))
+
+    def to_pgmpy(self) -> Any:
+        """The same network as a checked `DiscreteBayesianNetwork`."""
+        from modeling.network.handover import to_pgmpy
+
+        return to_pgmpy(self)
+
+    def position(self, name: str) -> int:
+        try:
+            return self._positions[name]
+        except (KeyError, TypeError):
+            raise unknown_variable(name, self.variables) from None
+
+    @cached_property
+    def engine(self) -> Engine:
+        """The kernel for this graph; it takes `flat_tables`."""
+        from modeling.inference.engine import Engine
+
+        return Engine(
+            [len(labels) for labels in self.states.values()],
+            [[self._positions[parent] for parent in others] for others in self.parents.values()],
+            [self._positions[name] for name in self.parents_first],
+        )
+
+    def query(self, target: str, evidence: Evidence | None = None) -> pd.Series:
+        """The target's posterior, indexed by state."""
+        import pandas as pd
+
+        posterior = self._infer([evidence or {}], [target])[0]
+        return pd.Series(posterior, index=self.states[target], name=target)
+
+    def posteriors(
+        self, evidence: Evidence | None = None, targets: Iterable[str] | None = None
+    ) -> dict[str, np.ndarray]:
+        """The posterior of each target, by default of every variable, from one propagation."""
+        return {name: rows[0] for name, rows in self.posteriors_each([evidence or {}], targets).items()}
+
+    def posteriors_each(self, cases: Sequence[Evidence], targets: Iterable[str] | None = None) -> dict[str, np.ndarray]:
+        """`posteriors` for many cases in one batch: for each target, a row a case."""
+        names = self.variables if targets is None else list(dict.fromkeys(targets))
+        marginals, start, posteriors = self._infer(cases, names), 0, {}
+        for name in names:
+            posteriors[name] = marginals[:, start : start + len(self.states[name])]
+            start += len(self.states[name])
+        return posteriors
+
+    def joint(self, names: Sequence[str], evidence: Evidence | None = None) -> np.ndarray:
+        """The joint posterior of distinct variables, with an axis for each."""
+        evidence = evidence or {}
+        positions = [self.position(name) for name in names]
+        if not names or len(set(names)) < len(names):
+            raise ModelError(f"A joint posterior needs distinct variables, not {list(names)}.")
+        shape = [len(self.states[name]) for name in names]
+        if prod(shape) > MAX_JOINT_CELLS:
+            raise ModelError(f"The joint posterior has {prod(shape):,} cells; the limit is {MAX_JOINT_CELLS:,}.")
+
+        # One row for each combination of all but the last, whose posterior the row gives.
+        count = prod(shape[:-1])
+        findings = encode_evidence(self, [evidence])
+        codes, log_weights = findings.codes.repeat(count, axis=0), np.zeros(count)
+        for name, position, column in zip(
+            names, positions, np.indices(shape[:-1]).reshape(len(shape) - 1, count), strict=False
+        ):
+            codes[:, position] = column
+            with np.errstate(divide="ignore"):
+                log_weights += np.log(likelihood(name, self.states[name], evidence.get(name)))[column]
+        task = self.engine.task(positions[-1:])
+        log_likelihood, last = self.engine.posteriors(self.flat_tables, codes, task, findings.likelihoods)
+        log_weights += log_likelihood
+        if log_weights.max() == -np.inf:
+            raise impossible(self, evidence)
+        joint = last * np.exp(log_weights - log_weights.max())[:, None]
+        return (joint / joint.sum()).reshape(shape)
+
+    def probability(self, evidence: Evidence) -> float:
+        """The probability of the evidence; zero if it is impossible."""
+        return exp(self.log_probability(evidence))
+
+    def log_probability(self, evidence: Evidence) -> float:
+        codes, likelihoods, log_scales = encode_evidence(self, [evidence])
+        log_likelihood, _ = self.engine.posteriors(self.flat_tables, codes, self.engine.task([]), likelihoods)
+        return float(log_likelihood[0]) + log_scales[0]
+
+    def predict_proba(self, frame: pd.DataFrame, target: str) -> pd.DataFrame:
+        """The target's posterior for each row. Empty cells are unobserved, and the target's own column is not read."""
+        import pandas as pd
+
+        from modeling.network.frames import encode
+
+        task = self._task([target])
+        codes = encode(frame, self.states, ignore=target)
+        possible, marginals = self.engine.posteriors(self.flat_tables, codes, task)
+        if len(frame) and possible.min() == -np.inf:
+            row = possible.argmin()
+            raise impossible(self, self.findings_of(codes[row]), f"Row {frame.index[row]}")
+        return pd.DataFrame(marginals, index=frame.index, columns=self.states[target], copy=False)
+
+    def log_likelihood(self, frame: pd.DataFrame) -> np.ndarray:
+        """The natural logarithm of the probability of each row's filled cells; minus infinity if impossible."""
+        from modeling.network.frames import encode
+
+        return self.engine.posteriors(self.flat_tables, encode(frame, self.states), self.engine.task([]))[0]
+
+    def findings_of(self, codes: np.ndarray) -> dict[str, str]:
+        """One encoded row as evidence."""
+        return {name: self.states[name][code] for name, code in zip(self.variables, codes, strict=True) if code >= 0}
+
+    def do(self, interventions: Mapping[str, Any]) -> Network:
+        """The network in which these variables are set from outside: cut from their parents, and certain."""
+        parents, tables = dict(self.parents), dict(self.tables)
+        for name, state in interventions.items():
+            self.position(name)
+            if state_code(name, self.states[name], state) == MISSING:
+                raise ModelError(f"An intervention on {name} needs a state.")
+            parents[name], tables[name] = [], likelihood(name, self.states[name], state)
+        return Network(self.states, parents, tables)
+
+    def with_table(self, name: str, parents: Iterable[str], table: Any) -> Network:
+        return Network(self.states, {**self.parents, name: parents}, {**self.tables, name: table})
+
+    def sample(self, n: int, seed: int = 0) -> pd.DataFrame:
+        """`n` independent complete rows of labels."""
+        from modeling.network.frames import decode
+
+        if n < 0:
+            raise ModelError(f"Cannot draw {n} rows.")
+        generator = np.random.default_rng(seed)
+        codes = np.empty((len(self.variables), n), CODE)
+        for name in self.parents_first:
+            given = tuple(codes[self._positions[parent]] for parent in self.parents[name])
+            bounds = self.tables[name].cumsum(axis=-1)
+            bounds /= bounds[..., -1:]
+            codes[self._positions[name]] = (generator.random((n, 1)) >= bounds[given]).sum(axis=1)
+        return decode(codes.T, self.states)
+
+    def _infer(self, cases: Sequence[Evidence], targets: Sequence[str]) -> np.ndarray:
+        task = self._task(targets)
+        codes, likelihoods, _ = encode_evidence(self, cases)
+        possible, marginals = self.engine.posteriors(self.flat_tables, codes, task, likelihoods)
+        if -np.inf in possible.tolist():
+            raise impossible(self, cases[possible.argmin()])
+        return marginals
+
+    def _task(self, targets: Sequence[str]) -> Task:
+        positions = [self.position(name) for name in targets]
+        if len(targets) != 1:
+            return self.engine.task(positions, self._has_zeros)
+        if targets[0] not in self._tasks:
+            self._tasks[targets[0]] = self.engine.task(positions, self._has_zeros)
+        return self._tasks[targets[0]]
+
+    @cached_property
+    def _has_zeros(self) -> np.ndarray:
+        """Evidence is possible unless a finding's own table has a zero."""
+        return np.minimum.reduceat(self.flat_tables, self.engine.table_starts[:-1]) == 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Network):
+            return NotImplemented
+        same_graph = self.states == other.states and self.parents == other.parents
+        return same_graph and all(np.array_equal(table, other.tables[name]) for name, table in self.tables.items())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.arcs))
+
+    def __reduce__(self) -> tuple:
+        return Network, (self.states, self.parents, self.tables)
+
+    def __repr__(self) -> str:
+        return f"<Network: {len(self.variables)} variables, {len(self.arcs)} arcs, {len(self.flat_tables):,} cells>"

@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from modeling.errors import ModelError
+from modeling.learning.parameters import expected_counts
+from modeling.network import Network
+from modeling.network.frames import encode
+from tests.modeling.reference import enumerated, random_network, weighted_joint, with_gaps
+
+
+def random_evidence(network, generator):
+    evidence = {}
+    for name, states in network.states.items():
+        kind = generator.integers(7)
+        if kind < 2:
+            evidence[name] = str(generator.choice(states))
+        elif kind == 2:
+            evidence[name] = [str(state) for state in generator.choice(states, 2)]
+        elif kind == 3:
+            evidence[name] = {state: 3 * generator.random() for state in states}
+    return evidence
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_kind_of_question_equals_enumeration(seed):
+    network = random_network(seed, variables=8, most_parents=4, zeros=0.3 * (seed % 2), fewest_states=1)
+    generator = np.random.default_rng(seed)
+    for _ in range(8):
+        evidence = random_evidence(network, generator)
+        probability = weighted_joint(network, evidence).sum()
+        names = [str(name) for name in generator.permutation(network.variables)[: generator.integers(1, 4)]]
+        assert network.probability(evidence) == pytest.approx(probability, rel=1e-12, abs=0)
+        if probability == 0:
+            for ask, argument in [(network.query, names[0]), (network.joint, names)]:
+                with pytest.raises(ModelError, match="impossible"):
+                    ask(argument, evidence)
+            continue
+        np.testing.assert_allclose(network.joint(names, evidence), enumerated(network, names, evidence), atol=1e-12)
+        for name, posterior in network.posteriors(evidence).items():
+            expected = enumerated(network, [name], evidence)
+            np.testing.assert_allclose(posterior, expected, atol=1e-12)
+            np.testing.assert_allclose(network.query(name, evidence), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_batches_equal_enumeration(seed):
+    network = random_network(seed, variables=7, most_parents=5, most_states=5, zeros=0.2)
+    frame = with_gaps(network.sample(25, seed), 0.6, seed)
+    weights = np.random.default_rng(seed).random(len(frame))
+    rows = [row.dropna().to_dict() for _, row in frame.iterrows()]
+
+    log_likelihoods = np.log([weighted_joint(network, row).sum() for row in rows])
+    np.testing.assert_allclose(network.log_likelihood(frame), log_likelihoods, atol=1e-12)
+    others = [{name: state for name, state in row.items() if name != "v3"} for row in rows]
+    expected = [enumerated(network, ["v3"], row) for row in others]
+    np.testing.assert_allclose(network.predict_proba(frame, "v3"), expected, atol=1e-12)
+    np.testing.assert_allclose(network.posteriors_each(others, ["v3"])["v3"], expected, atol=1e-12)
+
+    counts, total = expected_counts(network, frame, weights)
+    assert total == pytest.approx(weights @ log_likelihoods)
+    for name, parents in network.parents.items():
+        family = sum(w * enumerated(network, [*parents, name], row) for w, row in zip(weights, rows, strict=True))
+        np.testing.assert_allclose(counts[name], family, atol=1e-11)
+
+
+def test_completed_rows_follow_the_joint_posterior():
+    network = random_network(5, variables=5, most_states=3, zeros=0.2)
+    row = network.sample(1, seed=1)[["v0", "v4"]]
+    codes = encode(row, network.states).repeat(40_000, axis=0)
+    draws = network.engine.complete(network.flat_tables, codes, np.random.default_rng(0))
+    expected = enumerated(network, network.variables, row.iloc[0].to_dict())
+    shares = np.zeros(expected.shape)
+    np.add.at(shares, tuple(draws.T), 1 / len(draws))
+    np.testing.assert_allclose(shares, expected, atol=0.01)
+    assert not shares[expected == 0].any()
+
+
+def test_two_thousand_findings_that_disagree_do_not_underflow():
+    children = [f"x{number}" for number in range(2001)]
+    network = Network(
+        {name: ["a", "b"] for name in ["cause", *children]},
+        {name: ["cause"] for name in children},
+        {"cause": [0.5, 0.5]} | {name: [[0.99, 0.01], [0.01, 0.99]] for name in children},
+    )
+    evidence = {name: "a" if number < 1000 else "b" for number, name in enumerate(children)}
+    np.testing.assert_allclose(network.query("cause", evidence), [0.01, 0.99], rtol=1e-9)
+    assert network.log_probability(evidence) == pytest.approx(1000 * np.log(0.99 * 0.01) + np.log(0.5))
+
+
+def test_a_long_hidden_chain_equals_the_forward_algorithm():
+    step, emit = np.array([[0.9, 0.1], [0.3, 0.7]]), np.array([[0.999, 0.001], [0.99, 0.01]])
+    length = 600
+    states = {f"{kind}{t}": ["0", "1"] for t in range(length) for kind in "hx"}
+    parents = {f"x{t}": [f"h{t}"] for t in range(length)} | {f"h{t}": [f"h{t - 1}"] for t in range(1, length)}
+    tables = {name: emit if name[0] == "x" else step for name in states} | {"h0": step[0]}
+    belief, log_probability = np.array([1.0, 0.0]), 0.0
+    for _ in range(length):
+        belief = belief @ step * emit[:, 1]
+        log_probability += np.log(belief.sum())
+        belief /= belief.sum()
+
+    network, evidence = Network(states, parents, tables), {f"x{t}": "1" for t in range(length)}
+    np.testing.assert_allclose(network.query(f"h{length - 1}", evidence), belief, rtol=1e-9)
+    assert network.log_probability(evidence) == pytest.approx(log_probability)
+
+
+def test_tiny_probabilities_are_not_impossible():
+    rare = [[1e-200, 1], [3e-200, 1]]
+    network = Network(
+        dict.fromkeys("cxyz", ("a", "b")), dict.fromkeys("xyz", "c"), {"c": [0.5, 0.5]} | dict.fromkeys("xyz", rare)
+    )
+    np.testing.assert_allclose(network.query("c", dict.fromkeys("xyz", "a")), [1 / 28, 27 / 28])
