@@ -59,7 +59,9 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Chunk]:
             if not (start := stream.peek(4096)[:4096]).strip():
                 raise InputError(f"{path.name} is empty.")
             is_nmea = nmea.SENTENCE.search(start)
-            for chunk in nmea.chunks(stream, path.name, row) if is_nmea else delimited.chunks(stream, path.name, layouts, row):
+            for chunk in (
+                nmea.chunks(stream, path.name, row) if is_nmea else delimited.chunks(stream, path.name, layouts, row)
+            ):
                 row += len(chunk.records) + len(chunk.rejects)
                 yield chunk
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
@@ -102,7 +104,11 @@ def _check_values(chunk: Chunk, name: str, options: ReadOptions) -> None:
 
 def _reports(chunk: Chunk, options: ReadOptions, database: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
     rows, reasons, texts = zip(*chunk.rejects, strict=True) if chunk.rejects else ((), (), ())
-    rejects = {"row": pa.array(rows, pa.int64()), "unreadable": pa.array(reasons, "str"), "delivered": pa.array(texts, "str")}
+    rejects = {
+        "row": pa.array(rows, pa.int64()),
+        "unreadable": pa.array(reasons, "str"),
+        "delivered": pa.array(texts, "str"),
+    }
     database.register("records", chunk.records)
     database.register("rejects", pa.table(rejects))
     database.execute("set TimeZone = 'UTC'")
@@ -110,7 +116,9 @@ def _reports(chunk: Chunk, options: ReadOptions, database: duckdb.DuckDBPyConnec
     absent = "".join(f", null::varchar as {field}" for field in FIELDS if field not in present)
 
     def number(field: str) -> str:
-        return f"try_cast(replace({field}, ',', '.') as double)" if chunk.decimal_comma else f"try_cast({field} as double)"
+        return (
+            f"try_cast(replace({field}, ',', '.') as double)" if chunk.decimal_comma else f"try_cast({field} as double)"
+        )
 
     def code(field: str, words: dict[str, int]) -> str:
         named = " ".join(f"when '{word.lower()}' then {value}" for word, value in words.items())

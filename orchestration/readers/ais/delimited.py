@@ -42,7 +42,9 @@ def _find_header(
             if positions := layout.positions(header):
                 return layout, header, delimiter, positions
     if layouts[0].name == "mapped":
-        raise InputError(f"{name} has no header with all of the mapping's columns: {', '.join(layouts[0].columns.values())}.")
+        raise InputError(
+            f"{name} has no header with all of the mapping's columns: {', '.join(layouts[0].columns.values())}."
+        )
     raise UnknownLayout(
         f"{name} is no known AIS layout: it starts with {first[:100]!r}. Highsea reads NOAA's and the Danish "
         "Maritime Authority's CSV files, and NMEA. For other columns, describe them with --mapping."
@@ -59,7 +61,9 @@ def _parse(
             return table.append_column("row", pa.array(np.arange(row + 1, row + 1 + len(table)))), []
     except pa.ArrowInvalid:
         pass
-    lines = [line for line in io.StringIO(block.decode(errors="replace"), newline=None) if line.strip(f"{delimiter} \n")]
+    lines = [
+        line for line in io.StringIO(block.decode(errors="replace"), newline=None) if line.strip(f"{delimiter} \n")
+    ]
     is_whole = np.array([_count_fields(line, delimiter) == width for line in lines], dtype=bool)
     rejects = [(row + 1 + int(at), "wrong number of fields", lines[at].rstrip()) for at in np.flatnonzero(~is_whole)]
     whole = "\n" + "".join(line for line, keep in zip(lines, is_whole, strict=True) if keep)
@@ -80,7 +84,9 @@ def _table(block: bytes, width: int, delimiter: str, positions: dict[str, int]) 
     wanted = [str(position) for position in positions.values()]
     return arrow_csv.read_csv(
         pa.BufferReader(block),
-        read_options=arrow_csv.ReadOptions(column_names=[str(position) for position in range(width)], block_size=4 << 20),
+        read_options=arrow_csv.ReadOptions(
+            column_names=[str(position) for position in range(width)], block_size=4 << 20
+        ),
         parse_options=arrow_csv.ParseOptions(delimiter=delimiter),
         convert_options=arrow_csv.ConvertOptions(
             include_columns=wanted,

@@ -70,7 +70,7 @@ def read_mapping(path: Path) -> Layout:
         raise InputError(f"The mapping {path} cannot be read: {error}.") from None
     columns = mapping.pop("columns", None)
     if mapping or not isinstance(columns, dict):
-        raise InputError(f"The mapping {path} must hold one table, [columns], with lines such as time = \"Timestamp\".")
+        raise InputError(f'The mapping {path} must hold one table, [columns], with lines such as time = "Timestamp".')
     numbered = "mmsi" not in columns and "ship_number" in columns
     if numbered:
         columns["mmsi"] = columns.pop("ship_number")

@@ -1,7 +1,7 @@
 version: 2
 
 # These models hold one day's work. They are ephemeral because the warehouse never builds them:
-# orchestration/steps/traffic/day_models.py runs them, a day at a time, on an in-memory database.
+# orchestration/steps/traffic_models.py runs them, a day at a time, on an in-memory database.
 models:
   - name: int_ais_steps
     description: >
@@ -25,3 +25,5 @@ models:
     description: One row a cell and period in which a ship was seen.
   - name: int_ais_coverage
     description: One row a delivery and half hour in which it has a position, with the box around those positions.
+  - name: int_ais_outcomes
+    description: One row a day, delivery and outcome (loaded, merged, or the reason for setting aside), with its count.

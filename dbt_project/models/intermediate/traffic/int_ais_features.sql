@@ -13,7 +13,7 @@ with visits as (
 counts as (
     select
         period_start, cell_y, cell_x,
-        sum(positions)::bigint as positions,
+        sum(visits.positions)::bigint as positions,
         count(*) as ships,
         count(*) filter (speed < getvariable('under_way_knots')) as ships_stopped,
         count(*) filter (speed >= getvariable('under_way_knots')) as ships_under_way,

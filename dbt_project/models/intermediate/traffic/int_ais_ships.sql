@@ -18,10 +18,15 @@ commonest as (
         {% endfor %}
     from versions
     group by day, mmsi
+),
+
+seen as (
+    select slot_start::date as day, mmsi, sum(positions)::bigint as positions from {{ ref('int_ais_legs') }} group by all
 )
 
 select
     day, mmsi, imo, name, call_sign, ship_type, flag,
+    coalesce(positions, 0) as positions,
     flag in (select flag from {{ ref('open_registers') }}) as has_open_flag,
     -- The four-digit codes are those of NOAA's files of 2015 to 2017.
     ship_type between 70 and 89 or ship_type in (1003, 1004, 1016, 1017, 1024) as is_tanker_or_cargo,
@@ -33,4 +38,5 @@ select
         {% endfor %}
     ) as hazard
 from commonest
+left join seen using (day, mmsi)
 left join {{ ref('maritime_identification_digits') }} using (mid)

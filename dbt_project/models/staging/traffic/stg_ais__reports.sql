@@ -6,8 +6,8 @@ select
         when station is not null then nullif(station, 'numbered ship')
         when mmsi < 10000000 then 'base station'
         when mmsi // 10000000 = 99 then 'buoy'
-        -- A ship's MMSI starts with 2 to 7, or with 98 for a craft that belongs to one.
-        when mmsi // 100000000 not between 2 and 7 and mmsi // 10000000 != 98 then 'not a ship'
+        -- Rescue aircraft and distress beacons. Any other odd number is taken for a ship with its MMSI set wrong.
+        when mmsi // 1000000 in (111, 970, 972, 974) then 'not a ship'
     end as other_station,
     case
         when station = 'numbered ship' then null

@@ -1,0 +1,155 @@
+"""What ships usually do at each place: departures from it, and where a ship will be in half an hour.
+
+A position and its motion are one point, so the nearest earlier points are ships that were here and moved like this.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from modeling.errors import ModelError
+from modeling.traffic.grid import UNDER_WAY_KNOTS, at_most, in_space, is_later, on_earth
+
+HORIZON = pd.Timedelta(minutes=30)
+LONGEST_GAP = pd.Timedelta(hours=1)
+MOTION_HOURS = 0.1
+"""Ten knots of difference in motion count as a mile of difference in place."""
+NEIGHBOURS = 5
+RARE_PERCENTILE, LEAST_DEPARTURE_MILES = 99.5, 0.5
+UNKNOWN_WATERS_MILES = 30
+RADIUS_PERCENTILE = 90
+MIN_FIXES, KNOWN_FIXES = 500, 200_000
+
+
+@dataclass(frozen=True)
+class Routes:
+    report: dict[str, Any]
+    alerts: pd.DataFrame
+    """One row a departure in the later periods."""
+    predictions: pd.DataFrame
+    """One row a ship under way in the last hour."""
+
+
+def usual_routes(tracks: pd.DataFrame) -> Routes:
+    """`tracks` has `mmsi`, `reported_at`, `latitude`, `longitude`, `speed` and `course`, sorted by the first two."""
+    fixes = tracks[(tracks["speed"] < UNDER_WAY_KNOTS) | tracks[["speed", "course"]].notna().all(axis=1)]
+    fixes = fixes.reset_index(drop=True)
+    later = is_later(fixes["reported_at"])
+    # Thresholds and the radius are set on the end of the earlier part, which the first part has not seen.
+    tuning = np.zeros_like(later)
+    tuning[~later] = is_later(fixes["reported_at"][~later])
+    first = ~later & ~tuning
+    place = in_space(fixes["latitude"], fixes["longitude"])
+    velocity = _velocity(fixes)
+    state = np.hstack([place, velocity * MOTION_HOURS])
+    reckoned = place + velocity * (HORIZON / pd.Timedelta(hours=1))
+    drift = _place_after_horizon(fixes, place) - reckoned
+    followed = ~np.isnan(drift[:, 0]) & (fixes["speed"] >= UNDER_WAY_KNOTS).to_numpy()
+    if (
+        count := min((part & followed).sum() for part in (first, tuning, later))
+    ) < MIN_FIXES // 10 or first.sum() < MIN_FIXES:
+        raise ModelError(
+            f"Routes need {MIN_FIXES} early positions, and ships under way that are followed for half an hour in each "
+            f"part of the time; there are {first.sum()} and {count}."
+        )
+
+    def predict(known: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        """Dead reckoning, bent by the median of how the most similar ships went on."""
+        rows = _sample(known & followed)
+        distance, nearest = KDTree(state[rows]).query(state[asked], k=2 * NEIGHBOURS - 1)
+        alike = (distance < 2)[:, :, None]
+        return reckoned[asked] + np.median(drift[rows][nearest] * alike, axis=1)
+
+    def miss(predicted: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(predicted - reckoned[asked] - drift[asked], axis=1)
+
+    tuned, tested = _sample(tuning & followed), _sample(later & followed)
+    radius = np.percentile(miss(predict(first, tuned), tuned), RADIUS_PERCENTILE)
+    error, reckoning_error = miss(predict(~later, tested), tested), miss(reckoned[tested], tested)
+
+    def with_prediction(rows: pd.DataFrame, known: np.ndarray) -> pd.DataFrame:
+        at = rows.index.to_numpy()
+        stays = (rows["speed"] < UNDER_WAY_KNOTS).to_numpy()[:, None]
+        latitude, longitude = on_earth(np.where(stays, place[at], predict(known, at)))
+        added = {"predicted_at": rows["reported_at"] + HORIZON, "predicted_latitude": latitude}
+        return rows.assign(**added, predicted_longitude=longitude, radius_miles=radius).reset_index(drop=True)
+
+    departures, threshold, judged = _departures(fixes, state, first, tuning, later)
+    latest = fixes.drop_duplicates("mmsi", keep="last")
+    latest = latest[
+        (latest["speed"] >= UNDER_WAY_KNOTS) & (latest["reported_at"].max() - latest["reported_at"] <= LONGEST_GAP)
+    ]
+    report = {
+        "tested_from": fixes["reported_at"][later].min(),
+        "positions_judged": judged,
+        "departure_miles": threshold,
+        "alerts": len(departures),
+        "alerts_by_kind": departures["kind"].value_counts().sort_index().to_dict(),
+        "predictions_tested": len(tested),
+        "radius_miles": radius,
+        "share_within_radius": (error <= radius).mean(),
+        "errors": [
+            {"method": method, "mean_miles": miles.mean(), "median_miles": np.median(miles)}
+            for method, miles in {"usual_routes": error, "dead_reckoning": reckoning_error}.items()
+        ],
+    }
+    return Routes(report, with_prediction(departures, ~later), with_prediction(latest, np.ones_like(later)))
+
+
+def _sample(rows: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(rows)[at_most(int(rows.sum()), KNOWN_FIXES)]
+
+
+def _velocity(fixes: pd.DataFrame) -> np.ndarray:
+    """Knots along the three axes of `in_space`."""
+    latitude, longitude, course = (
+        np.radians(fixes[name].fillna(0).to_numpy()) for name in ("latitude", "longitude", "course")
+    )
+    east = np.column_stack([-np.sin(longitude), np.cos(longitude), np.zeros(len(fixes))])
+    north = np.column_stack(
+        [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]
+    )
+    speed = fixes["speed"].where(fixes["speed"] >= UNDER_WAY_KNOTS, 0).to_numpy()
+    return speed[:, None] * (np.sin(course)[:, None] * east + np.cos(course)[:, None] * north)
+
+
+def _place_after_horizon(fixes: pd.DataFrame, place: np.ndarray) -> np.ndarray:
+    """Where each ship really was a horizon later, between its fixes. NaN where its track has a gap there."""
+    seconds = (fixes["reported_at"] - fixes["reported_at"].min()).dt.total_seconds().to_numpy()
+    # The ships' tracks are laid end to end on one clock, a long gap apart.
+    clock = seconds + pd.factorize(fixes["mmsi"])[0] * (seconds.max(initial=0) + 3 * LONGEST_GAP.total_seconds())
+    wanted = clock + HORIZON.total_seconds()
+    gaps = np.diff(clock, append=np.inf)[np.searchsorted(clock, wanted) - 1]
+    after = np.column_stack([np.interp(wanted, clock, axis) for axis in place.T]) if len(clock) else place
+    return np.where((gaps <= LONGEST_GAP.total_seconds())[:, None], after, np.nan)
+
+
+def _departures(
+    fixes: pd.DataFrame, state: np.ndarray, first: np.ndarray, tuning: np.ndarray, later: np.ndarray
+) -> tuple[pd.DataFrame, float, int]:
+    """Runs of two or more rare fixes, each as its second fix: the moment at which it could be known."""
+
+    def rarity(known: np.ndarray, asked: np.ndarray, axes: int) -> np.ndarray:
+        # One point a ship, day and spot, or a single ship at anchor would make its place usual.
+        spots = pd.DataFrame((state[known] * 4).round()).assign(
+            mmsi=fixes["mmsi"].to_numpy()[known], day=fixes["reported_at"].dt.floor("D").to_numpy()[known]
+        )
+        points = state[known][~spots.duplicated().to_numpy(), :axes]
+        return KDTree(points).query(state[asked, :axes], k=[min(NEIGHBOURS, len(points))])[0][:, 0]
+
+    ordinary = rarity(first, _sample(tuning), 6)
+    ordinary = ordinary[ordinary < UNKNOWN_WATERS_MILES]
+    threshold = max(np.percentile(ordinary, RARE_PERCENTILE) if len(ordinary) else 0, LEAST_DEPARTURE_MILES)
+    judged = fixes[later].assign(departure_miles=rarity(~later, later, 6))
+    judged = judged[judged["departure_miles"] < UNKNOWN_WATERS_MILES]
+    is_rare = judged["departure_miles"] > threshold
+    run = (~is_rare | (judged["mmsi"].diff() != 0) | (judged["reported_at"].diff() > 6 * LONGEST_GAP)).cumsum()
+    runs = judged[is_rare].groupby(run[is_rare])
+    alerts = judged[is_rare].assign(until=runs["reported_at"].transform("max"))[runs.cumcount() == 1]
+    is_astray = rarity(~later, alerts.index.to_numpy(), 3) > threshold
+    is_stopped = alerts["speed"] < UNDER_WAY_KNOTS
+    kind = np.select([is_astray, is_stopped], ["off_route", "stopped_in_route"], "unusual_course_or_speed")
+    return alerts.assign(kind=kind).sort_values(["reported_at", "mmsi"]), threshold, len(judged)

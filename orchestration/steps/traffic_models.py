@@ -1,0 +1,105 @@
+"""Runs the dbt models of a day's AIS on an in-memory DuckDB.
+
+dbt itself would cost seconds a day and need the warehouse file, which a day's work must not share with any other.
+These models use only `ref`, `source` and the macros of `traffic.sql`, so Jinja alone compiles them.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import jinja2
+
+from modeling.traffic.grid import SNAPSHOT_MINUTES, UNDER_WAY_KNOTS
+from orchestration.home.product import DBT_PROJECT
+from orchestration.home.settings.traffic import Traffic
+
+OUTPUTS = ("features", "tracks", "encounters", "ships", "coverage", "set_aside", "outcomes")
+"""The models `int_ais_NAME` that are kept for each day."""
+SEEDS = ("maritime_identification_digits", "open_registers")
+MEMORY_LIMIT = "1200MB"
+
+
+@contextmanager
+def scratch_database(folder: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
+    """A database of bounded memory, and the temporary folder under `folder` to which it spills."""
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".scratch-") as scratch:
+        config: dict[str, Any] = {
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": str(Path(scratch) / "spill"),
+            "preserve_insertion_order": False,
+            "threads": 2,  # each further thread needs its own buffers; more cores are for more Dask workers
+        }
+        with duckdb.connect(config=config) as database:
+            yield database, Path(scratch)
+
+
+def variables(settings: Traffic) -> dict[str, float]:
+    """What the models read with `getvariable`."""
+    west, south, east, north = settings.region
+    return settings.model_dump(include={"cell_degrees", "period_hours", "max_knots", "encounter_miles"}) | {
+        "south": south,
+        "north": north,
+        "west": west,
+        "width": (east - west) % 360 or 360,
+        "snapshot_minutes": SNAPSHOT_MINUTES,
+        "under_way_knots": UNDER_WAY_KNOTS,
+    }
+
+
+@cache
+def statements() -> tuple[str, ...]:
+    """The SQL that builds every model, in order."""
+    macros = (DBT_PROJECT / "macros" / "traffic.sql").read_text()
+    compiled, parents = {}, {}
+    for path in sorted(DBT_PROJECT.glob("models/*/traffic/*_ais_*.sql")):
+        compiled[path.stem], parents[path.stem] = _compile(macros + path.read_text())
+    return tuple(
+        f"create {'view' if name.startswith('stg_') else 'table'} {name} as {compiled[name]}"
+        for name in TopologicalSorter(parents).static_order()
+        if name in compiled
+    )
+
+
+def seed_files() -> list[Path]:
+    return [DBT_PROJECT / "seeds" / f"{name}.csv" for name in SEEDS]
+
+
+def run_models(database: duckdb.DuckDBPyConnection, reports: dict[str, list[Path]], settings: Traffic) -> None:
+    """Build the models from the report files of each delivery."""
+    for name, value in variables(settings).items():
+        database.execute(f"set variable {name} = ?", [value])
+    for seed in seed_files():
+        database.read_csv(str(seed)).to_table(seed.stem)
+    # An enum, since every one of millions of rows carries its delivery through a sort.
+    database.execute(f"create type delivery_id as enum ({', '.join(map(_literal, sorted(reports)))})")
+    database.execute(
+        "create view reports as "
+        + " union all ".join(
+            f"select {_literal(delivery)}::delivery_id as delivery, reported_at::date as day, * "
+            f"from read_parquet([{', '.join(map(_literal, files))}], hive_partitioning = false)"
+            for delivery, files in reports.items()
+        )
+    )
+    for statement in statements():
+        database.execute(statement)
+
+
+def _compile(template: str) -> tuple[str, list[str]]:
+    parents: list[str] = []
+
+    def ref(name: str) -> str:
+        parents.append(name)
+        return name
+
+    context = {"ref": ref, "source": lambda _, table: table, "config": lambda **_: ""}
+    return jinja2.Template(template, undefined=jinja2.StrictUndefined).render(context), parents
+
+
+def _literal(text: object) -> str:
+    return str(duckdb.ConstantExpression(str(text)))
