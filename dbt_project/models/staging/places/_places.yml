@@ -1,25 +1,25 @@
-version: 2
-
 sources:
   - name: landing
+    schema: landing
     tables:
       - name: ports
         description: One row a port of a delivered port list, such as the World Port Index.
         config: {meta: {kind: ports}}
         columns:
-          - {name: delivery, data_type: varchar, description: The delivery that holds the port.}
-          - {name: row, data_type: bigint, description: The record's number in the file.}
+          - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
+          - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
           - {name: name, data_type: varchar, description: The port's main name.}
           - {name: latitude, data_type: double, description: Degrees north.}
           - {name: longitude, data_type: double, description: Degrees east.}
 
   - name: derived
+    schema: derived
     tables:
       - name: accident_places
-        description: One row an accident with a position, and what that position and the local time tell.
+        description: One row an accident with a position that is not far inland, and what that position and the local time tell.
         columns:
           - {name: accident_id, data_type: varchar, description: The accident.}
-          - {name: sea_area, data_type: varchar, description: The sea area; NULL for a position far inland.}
+          - {name: sea_area, data_type: varchar, description: The sea area.}
           - {name: port_distance, data_type: double, description: Nautical miles to the nearest port on a great circle.}
           - {name: nearest_port, data_type: varchar, description: That port's name.}
           - {name: utc_time, data_type: timestamp, description: The time in UTC; NULL when the hour is unknown.}
