@@ -19,16 +19,16 @@ RIVER_PORT_MILES = 50
 def on_open_sea(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     """Far from land, and from the ports of islands too small for the grid."""
     offshore = _miles_to_edge(SEA, latitude, longitude)
-    return np.minimum(offshore, _miles_to_port(latitude, longitude)) > OPEN_SEA_MILES
+    return np.minimum(offshore, miles_to_port(latitude, longitude)) > OPEN_SEA_MILES
 
 
 def on_land(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     """Too far inland for a rounded position of a quay, and not near a river port (the grid has no rivers)."""
     inland = _miles_to_edge(LAND, latitude, longitude) > INLAND_MILES
-    return inland & (_miles_to_port(latitude, longitude) > RIVER_PORT_MILES)
+    return inland & (miles_to_port(latitude, longitude) > RIVER_PORT_MILES)
 
 
-def _miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
+def miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     return _ports().nearest(latitude, longitude)[0]
 
 

@@ -1,0 +1,95 @@
+"""Checks how many accidents a release holds for its period, and what became of the ones known before."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from orchestration.checks.expect import Check, count_between, example_lines, few_rows
+from orchestration.checks.limits import ERROR, WARNING, count_bounds, share_of
+from orchestration.checks.release import FEWEST_TO_COMPARE, Release
+
+DAY = pd.Timedelta(days=1)
+YEAR = 365 * DAY
+TRAILING_YEARS = 3
+SHORTEST_HISTORY = 80 * DAY
+# A release that repeats this share of its period's known records is a fresh export of it, and should hold them all.
+EXPORTED_AGAIN = 0.2
+MOVED_DEGREES = 1
+WORDED = ["severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
+
+
+def coverage_checks(release: Release) -> Iterator[Check]:
+    yield from _count_for_span(release)
+    repeated = release.before.dropna(subset="layout")
+    if len(repeated):
+        period = release.known["occurred_on"].between(repeated["occurred_on"].min(), repeated["occurred_on"].max())
+        due = release.known[period]
+        yield _revised(release, len(due))
+        yield from _gone(release, due)
+
+
+def _count_for_span(release: Release) -> Iterator[Check]:
+    """Counts only the days after the latest known accident: older years keep filling in, at no usual rate."""
+    known, dates = release.known["occurred_on"].dropna(), release.records["occurred_on"]
+    if len(known) < FEWEST_TO_COMPARE or (history := known.max() - known.min() + DAY) < SHORTEST_HISTORY:
+        return
+    counted = dates.between(known.max() + DAY, release.last_possible_day)
+    if not counted.any():
+        return
+    # Whole months, so that a file that lost all but its first or last days does not pass for a short period.
+    start = max(known.max() + DAY, dates.min().replace(day=1))
+    end = min(release.last_possible_day, dates[counted].max() + pd.offsets.MonthEnd(0))
+    window = min(history, YEAR)
+    windows_ago = (known.max() - known) // window
+    rates = [(windows_ago == ago).sum() / window.days for ago in range(min(history // window, TRAILING_YEARS))]
+    lowest, highest = (max(rate, 1 / window.days) * (end - start + DAY).days for rate in (min(rates), max(rates)))
+    fewest, most = count_bounds(lowest, highest, WARNING)
+    what = f"accidents from {start:%Y-%m-%d} to {end:%Y-%m-%d}"
+    yield Check(
+        "record_count",
+        counted.astype(float),
+        warning=count_between("record_count", (fewest, most)),
+        error=count_between("record_count", count_bounds(lowest, highest, ERROR)),
+        expected=f"{fewest:,} to {most:,} {what} (at the rate of the trailing years, {lowest:,.0f} to {highest:,.0f})",
+        observed=f"{counted.sum():,} {what}",
+        advice="See whether the download stopped early, was filtered, or holds records of another source.",
+        examples=lambda: example_lines(release.records.loc[counted, ["row", "reference", "occurred_on"]]),
+    )
+
+
+def _revised(release: Release, due: int) -> Check:
+    """Filling a gap is no revision. Between layouts only dates and positions can be compared."""
+    first = release.before["layout"].notna() & ~release.rows["reference"].duplicated()
+    now, before = release.rows[first], release.before[first]
+    alike = before["layout"] == release.reading.layout
+    changes = {column: alike & before[column].notna() & (now[column] != before[column]) for column in WORDED}
+    for column, tolerance in {"occurred_on": DAY, "latitude": MOVED_DEGREES, "longitude": MOVED_DEGREES}.items():
+        emptied = alike & before[column].notna() & now[column].isna()
+        changes[column] = emptied | ((now[column] - before[column]).abs() > tolerance)
+    column = max(changes, key=lambda name: changes[name].sum())
+    # Against all records of the period, so that a release of nothing but corrections does not look wholly revised.
+    total = max(due, len(now))
+    return few_rows(
+        "revised_records",
+        now[["row", "reference", column]].assign(before=before[column]),
+        changes[column],
+        f"known records with their {column} changed or emptied",
+        warn_over=share_of(total, 0.05, at_least=4),
+        fail_over=share_of(total, 0.25, at_least=9),
+        advice="Compare the examples with the source: columns may have slipped, or been sorted apart from the rest.",
+    )
+
+
+def _gone(release: Release, due: pd.DataFrame) -> Iterator[Check]:
+    due = due.loc[due["layout"] == release.reading.layout, ["reference", "occurred_on"]]
+    gone = ~due["reference"].isin(release.records["reference"].to_numpy(object))
+    if (~gone).sum() >= max(FEWEST_TO_COMPARE, EXPORTED_AGAIN * len(due)):
+        yield few_rows(
+            "records_gone",
+            due,
+            gone,
+            "known records of the period exported again that are gone",
+            warn_over=share_of(len(due), 0.05, at_least=4),
+            fail_over=share_of(len(due), 0.25, at_least=9),
+            advice="See whether the export was filtered or cut short. Records that are gone stay in the warehouse.",
+        )

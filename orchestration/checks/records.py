@@ -1,0 +1,114 @@
+"""Checks that accident records can be true: their dates, references and positions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from orchestration.checks.expect import Check, few_rows
+from orchestration.checks.limits import share_of
+from orchestration.checks.release import Release
+from orchestration.readers.geography.coast import miles_to_port, on_land
+from orchestration.readers.geography.sphere import on_globe
+
+NEAR_PORT_MILES, FAR_FROM_PORT_MILES = 25, 100
+# Other sources give a row to each ship or person of an accident.
+ONE_ROW_A_REFERENCE = {"gisis"}
+
+
+def record_checks(release: Release) -> Iterator[Check]:
+    yield _undated(release)
+    yield _future_dates(release)
+    yield from _positions(release)
+    if release.reading.source in ONE_ROW_A_REFERENCE:
+        yield _repeated_references(release)
+        yield _copies(release)
+
+
+def _undated(release: Release) -> Check:
+    delivered = release.reading.tables["accident_records"]
+    return few_rows(
+        "undated",
+        delivered.filter(["row", "reference", "date_text"]),
+        delivered.filter(["occurred_on", "occurred_year"]).isna().all(axis="columns"),
+        "records without a readable date",
+        warn_over=share_of(len(delivered), 0.1, at_least=2),
+        fail_over=share_of(len(delivered), 0.5, at_least=2),
+        advice="See whether the dates are now written another way, or the columns have moved.",
+    )
+
+
+def _future_dates(release: Release) -> Check:
+    rows = release.changed("occurred_on")
+    return few_rows(
+        "future_dates",
+        rows,
+        rows["occurred_on"] > release.last_possible_day,
+        f"newly dated records after the release date, {release.delivery.released}",
+        warn_over=0,
+        fail_over=share_of(len(rows), 0.02, at_least=2),
+        advice="Check the date given with --released, and whether the year is wrong or day and month are swapped.",
+    )
+
+
+def _repeated_references(release: Release) -> Check:
+    rows = release.rows[["row", "reference", "occurred_on", "ship_list"]]
+    return few_rows(
+        "repeated_references",
+        rows,
+        rows["reference"].duplicated() & rows["reference"].notna(),
+        "records that repeat a reference of the same file",
+        warn_over=0,
+        fail_over=share_of(len(rows), 0.05, at_least=2),
+        advice="See whether two downloads were pasted together. If so, add each as a file of its own.",
+    )
+
+
+def _copies(release: Release) -> Check:
+    """Two administrations may report one accident, but seldom alike to the minute and the last decimal."""
+    content = ["occurred_on", "local_time", "latitude", "longitude", "ship_list"]
+    repeated = pd.concat([release.known[content], release.new[content]]).duplicated()
+    rows = release.new[["row", "reference", *content]]
+    return few_rows(
+        "copied_records",
+        rows,
+        repeated[len(release.known) :] & rows["ship_list"].notna(),
+        "new references with the time, position and ships of another",
+        warn_over=share_of(len(rows), 0.1, at_least=4),
+        fail_over=share_of(len(rows), 0.3, at_least=9),
+        advice="Ask the publisher whether references were renumbered.",
+    )
+
+
+def _positions(release: Release) -> Iterator[Check]:
+    rows = release.changed("latitude", "longitude")
+    north, east = rows["latitude"].to_numpy(), rows["longitude"].to_numpy()
+    possible = on_globe(north, east) & ((north != 0) | (east != 0))
+    wrong = ~possible
+    wrong[possible] = on_land(north[possible], east[possible])
+    yield few_rows(
+        "positions_on_land",
+        rows,
+        pd.Series(wrong),
+        "new positions far inland, off the globe or at 0° 0°",
+        warn_over=share_of(len(rows), 0.05, at_least=3),
+        fail_over=share_of(len(rows), 0.15, at_least=6),
+        advice="See whether signs or hemispheres were lost, or latitude and longitude swapped.",
+    )
+    swapped = (_miles_to_port(north, east) > FAR_FROM_PORT_MILES) & (_miles_to_port(east, north) < NEAR_PORT_MILES)
+    yield few_rows(
+        "swapped_positions",
+        rows,
+        pd.Series(swapped),
+        "new positions that are near a port only with latitude and longitude swapped",
+        warn_over=share_of(len(rows), 0.03, at_least=2),
+        fail_over=share_of(len(rows), 0.15, at_least=4),
+        advice="Swap the two back, in the file or in its mapping, and add it again.",
+    )
+
+
+def _miles_to_port(north: np.ndarray, east: np.ndarray) -> np.ndarray:
+    possible = on_globe(north, east)
+    miles = np.full(len(north), np.inf)
+    miles[possible] = miles_to_port(north[possible], east[possible])
+    return miles

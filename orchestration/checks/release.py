@@ -1,0 +1,83 @@
+"""An accident release beside what earlier releases of its source said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from orchestration.home import Delivery
+from orchestration.readers.reading import Reading
+
+TRAILING_RECORDS = 300
+FEWEST_TO_COMPARE = 20
+
+TEXT = ["reference", "local_time", "severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
+TYPES = dict.fromkeys(TEXT, "str") | {"occurred_on": "datetime64[s]", "latitude": float, "longitude": float}
+
+
+@dataclass(frozen=True)
+class Release:
+    delivery: Delivery
+    reading: Reading
+    earlier: Sequence[tuple[Delivery, Reading]]
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return _compared(self.reading.tables["accident_records"])
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        """One row a reference."""
+        return self.rows.dropna(subset="reference").drop_duplicates("reference")
+
+    @cached_property
+    def known(self) -> pd.DataFrame:
+        """The latest earlier row of each reference, oldest accident first, with the `layout` that it came in."""
+        frames = [
+            reading.tables["accident_records"].filter(TYPES).drop_duplicates("reference").assign(layout=reading.layout)
+            for _, reading in self.earlier
+        ]
+        latest = pd.concat(frames or [self.rows[:0].assign(layout="")]).drop_duplicates("reference", keep="last")
+        latest = _compared(latest).assign(layout=latest["layout"].to_numpy()).dropna(subset="reference")
+        # Whatever an earlier release dated in the future would otherwise pass for the most recent records.
+        latest["occurred_on"] = latest["occurred_on"].mask(latest["occurred_on"] > self.last_possible_day)
+        return latest.sort_values(["occurred_on", "reference"], na_position="first", ignore_index=True)
+
+    @cached_property
+    def alike(self) -> pd.DataFrame:
+        """The known records whose wording can be compared with this release's."""
+        return self.known[self.known["layout"] == self.reading.layout]
+
+    @cached_property
+    def trailing(self) -> pd.DataFrame:
+        return self.alike.tail(TRAILING_RECORDS)
+
+    @cached_property
+    def new(self) -> pd.DataFrame:
+        """The records that no earlier release had."""
+        return self.records[~self.records["reference"].isin(self.known["reference"].to_numpy(object))]
+
+    @cached_property
+    def recent(self) -> pd.DataFrame:
+        """The new records, less the old accidents added late, which are filled in as their own years were."""
+        return self.new[~(self.new["occurred_on"] < self.trailing["occurred_on"].min())]
+
+    @cached_property
+    def before(self) -> pd.DataFrame:
+        """What was known of each of `rows`: empty for a new reference."""
+        return self.known.set_index("reference").reindex(self.rows["reference"]).set_axis(self.rows.index)
+
+    @property
+    def last_possible_day(self) -> pd.Timestamp:
+        """Local dates can be a day ahead of the publisher's."""
+        return pd.Timestamp(self.delivery.released) + pd.Timedelta(days=1)
+
+    def changed(self, *columns: str) -> pd.DataFrame:
+        """The rows that say something new in these columns, so that an odd row is reported once."""
+        same = (self.rows[list(columns)] == self.before[list(columns)]).all(axis="columns")
+        return self.rows.loc[~same, ["row", "reference", *columns]].dropna(subset=columns)
+
+
+def _compared(records: pd.DataFrame) -> pd.DataFrame:
+    return records.reindex(columns=["row", *TYPES]).astype(TYPES).reset_index(drop=True)
