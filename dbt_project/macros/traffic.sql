@@ -18,14 +18,14 @@
 {%- endmacro %}
 
 {# The nudge keeps 40.3 in cell 403 of a 0.1 degree grid: in floating point, 40.3 / 0.1 is just under 403. #}
-{% macro cell_of(degrees) -%}
-    floor({{ degrees }} / getvariable('cell_degrees') + 1e-9)::integer
+{% macro cell_of(degrees, size="getvariable('cell_degrees')") -%}
+    floor({{ degrees }} / {{ size }} + 1e-9)::integer
 {%- endmacro %}
 
 {% macro floor_time(moment, minutes) -%}
     make_timestamp(epoch_us({{ moment }}) - epoch_us({{ moment }}) % ({{ minutes }} * 60000000::bigint))
 {%- endmacro %}
 
-{% macro period_of(moment) -%}
-    {{ floor_time(moment, "getvariable('period_hours') * 60") }}
+{% macro period_of(moment, hours="getvariable('period_hours')") -%}
+    {{ floor_time(moment, hours ~ ' * 60') }}
 {%- endmacro %}

@@ -5,8 +5,26 @@ sources:
     tables:
       - name: reports
         description: >
-          One row an AIS report, in Parquet files by day, with "not available" values made NULL. It is never loaded
-          into the warehouse.
+          One row an AIS report, with "not available" values made NULL. The rows are in Parquet files by day, under
+          cache/ais/reports; in the warehouse the table is always empty.
+        columns:
+          - {name: day, data_type: date, description: The day in UTC.}
+          - {name: delivery, data_type: varchar, description: The delivery.}
+          - {name: row, data_type: bigint, description: The record's number in the file.}
+          - {name: reported_at, data_type: timestamp, description: UTC.}
+          - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
+          - {name: is_static, data_type: boolean, description: Whether the message is of a kind that has no position.}
+          - {name: station, data_type: varchar, description: "What the file says the sender is, unless a ship with an MMSI."}
+          - {name: latitude, data_type: double, description: Degrees north.}
+          - {name: longitude, data_type: double, description: Degrees east.}
+          - {name: speed, data_type: "decimal(4, 1)", description: Knots over ground.}
+          - {name: course, data_type: "decimal(4, 1)", description: Degrees over ground.}
+          - {name: heading, data_type: smallint, description: Degrees.}
+          - {name: imo, data_type: bigint, description: The IMO number as sent.}
+          - {name: name, data_type: varchar, description: The ship's name.}
+          - {name: call_sign, data_type: varchar, description: Its call sign.}
+          - {name: ship_type, data_type: smallint, description: The AIS code of its type.}
+          - {name: cargo, data_type: smallint, description: The AIS code of its type and cargo.}
 
   - name: derived
     tables:
@@ -32,6 +50,8 @@ sources:
         description: One row a cell and period with a ship in it, for the latest days.
         columns:
           - {name: period_start, data_type: timestamp, description: "The period's start, in UTC."}
+          - {name: period_hours, data_type: integer, description: The period's length.}
+          - {name: cell_degrees, data_type: double, description: The cell's size.}
           - {name: cell_y, data_type: integer, description: "The cell's row: its southern edge over the cell size."}
           - {name: cell_x, data_type: integer, description: "The cell's column: its western edge over the cell size."}
           - {name: latitude, data_type: double, description: The cell's centre.}
