@@ -86,10 +86,25 @@ def _blank() -> Language:
     return nlp
 
 
-def _load_trained(model: str) -> Language:
+def trained_name(model: str) -> str:
+    """A trained pipeline's name and version, without loading it."""
     try:
-        return spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
+        meta = spacy.util.get_model_meta(spacy.util.get_package_path(model) if spacy.util.is_package(model) else model)
+    except (OSError, ValueError):
+        raise TextError(
+            f"{model!r} is neither an installed spaCy pipeline nor a folder with one. Install it, or unset nlp.model."
+        ) from None
+    return f"{meta['lang']}_{meta['name']} {meta['version']}"
+
+
+def _load_trained(model: str) -> Language:
+    name = trained_name(model)
+    try:
+        nlp = spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
     except (OSError, ValueError) as error:
         raise TextError(
-            f"The spaCy pipeline {model!r} cannot be loaded: {error} Install it, name its folder, or unset nlp.model."
+            f"The spaCy pipeline {model!r} cannot be loaded: {error}. Name the folder with config.cfg."
         ) from None
+    if nlp.lang != "en" or not {"tagger", "parser"} <= set(nlp.pipe_names):
+        raise TextError(f"{name} is not an English pipeline with a tagger and a parser. Use en_core_web_sm.")
+    return nlp

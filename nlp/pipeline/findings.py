@@ -2,6 +2,9 @@
 
 from typing import TypedDict
 
+MAX_CHARACTERS = 1_000_000
+NOT_ENGLISH = "not English"
+
 
 class Relation(TypedDict):
     cause: str
@@ -31,3 +34,18 @@ class Findings(TypedDict):
     wind_speed: float | None
     wave_height: float | None
     unread: str | None  # why the text could not be read
+
+
+def unread_findings(reason: str, factors: list[str]) -> Findings:
+    """A text that could not be read says nothing, not even that a factor is absent."""
+    return Findings(
+        factors=[],
+        relations=[],
+        evidence=[],
+        states=dict.fromkeys(factors),
+        nodes=[],
+        accident_type=None,
+        wind_speed=None,
+        wave_height=None,
+        unread=reason,
+    )

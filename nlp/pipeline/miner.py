@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc
 
-from nlp.errors import TextError
 from nlp.factors.mentions import Mention
 from nlp.factors.weather import wave_height, wind_speed
 from nlp.grammar.sentences import Sentences
 from nlp.lexicon.concepts import Lexicon
 from nlp.pipeline.components import build_pipeline
-from nlp.pipeline.findings import Evidence, Findings, Relation
+from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Evidence, Findings, Relation, unread_findings
 from nlp.pipeline.tokenizer import clean
 from nlp.relations.finder import Link
 
-MAX_CHARACTERS = 1_000_000
 
 _TYPE, _SEVERITY, _RESCUE = "accident_type", "severity", "sar_support"
 # Concepts of the lexicon that are no state of a variable.
@@ -29,10 +27,16 @@ class Miner:
 
     def read(self, texts: Iterable[str]) -> Iterator[Findings]:
         """The findings of each text, in order."""
-        return map(self._sum_up, self.nlp.pipe(map(_admit, texts), batch_size=64))
+        admitted = ((clean(text) if len(text) <= MAX_CHARACTERS else "", len(text)) for text in texts)
+        for doc, length in self.nlp.pipe(admitted, as_tuples=True, batch_size=64):
+            if length > MAX_CHARACTERS:
+                yield unread_findings(f"over the limit of {MAX_CHARACTERS:,} characters", self.lexicon.factors)
+            elif len(doc) and doc._.is_english:
+                yield self._sum_up(doc, doc._.sentences)
+            else:
+                yield unread_findings(NOT_ENGLISH if len(doc) else "no text", self.lexicon.factors)
 
-    def _sum_up(self, doc: Doc) -> Findings:
-        sentences: Sentences = doc._.sentences
+    def _sum_up(self, doc: Doc, sentences: Sentences) -> Findings:
         mentions: list[Mention] = doc._.mentions
         cited = [mention for mention in mentions if not mention.denied and mention.concept != _RESPONSE]
         nodes_at: dict[int, set[str]] = defaultdict(set)
@@ -41,7 +45,6 @@ class Miner:
                 nodes_at[token].add(self.lexicon.node(mention.concept))
         relations = [_relation(doc, link, nodes_at) for link in doc._.links]
         states = self._states(mentions, relations)
-        readable = doc._.is_english
         return Findings(
             factors=[factor for factor, state in states.items() if state == "cited"],
             relations=relations,
@@ -54,9 +57,9 @@ class Miner:
                 }
             ),
             accident_type=self._accident_type(cited),
-            wind_speed=_first(wind_speed, doc.text.lower()) if readable else None,
-            wave_height=_first(wave_height, doc.text.lower()) if readable else None,
-            unread="no text" if not sentences.words else None if readable else "not English",
+            wind_speed=_first(wind_speed, doc.text.lower()),
+            wave_height=_first(wave_height, doc.text.lower()),
+            unread=None,
         )
 
     def _states(self, mentions: list[Mention], relations: list[Relation]) -> dict[str, str | None]:
@@ -91,12 +94,6 @@ class Miner:
         return next(
             (name for name in self.lexicon.concepts if name in named and self.lexicon.node(name) == _TYPE), None
         )
-
-
-def _admit(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise TextError(f"A text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}. Split it.")
-    return clean(text)
 
 
 def _explains_accident(relation: Relation) -> bool:
