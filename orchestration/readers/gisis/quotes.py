@@ -1,0 +1,27 @@
+"""GISIS quotes every cell but, outside narratives, leaves the quotes within a cell as they are."""
+
+import re
+
+RECORD_START = re.compile(r'(?<=[\r\n])(?="C\d+",")')
+SOUND_CELL = r'"(?:[^"]++|"")*+"'
+SOUND_RECORD = re.compile(rf"{SOUND_CELL}(?:,{SOUND_CELL})*+\s*")
+# A quote ends a cell only where the next cell's quote, or the record's end, follows.
+CELL = re.compile(rf'(?P<sound>{SOUND_CELL})(?:,(?=")|\Z)|"(?P<stray>.*?)"(?:,(?=")|\Z)', re.DOTALL)
+
+
+def escape_stray_quotes(text: str) -> str:
+    """The export as valid CSV. Any other text, and a record that is cut off, comes back unchanged."""
+    above, *records = RECORD_START.split(text)
+    return above + "".join(record if SOUND_RECORD.fullmatch(record) else _escaped(record) for record in records)
+
+
+def _escaped(record: str) -> str:
+    body = record.rstrip()
+    cells, position = [], 0
+    while position < len(body):
+        match = CELL.match(body, position)
+        if not match:
+            return record
+        cells.append(match["sound"] or '"' + match["stray"].replace('"', '""') + '"')
+        position = match.end()
+    return ",".join(cells) + record[len(body) :]

@@ -1,0 +1,68 @@
+"""A GISIS table as accident records. Ships stay in their lists, which dbt splits."""
+
+import pandas as pd
+
+from orchestration.readers.gisis.layouts import LAYOUTS
+from orchestration.readers.gisis.positions import parse_positions
+from orchestration.readers.reading import Reading, ReadOptions
+from orchestration.readers.tables import Table, header_key
+from orchestration.readers.values import parse_dates, parse_numbers
+
+PLACEHOLDER = r"\[Primary Annex \d not designated\]"
+# A spreadsheet shortens 1900-01-01, the unknown date, to what would be read as the year 2000.
+SHORTENED_UNKNOWN_DATE = r"0?1[-/.]0?1[-/.]00( 0?0:00(:00)?)?"
+LARGEST_COUNT = 100_000
+
+
+def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
+    cells = _cells(table.frame, layout)
+    reasons = pd.Series("no reference", cells.index).where(cells["reference"].isna())
+    records = _parsed(cells[reasons.isna()], options).assign(delivered=table.delivered())
+    return Reading(
+        layout=layout,
+        source="gisis",
+        records=table.records,
+        tables={"accident_records": records.reset_index()},
+        rejects=table.reject(reasons),
+        columns=tuple(table.header),
+    )
+
+
+def _cells(frame: pd.DataFrame, layout: str) -> pd.DataFrame:
+    """The layout's columns under their names here, empty where the file lacks one or has a placeholder."""
+    names = {header_key(column): name for column, name in LAYOUTS[layout].items() if name}
+    found = {names[key]: column for column in reversed(frame.columns) if (key := header_key(column)) in names}
+    cells = pd.DataFrame({name: frame[column] for name, column in found.items()})
+    cells = cells.reindex(columns=list(names.values())).astype("str")
+    cells = cells.mask(cells.apply(lambda column: column.str.fullmatch(PLACEHOLDER)))
+    cells.attrs = frame.attrs
+    return cells
+
+
+def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    dates = cells["date_text"].mask(cells["date_text"].str.fullmatch(SHORTENED_UNKNOWN_DATE), "1900-01-01")
+    moments = parse_dates(dates, options.date_order)
+    days = moments.dt.normalize()
+    latitude, longitude = parse_positions(cells["position_text"])
+    records = cells.drop(columns=cells.filter(like="_of_").columns).assign(
+        reference=cells["reference"].str.upper(),
+        occurred_on=days,
+        local_time=moments.dt.strftime("%H:%M").where(moments > days),  # 00:00 means that the hour is unknown
+        latitude=latitude,
+        longitude=longitude,
+        ship_count=_counts(cells[["ship_count"]]),
+    )
+    if "narrative" not in cells:
+        return records
+    return records.assign(
+        described_gross_tonnage=parse_numbers(cells["described_gross_tonnage"]),
+        deaths=_counts(cells.filter(like="deaths_of_")),
+        injuries=_counts(cells.filter(like="injuries_of_")),
+    )
+
+
+def _counts(columns: pd.DataFrame) -> pd.Series:
+    """The sum of the columns that hold a count; empty if none does."""
+    numbers = pd.DataFrame({name: parse_numbers(columns[name], whole=True) for name in columns})
+    sound = numbers.where((numbers >= 0) & (numbers <= LARGEST_COUNT) & (numbers % 1 == 0))
+    return sound.sum(axis="columns", min_count=1).astype("Int32")
