@@ -1,6 +1,6 @@
 """Runs steps and dbt models on the build file. Whatever they need that is missing or stale is built first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,6 +29,7 @@ class Build:
         self.home = home
         self.graph = Graph(home)
         self.errors: dict[str, Exception] = {}
+        self.announce: Callable[[str], None] = lambda work: None
         self.progress = Progress.read(home)
         current = fingerprint(home)
         if afresh or self.progress.fingerprint != current or not home.build_file.exists():
@@ -57,13 +58,14 @@ class Build:
     def run_step(self, step: Step) -> dict[str, Facts]:
         """Run a step and return the facts of each output. `lacking` among them says why it holds nothing."""
         self.bring_up(self.graph.reads[step.writes[0]])
+        self.announce(step.name.replace("_", " "))
         tables = [name for name in step.writes if name in self.graph.sources]
         try:
             with self._recording_failure(step.name):
                 facts = self._facts_of(step)
         except Exception as error:
             if isinstance(error, Lacking):
-                reason = str(error)
+                reason = self.progress.lacking.setdefault(step.study, str(error))
             elif step.group in SIDE_STUDIES and tables:  # the accident model may read them, and goes on without
                 reason = self.progress.failures[step.name]
             else:
@@ -80,6 +82,7 @@ class Build:
         """Build and test dbt models, and return dbt's results."""
         names = set(names)
         self.bring_up({read for name in names for read in self.graph.reads[name]} - names)
+        self.announce(f"dbt: build and test {len(names)} tables")
         with self._recording_failure("dbt"):
             results = dbt.build(self.home, sorted(names))
         failed = [result.node for result in results if result.status == "fail"]

@@ -12,6 +12,8 @@ class Progress:
     fingerprint: str = ""
     thorough: bool = False
     done: dict[str, Facts] = field(default_factory=dict)
+    lacking: dict[str, str] = field(default_factory=dict)
+    """What a study would need in order to run, by study."""
     failures: dict[str, str] = field(default_factory=dict)
     """What stopped a step in the latest run, by step."""
     complete: bool = False

@@ -43,9 +43,11 @@ def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Seque
         level="error",
         expected="a model fit to be champion",
         observed=gate["reason"] or "one that is",
-        advice=f"It is kept as {version}. See `highsea models`; `highsea promote {version}` overrules the gate.",
+        advice=f"It is kept as a challenger. `highsea promote {version} --study {bundle.study}` overrules this.",
     )
-    facts = {"study": bundle.study, "version": version, "new": is_new, "champion": registry.champion()}
+    facts: Facts = {"study": bundle.study, "version": version, "new": is_new, "champion": registry.champion()}
+    if not finding.passed:
+        facts["refusal"] = f"{finding.observed}\n{finding.advice}"
     return {**facts, "findings": [finding]}
 
 

@@ -39,6 +39,10 @@ class Step:
         return self.run.__name__
 
     @property
+    def study(self) -> str:
+        return self.group if self.group in SIDE_STUDIES else "accidents"
+
+    @property
     def description(self) -> str:
         return inspect.cleandoc(self.run.__doc__ or "")
 

@@ -1,0 +1,102 @@
+"""`highsea run`."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from modeling.errors import DamagedBundle, ModelError
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, messages
+from orchestration.cli.status import show_studies
+from orchestration.errors import InputError
+from orchestration.home import Home
+
+if TYPE_CHECKING:
+    from orchestration.steps.run import Run
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=DATA)
+def run(
+    thorough: Annotated[bool, typer.Option("--thorough", help="Add the slow extras of validation.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring everything up to date, and publish a new model if it passes the gate."""
+    result = retrain(Home(home, thorough=thorough))
+    emit(result, as_json, show_run)
+    raise typer.Exit(result["exit_code"])
+
+
+def retrain(home: Home) -> dict[str, Any]:
+    from orchestration.steps import inbox, status
+    from orchestration.steps.run import is_up_to_date, open_run
+
+    if not (home.deliveries or home.user_files or inbox.waiting(home)):
+        raise InputError(
+            f"There is no data in {home.root}. Start with `highsea add accidents FILE`, or try `highsea demo`."
+        )
+    started = time.monotonic()
+    with open_run(home) as current:
+        if not is_up_to_date(current.home):
+            with _progress() as announce:
+                announce("load the pipeline")
+                from orchestration.definitions import execute
+
+                build = current.start_building(afresh=True)
+                build.announce = announce
+                execute.retrain(build)
+    return {
+        "new": current.build is not None,
+        "seconds": round(time.monotonic() - started, 1),
+        "exit_code": _exit_code(current),
+        "alerts": [asdict(alert) for alert in current.alerts],
+        "unsent": current.unsent,
+        **status.overview(current.home),
+    }
+
+
+def show_run(result: dict[str, Any]) -> None:
+    failed = {f"Failed: {step}": message for step, message in result["failures"].items()}
+    for alert in result["alerts"]:
+        if alert["title"] not in failed:
+            messages.print(f"\n{alert['title']}", style="bold red" if alert["level"] == "error" else "bold yellow")
+            messages.print(alert["body"])
+    for title, message in failed.items():
+        messages.print(f"\n{title}", style="bold red")
+        messages.print(message)
+    for line in result["unsent"]:
+        messages.print(line, style="yellow")
+    states = [delivery["state"] for delivery in result["deliveries"]]
+    counts = ", ".join(f"{states.count(state)} {state}" for state in dict.fromkeys(states)) or "none"
+    ending = f"{'Stopped' if failed else 'Done'} in {result['seconds']:.0f} s."
+    console.print(f"\n{ending if result['new'] else 'Nothing new since the last run.'} Deliveries: {counts}.")
+    show_studies(result["studies"])
+
+
+def _exit_code(current: "Run") -> int:
+    errors = list(current.build.errors.values()) if current.build else []
+    if any(isinstance(error, InputError | ModelError) and not isinstance(error, DamagedBundle) for error in errors):
+        return 2
+    return int(bool(errors) or any(alert.level == "error" for alert in current.alerts))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    """Shows what is being done, and leaves a line with its time when the next thing starts."""
+    work, since = "", 0.0
+
+    def announce(next_work: str) -> None:
+        nonlocal work, since
+        if work:
+            messages.print(f"{time.monotonic() - since:5.1f} s  {work}", style="dim")
+        work, since = next_work, time.monotonic()
+        spinner.update(next_work)
+
+    with messages.status("") as spinner:
+        yield announce
+        announce("")

@@ -1,0 +1,40 @@
+"""`highsea ui`."""
+
+import os
+import socket
+import sys
+from typing import Annotated
+
+import typer
+
+from orchestration.cli.common import DATA, HomeOption, console, open_home
+from orchestration.errors import InputError
+from orchestration.home.raw import KINDS
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=DATA)
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on this machine.")] = 3000,
+    home: HomeOption = None,
+) -> None:
+    """Serve Dagster's UI, with the monthly schedule and the inbox sensor on."""
+    from orchestration.definitions.instance import prepare, workspace_file
+
+    place = open_home(home)
+    cron = place.settings.schedule.cron
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise InputError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
+    prepare(place)
+    for kind in KINDS:
+        place.inbox(kind).mkdir(parents=True, exist_ok=True)
+    console.print(f"Lineage and runs will be at http://127.0.0.1:{port} in a few seconds. Ctrl-C stops them.")
+    console.print(f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}.")
+    options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
+    os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts
+    sys.stdout.flush()
+    command = [sys.executable, "-m", "dagster", "dev", *options, "--log-level", "warning"]
+    os.execve(sys.executable, command, {**os.environ, "HIGHSEA_HOME": str(place.root)})

@@ -1,0 +1,62 @@
+"""Dagster's own state, kept in the home, so that the UI shows the runs of the command line too."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import dagster as dg
+import psutil
+
+from orchestration.home import Home
+from orchestration.home.files import write_atomically, write_json
+
+LOCATION = "highsea"
+_PROCESS_TAG = "highsea/process"
+_CONFIGURATION = """\
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+concurrency:
+  runs:
+    max_concurrent_runs: 2
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 7
+"""
+
+
+def prepare(home: Home) -> None:
+    """Point Dagster, in this process and those it starts, at the home."""
+    if not (home.dagster / "dagster.yaml").exists():
+        write_atomically(home.dagster / "dagster.yaml", _CONFIGURATION)
+    os.environ.update(DAGSTER_HOME=str(home.dagster), DAGSTER_DISABLE_TELEMETRY="1")
+
+
+def workspace_file(home: Home) -> Path:
+    module = {"module_name": "orchestration.definitions.location", "attribute": "for_ui", "location_name": LOCATION}
+    write_json(home.dagster / "workspace.yaml", {"load_from": [{"python_module": module}]})
+    return home.dagster / "workspace.yaml"
+
+
+def process_tag() -> dict[str, str]:
+    """The tag that says which process carries out a run."""
+    return {_PROCESS_TAG: _identity(os.getpid())}
+
+
+def fail_dead_runs(instance: dg.DagsterInstance) -> None:
+    """A killed run would stay started, and hold its place in the queue for ever."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
+        process = run.tags.get(_PROCESS_TAG)
+        if process and process != _identity(int(process.partition("@")[0])):
+            instance.report_run_failed(run, "Its process ended before the run did.")
+
+
+def _identity(pid: int) -> str:
+    with suppress(psutil.Error):
+        return f"{pid}@{psutil.Process(pid).create_time():.0f}"  # numbers are reused; with the start time they are not
+    return ""

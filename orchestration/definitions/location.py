@@ -1,0 +1,40 @@
+"""All definitions of one home. Dagster's UI loads them through `for_ui`."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from orchestration.definitions import automation
+from orchestration.definitions.assets import step_assets
+from orchestration.definitions.dbt_assets import model_assets
+from orchestration.definitions.instance import process_tag
+from orchestration.home import Home
+from orchestration.steps import dbt
+from orchestration.steps.build import Build
+from orchestration.steps.graph import Graph
+from orchestration.steps.run import open_run
+
+
+def definitions(home: Home) -> dg.Definitions:
+    @dg.resource(description="The home's lock and build file, for the length of a run.")
+    def build(context: dg.InitResourceContext) -> Iterator[Build]:
+        if context.instance and context.run_id:
+            context.instance.add_run_tags(context.run_id, process_tag())
+        with open_run(home, wait=True) as run:
+            yield run.start_building()
+
+    graph = Graph(home)
+    assets = [*(step_assets(step, graph) for step in graph.steps), *model_assets(dbt.manifest(home), graph)]
+    return dg.Definitions(
+        assets=assets,
+        jobs=automation.jobs(assets),
+        schedules=[automation.monthly_schedule(home)],
+        sensors=[automation.inbox_sensor(home)],
+        resources={"build": build},
+        executor=dg.in_process_executor,  # DuckDB has one writer, and the imports are paid once
+    )
+
+
+@dg.definitions
+def for_ui() -> dg.Definitions:
+    return definitions(Home())

@@ -1,0 +1,68 @@
+"""Looking at stored versions, and choosing the champion by hand."""
+
+from typing import Any
+
+from modeling.bundles import read_bundle
+from modeling.errors import ModelError
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.home.registry import Registry
+
+
+def summary(registry: Registry, version: str) -> dict[str, Any]:
+    known = {"version": version, "champion": version == registry.champion(), "folder": registry.folder / version}
+    try:
+        documents = read_bundle(registry.folder / version).documents
+    except ModelError as error:
+        return {**known, "problem": str(error)}
+    metrics, deliveries = documents.get("metrics", {}), documents["inputs"]["deliveries"]
+    headline = metrics.get("headline") or {}
+    return {
+        **known,
+        "passed": documents["gate"]["passed"],
+        "reason": documents["gate"]["reason"],
+        "deliveries": len(deliveries),
+        "latest_release": max((delivery["released"] for delivery in deliveries), default=None),
+        "rows": metrics.get("rows"),
+        **{name: headline.get(name) for name in ("outcome", "log_loss", "auc")},
+    }
+
+
+def promote(home: Home, study: str, name: str) -> str:
+    registry = home.registry(study)
+    version = registry.find(name).name
+    with home.locked():
+        read_bundle(registry.folder / version)  # a damaged bundle must not become champion
+        registry.crown(version, "promote")
+    return version
+
+
+def roll_back(home: Home, study: str) -> str:
+    """Return to the champion before this one. Runs leave it in place until the data changes."""
+    registry = home.registry(study)
+    registry.find("champion")
+    with home.locked():
+        reigns = _reigns(registry)
+        if len(reigns) < 2:
+            raise InputError(f"{registry.champion()} is the first champion of the {study} study: none came before it.")
+        read_bundle(registry.folder / reigns[-2])
+        registry.crown(reigns[-2], "rollback", data=_latest_data(registry))
+    return reigns[-2]
+
+
+def _reigns(registry: Registry) -> list[str]:
+    """The champions so far, without those that were rolled back."""
+    reigns: list[str] = []
+    for entry in registry.history.entries():
+        if entry["action"] == "rollback":
+            reigns.pop()
+        elif reigns[-1:] != [entry["version"]]:
+            reigns.append(entry["version"])
+    return reigns
+
+
+def _latest_data(registry: Registry) -> str | None:
+    try:
+        return read_bundle(registry.folder / registry.versions()[-1]).documents["inputs"]["data"]
+    except ModelError:
+        return None
