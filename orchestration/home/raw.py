@@ -33,7 +33,7 @@ class Delivery:
     released: date
     layout: str
     source: str
-    options: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+    options: ReadOptions = ReadOptions()
     synthetic: bool = False
     decision: Decision | None = None
     reason: str | None = None
