@@ -13,6 +13,7 @@ from orchestration.checks.limits import share_of
 from orchestration.checks.records import record_checks
 from orchestration.checks.release import Release
 from orchestration.home import Delivery
+from orchestration.readers.gisis.layouts import HEADERS
 from orchestration.readers.reading import Reading
 from orchestration.readers.tables import header_key
 
@@ -54,14 +55,14 @@ def _rejected(reading: Reading) -> Check:
 
 def _header(reading: Reading, alike: list[Reading]) -> Iterator[Check]:
     """A renamed column shows as one lost and one added."""
-    usual = alike[-1].columns if alike else ()
+    usual = alike[-1].columns if alike else HEADERS.get(reading.layout)
     if not usual:
         return
     spelling = {header_key(column): column for column in usual}
     columns = [spelling.get(header_key(column), column) for column in reading.columns]
     added = [column for column in columns if column not in usual]
     advice = "If it was renamed, give it its old name and add the file again. Its values are not read otherwise."
-    yield has_columns("columns_lost", columns, usual, advice, is_error=reading.source == "gisis")
+    yield has_columns("columns_lost", columns, usual, advice, is_error=reading.layout in HEADERS)
     yield Check(
         "columns_added",
         pd.Series(columns),

@@ -11,6 +11,7 @@ from orchestration.readers.reading import Reading
 
 TRAILING_RECORDS = 300
 FEWEST_TO_COMPARE = 20
+UNKNOWN_DATE = pd.Timestamp("1900-01-01")
 
 TEXT = ["reference", "local_time", "severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
 TYPES = dict.fromkeys(TEXT, "str") | {"occurred_on": "datetime64[s]", "latitude": float, "longitude": float}
@@ -80,4 +81,5 @@ class Release:
 
 
 def _compared(records: pd.DataFrame) -> pd.DataFrame:
-    return records.reindex(columns=["row", *TYPES]).astype(TYPES).reset_index(drop=True)
+    compared = records.reindex(columns=["row", *TYPES]).astype(TYPES).reset_index(drop=True)
+    return compared.assign(occurred_on=compared["occurred_on"].where(compared["occurred_on"] > UNKNOWN_DATE))
