@@ -1,7 +1,9 @@
 """Training rows as the learners want them: encoded, distinct and weighted."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from math import prod
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,19 @@ from modeling.errors import ModelError
 from modeling.network.frames import encode
 
 
-class Cases(NamedTuple):
+@dataclass(frozen=True)
+class Cases:
     codes: np.ndarray
     weights: np.ndarray
+
+    def count(self, columns: Sequence[int], shape: Sequence[int]) -> np.ndarray:
+        """The weight of each combination of these variables' states, in the rows that have them all."""
+        cells, whole = np.zeros(len(self.codes), np.intp), np.ones(len(self.codes), bool)
+        for column, size in zip(columns, shape, strict=True):
+            cells *= size
+            cells += self.codes[:, column]
+            whole &= self.codes[:, column] >= 0
+        return np.bincount(cells * whole, self.weights * whole, prod(shape)).reshape(shape)
 
 
 def read_cases(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], weights: Any = None) -> Cases:

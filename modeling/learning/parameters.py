@@ -105,7 +105,7 @@ class _EM:
         return Fit(self._network(tables), objective, log_likelihood, bool(converged))
 
     def expect(self, tables: np.ndarray) -> tuple[np.ndarray, float]:
-        codes, weights = self.cases
+        codes, weights = self.cases.codes, self.cases.weights
         log_likelihoods, counts = self.engine.expected_counts(tables, codes, weights, not self.skip_barren)
         if log_likelihoods.min() == -np.inf:
             raise impossible(self._network(tables), self.network.findings_of(codes[log_likelihoods.argmin()]), "A row")
@@ -122,9 +122,8 @@ class _EM:
     def start_from_data(self) -> np.ndarray:
         counts, tables = np.zeros(len(self.network.flat_tables)), self.network.flat_tables.copy()
         for name, family in zip(self.network.variables, self.engine.split(counts), strict=True):
-            columns = self.cases.codes[:, [self.network.position(v) for v in (*self.network.parents[name], name)]]
-            whole = (columns >= 0).all(axis=1)
-            np.add.at(family, tuple(columns[whole].T), self.cases.weights[whole])
+            members = [self.network.position(member) for member in (*self.network.parents[name], name)]
+            family[...] = self.cases.count(members, family.shape)
         self._maximise(counts, tables, {})
         if not tables.all():
             self._soften(tables)

@@ -1,12 +1,13 @@
 """DataFrames of labels to and from arrays of state numbers."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from modeling.errors import ModelError
-from modeling.inference.layout import CODE, MISSING
+from modeling.inference.layout import CODE, MAX_STATES, MISSING
 from modeling.network.labels import listing, state_code
 
 
@@ -25,6 +26,22 @@ def decode(codes: np.ndarray, states: Mapping[str, Sequence[str]]) -> pd.DataFra
     return pd.DataFrame(
         {name: pd.array(labels, dtype="str").take(column, allow_fill=True) for (name, labels), column in columns}
     )
+
+
+def states_of(frame: pd.DataFrame, ignore: str | None = None, most: int = MAX_STATES) -> dict[str, list[str]]:
+    """Each column's categories or sorted values, leaving out columns with none or with more than `most`."""
+    states = {}
+    for name, column in columns_by_name(frame).items():
+        labels = distinct_labels(column)[1] if name != ignore else []
+        if len(labels) > most:
+            continue
+        if not isinstance(column.array, pd.Categorical):
+            labels.sort(key=lambda label: (0, label, "") if isinstance(label, Real) else (1, 0, str(label)))
+        # A column of whole numbers turns into floats as soon as it has a gap.
+        texts = (str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels)
+        if found := list(dict.fromkeys(text for text in texts if text.strip())):
+            states[name] = found
+    return states
 
 
 def columns_by_name(frame: pd.DataFrame, variables: Mapping[str, object] | None = None) -> dict[str, pd.Series]:

@@ -71,7 +71,7 @@ class Network:
         return read_network(Path(path))
 
     def write(self, path: str | Path) -> list[str]:
-        """Write the format that the suffix names. Returns a note for each name that the format made it change."""
+        """Write the format that the suffix names. Returns notes for the user, such as names it had to change."""
         from modeling.network.formats import write_network
 
         return write_network(self, Path(path))

@@ -1,0 +1,43 @@
+"""Network files. Each format's module has `parse(bytes)`, `render(network, note)` and the names that it can hold."""
+
+from pathlib import Path
+from types import ModuleType
+
+from modeling.errors import ModelError
+from modeling.network.formats import bif, hugin, xdsl, xmlbif
+from modeling.network.formats.names import make_legal, restore
+from modeling.network.network import Network
+
+FORMATS = {".bif": bif, ".xdsl": xdsl, ".net": hugin, ".xml": xmlbif, ".bifxml": xmlbif, ".xmlbif": xmlbif}
+
+
+def read_network(path: Path) -> Network:
+    form = _format(path)
+    try:
+        content = path.read_bytes()
+        return restore(form.parse(content), content)
+    except OSError as error:
+        raise ModelError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ModelError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from None
+
+
+def write_network(network: Network, path: Path) -> list[str]:
+    form = _format(path)
+    legal, note, changes = make_legal(network, form.VARIABLE, form.STATE)
+    text = form.render(legal, note)
+    try:
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise ModelError(f"Cannot write {path}: {error.strerror}.") from None
+    if form is xdsl and any(len(parents) > 1 for parents in network.parents.values()):
+        changes.append("This file is for GeNIe. pyAgrum 3.3 misreads its order of parents: give it .bif or .net.")
+    return changes
+
+
+def _format(path: Path) -> ModuleType:
+    if path.suffix.lower() not in FORMATS:
+        raise ModelError(f"{path} is no known kind of network file. Use one of {', '.join(FORMATS)}.")
+    return FORMATS[path.suffix.lower()]
