@@ -1,0 +1,150 @@
+"""What every analysis starts from: a model, a target, findings and interventions."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from modeling.analysis.cases import Cases
+from modeling.bundles import Bundle, Model
+from modeling.errors import ModelError
+from modeling.network import Network
+
+Findings = Mapping[str, Any] | Iterable[str]
+
+
+@dataclass(frozen=True)
+class Question:
+    bundle: Bundle
+    model: Model
+    target: str
+    state: str
+    """The target's state of interest, for analyses that follow one probability."""
+    evidence: dict[str, Any]
+    interventions: dict[str, str]
+
+    @cached_property
+    def network(self) -> Network:
+        """The model's network after the interventions."""
+        return self.model.network.do(self.interventions) if self.interventions else self.model.network
+
+    @cached_property
+    def cases(self) -> Cases | None:
+        return Cases(self.bundle, self.model) if "training" in self.bundle.tables else None
+
+    @cached_property
+    def posterior(self) -> np.ndarray:
+        return self.network.posteriors(self.evidence, [self.target])[self.target]
+
+    @property
+    def states(self) -> list[str]:
+        return list(self.network.states[self.target])
+
+    @property
+    def index(self) -> int:
+        return self.states.index(self.state)
+
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """What a training row must have, to be like this question."""
+        return {**self.evidence, **self.interventions}
+
+    def heading(self) -> dict[str, Any]:
+        """The question as it was understood, with which every result begins."""
+        return {
+            "target": self.target,
+            "state": self.state,
+            "probability": float(self.posterior[self.index]),
+            "given": self.evidence,
+            "do": self.interventions,
+            "assumption": _assumption(self.interventions, self.bundle),
+            "notes": list(self.bundle.notes),
+        }
+
+
+def ask(
+    source: Bundle | Model | Network,
+    target: str | None = None,
+    given: Findings = (),
+    do: Findings = (),
+    state: str | None = None,
+) -> Question:
+    """Pose a question. Findings are a mapping as `Model.evidence` takes it, or texts such as `ship_type=tanker,bulk`.
+
+    The target defaults to the main outcome, and the state to the study's adverse one or else the rarest.
+    """
+    source = Model.of(source) if isinstance(source, Network) else source
+    bundle = Bundle("network", source) if isinstance(source, Model) else source
+    model = model_of(bundle)
+    target = target or (model.targets or model.network.parents_first[::-1])[0]
+    outcome = model.variable(target)
+    if state is None:
+        rarest = outcome.states[model.network.posteriors({}, [target])[target].argmin()]
+        state = bundle.documents.get("study", {}).get("adverse", {}).get(target, rarest)
+    evidence, interventions = model.evidence(_parsed(model, given)), model.evidence(_parsed(model, do))
+    for name, setting in interventions.items():
+        if not model.variables[name].intervenable:
+            raise ModelError(f"{name} describes how a case was recorded, so setting it changes nothing. Observe it.")
+        if not isinstance(setting, str):
+            raise ModelError(f"An intervention sets {name} to one state.")
+        if name in evidence:
+            raise ModelError(f"{name} is both observed and set. Choose one.")
+    return Question(bundle, model, target, outcome.state(target, state), evidence, interventions)
+
+
+def model_of(bundle: Bundle) -> Model:
+    if bundle.model is None:
+        raise ModelError(f"The {bundle.study} study has no network to ask.")
+    return bundle.model
+
+
+def unit_of(bundle: Bundle) -> str:
+    """What one training row is, such as an accident."""
+    return bundle.documents.get("study", {}).get("unit", "row")
+
+
+def split_setting(text: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in text.partition("="))
+    if not name or not value:
+        raise ModelError(f"Write '{text}' as NAME=VALUE.")
+    return name, value
+
+
+def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:
+    if isinstance(findings, Mapping):
+        return findings
+    parsed = {}
+    for name, value in map(split_setting, findings):
+        if name in parsed:
+            raise ModelError(f"{name} is given twice. For either of two states, write {name}=FIRST,SECOND.")
+        parsed[name] = _finding(model, name, value)
+    return parsed
+
+
+def _finding(model: Model, name: str, text: str) -> Any:
+    variable = model.variable(name)
+    if text in variable.states or text in variable.groups:
+        return text
+    if variable.edges is not None and re.fullmatch(r"[-+\d.]+(,[\d.]+)+", text):
+        raise ModelError(f"{name}={text} could be one number or several. Write a number without commas, as in 1234.5.")
+    parts = [part.strip() for part in re.split("[,|]", text)]
+    if not all(parts):
+        raise ModelError(f"{name}={text} has an empty state.")
+    if all(part in variable.states or ":" not in part for part in parts):
+        return parts if len(parts) > 1 else text
+    try:
+        return {label.strip(): float(weight) for label, weight in (part.rsplit(":", 1) for part in parts)}
+    except ValueError:
+        raise ModelError(f"Write the likelihoods in {name}={text} as STATE:NUMBER,STATE:NUMBER.") from None
+
+
+def _assumption(interventions: Mapping[str, str], bundle: Bundle) -> str | None:
+    if not interventions:
+        return None
+    return (
+        f"Setting {', '.join(interventions)} is read as an action. The answer is its effect only if the arcs point from "
+        "cause to effect and no common cause is missing from the network."
+    ) + (" It holds among reported accidents, not for the chance of having one." * (bundle.study == "accidents"))

@@ -1,0 +1,41 @@
+"""How much each variable tells about a target."""
+
+from typing import Any
+
+import numpy as np
+
+from modeling.analysis.question import Question
+from modeling.analysis.scenarios import state_effects
+
+
+def sensitivity(question: Question) -> dict[str, Any]:
+    """Rank the variables by mutual information with the target, in bits, and give the effect of each of their states.
+
+    `low` and `high` are the ends of a variable's bar in a tornado chart. Variables that the question settles are left out.
+    """
+    uncertainty = _entropy(question.posterior)
+    variables = []
+    for name in question.network.variables:
+        effects = state_effects(question, name) if name != question.target else []
+        if len(effects) < 2:
+            continue
+        remaining = sum(effect["share"] * _entropy(np.array([*effect["posterior"].values()])) for effect in effects)
+        information = max(0.0, uncertainty - remaining)
+        low, *_, high = sorted(effects, key=lambda effect: effect["probability"])
+        variables.append(
+            {
+                "variable": name,
+                "mutual_information": information,
+                "share_of_entropy": information / uncertainty if uncertainty else 0.0,
+                "low": {key: low[key] for key in ("state", "probability", "matches")},
+                "high": {key: high[key] for key in ("state", "probability", "matches")},
+                "states": effects,
+            }
+        )
+    variables.sort(key=lambda item: (-round(item["mutual_information"], 12), item["variable"]))
+    return question.heading() | {"entropy": uncertainty, "variables": variables}
+
+
+def _entropy(probabilities: np.ndarray) -> float:
+    positive = probabilities[probabilities > 0]
+    return float(abs(positive @ np.log2(positive)))

@@ -1,0 +1,72 @@
+"""`highsea query`: one posterior, with the data behind it."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from orchestration.cli.asking import DoOption, GivenOption, TargetArgument, open_question, print_question
+from orchestration.cli.common import (
+    ANALYSE,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StudyOption,
+    console,
+    emit,
+    messages,
+    print_table,
+)
+from orchestration.report.wording import percent, percent_range
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=ANALYSE)
+def query(
+    target: TargetArgument = None,
+    given: GivenOption = None,
+    do: DoOption = None,
+    matches: Annotated[
+        Path | None, typer.Option(help="Write the matching training rows to this .csv, .xlsx or .parquet file.")
+    ] = None,
+    model: ModelOption = "champion",
+    study: StudyOption = "accidents",
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give a variable's probabilities under some findings, and how much data they rest on."""
+    from modeling.analysis.answer import answer, matching_rows
+
+    question = open_question((home, model, study), target, given, do)
+    result = answer(question)
+    if matches:
+        from orchestration.readers.tables import write_table
+
+        rows = matching_rows(question)
+        write_table(rows, matches)
+        messages.print(f"Wrote {len(rows):,} rows to {matches}.")
+    emit(result, as_json, _show)
+
+
+def _show(result: dict[str, Any]) -> None:
+    print_question(result, with_state=False)
+    posterior, support = result["posterior"], result["support"]
+    if support:
+        print_table(
+            ["State", "Probability", "95% interval", "Among the matches"],
+            [
+                [state, percent(chance), percent_range(result["interval"][state]), support["outcomes"][state]]
+                for state, chance in posterior.items()
+            ],
+        )
+        console.print(f"{support['matches']:,} of {support['rows']:,} training {support['unit']}s match.")
+        for name, seen in support["findings"].items():
+            until = f", until {seen['last_year']}" if seen["last_year"] else ""
+            console.print(f"  {name}: {seen['matches']:,} match, of {seen['observed']:,} in which it is known{until}")
+    else:
+        print_table(["State", "Probability"], [[state, percent(chance)] for state, chance in posterior.items()])
+    if result["given"]:
+        console.print(f"Probability of the evidence: {result['evidence_probability']:.3g}")
+    for warning in result["warnings"]:
+        console.print(warning, style="yellow")

@@ -1,0 +1,45 @@
+"""`highsea report`: open or save a model's report."""
+
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orchestration.cli.common import (
+    ANALYSE,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StudyOption,
+    console,
+    emit,
+    open_bundle,
+)
+from orchestration.errors import InputError
+from orchestration.home.files import write_atomically
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=ANALYSE)
+def report(
+    out: Annotated[Path | None, typer.Option(help="Save a copy to mail, instead of opening it.")] = None,
+    model: ModelOption = "champion",
+    study: StudyOption = "accidents",
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Open a model's report: one HTML file with the findings, the validation and what changed."""
+    from orchestration.report.render import report_of
+
+    bundle = open_bundle(home, model, study)
+    if out:
+        write_atomically(out, report_of(bundle))
+    elif bundle.folder and "report.html" in bundle.files:
+        out = bundle.folder / "report.html"
+        if not as_json:
+            webbrowser.open(out.resolve().as_uri())
+    else:
+        raise InputError(f"{model} has no stored report. Make one with --out FILE.html.")
+    emit({"report": str(out.resolve())}, as_json, lambda result: console.print(result["report"]))

@@ -1,0 +1,137 @@
+"""`highsea scenarios`: tables, shifts, worst combinations and named scenarios."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from orchestration.cli.asking import DoOption, GivenOption, StateOption, TargetArgument, open_question, print_question
+from orchestration.cli.common import (
+    ANALYSE,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StudyOption,
+    console,
+    emit,
+    open_home,
+    print_table,
+)
+from orchestration.errors import InputError
+from orchestration.report.wording import conditions, percent, percent_range, points
+
+if TYPE_CHECKING:
+    from modeling.analysis.question import Question
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=ANALYSE)
+def scenarios(
+    target: TargetArgument = None,
+    by: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Tabulate the target by this variable.")] = None,
+    shift: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=STATE:+10", help="Make a state more or less common by some points. Repeatable."),
+    ] = None,
+    worst: Annotated[
+        int | None, typer.Option(min=1, metavar="K", help="Find the worst combinations of up to K conditions.")
+    ] = None,
+    among: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Limit --worst to these variables.")] = None,
+    min_share: Annotated[float, typer.Option(min=0, max=1, help="Rarer combinations do not count.")] = 0.01,
+    file: Annotated[Path | None, typer.Option(help="Ask the named scenarios in this TOML file.")] = None,
+    history: Annotated[bool, typer.Option("--history", help="Ask the named scenarios of every version.")] = False,
+    given: GivenOption = None,
+    do: DoOption = None,
+    state: StateOption = None,
+    model: ModelOption = "champion",
+    study: StudyOption = "accidents",
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare conditions. With no option: the two stages' tables, the worst pairs, and the home's scenarios.toml."""
+    from modeling.analysis.scenarios import cross_table, shift_marginals, stage_tables, worst_combinations
+    from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
+
+    question = open_question((home, model, study), target, given, do, state)
+    overview = not (by or shift or worst or among or file or history)
+    result: dict[str, Any] = {}
+    if by or overview:
+        result["tables"] = [cross_table(question, name) for name in by] if by else stage_tables(question)
+    if shift:
+        result["shift"] = shift_marginals(question, shift)
+    if worst or among or overview:
+        result["worst"] = worst_combinations(question, worst or 2, among=among or (), min_share=min_share)
+    path = file or open_home(home).user_file("scenarios.toml")
+    if file or history or (overview and path.exists()):
+        named = read_scenarios(path.read_bytes(), path.name)
+        if not named and not overview:
+            raise InputError(f"{path} names no scenario. Add a [[scenario]] table with a name and findings.")
+        result["tracked"] = [
+            {"version": bundle.version, **outcome}
+            for bundle in _versions(question, home, history)
+            for outcome in evaluate_scenarios(bundle, named)
+        ]
+    emit(result, as_json, _show)
+
+
+def _versions(question: "Question", home: Path | None, history: bool) -> list[Any]:
+    from modeling.bundles import read_bundle
+
+    if not history:
+        return [question.bundle]
+    registry = open_home(home).registry(question.bundle.study)
+    return [read_bundle(registry.find(version)) for version in registry.versions()]
+
+
+def _show(result: dict[str, Any]) -> None:
+    for table in result.get("tables", ()):
+        print_question(table, with_state=False)
+        rows = [
+            [row["state"], percent(row["share"]), *map(percent, row["posterior"].values()), row["matches"]]
+            for row in table["rows"]
+        ]
+        baseline = ["(any)", percent(1), *map(percent, table["baseline"].values()), None]
+        print_table([table["by"], "Share", *table["baseline"], "Matches"], [*rows, baseline])
+    if shift := result.get("shift"):
+        print_question(shift)
+        print_table(
+            ["Shifted in turn", "From", "To", shift["state"], "Points"],
+            [
+                [
+                    f"{step['variable']}={step['state']}",
+                    *(percent(step[key]) for key in ("before", "after", "probability")),
+                    points(step["probability"] - shift["probability"]),
+                ]
+                for step in shift["steps"]
+            ],
+        )
+    if worst := result.get("worst"):
+        _show_worst(worst)
+    if tracked := result.get("tracked"):
+        print_table(["Scenario", "Version", "Outcome", "Probability", "95% interval"], map(_tracked_row, tracked))
+
+
+def _show_worst(worst: dict[str, Any]) -> None:
+    print_question(worst)
+    rows = [
+        [
+            conditions(item["conditions"], plain=False),
+            percent(item["probability"]),
+            percent(item["share"]),
+            item["matches"],
+        ]
+        for item in worst["combinations"]
+    ]
+    if rows:
+        print_table(["Worst combinations", worst["state"], "Share", "Matches"], rows)
+    else:
+        console.print("No combination that is common enough raises it by a point.")
+
+
+def _tracked_row(item: dict[str, Any]) -> list[Any]:
+    if not (answer := item["answer"]):
+        return [item["name"], item["version"], item["problem"], None, None]
+    interval = answer["interval"] and percent_range(answer["interval"][answer["state"]])
+    outcome = f"{answer['target']}={answer['state']}"
+    return [item["name"], item["version"], outcome, percent(answer["probability"]), interval]

@@ -1,0 +1,99 @@
+"""A bundle's report: one HTML file that loads nothing and runs nothing, with the sections that it has data for."""
+
+from typing import Any
+
+from modeling.analysis.changes import compare
+from modeling.analysis.question import Question, ask, unit_of
+from modeling.analysis.scenarios import stage_tables, worst_combinations
+from modeling.analysis.sensitivity import sensitivity
+from modeling.analysis.structure import describe_arcs, describe_variable
+from modeling.analysis.tracked import evaluate_scenarios, stored_scenarios
+from modeling.analysis.trends import trends
+from modeling.bundles import Bundle
+from modeling.errors import ModelError
+from orchestration.report import cohort, findings, maps, validation
+from orchestration.report.changes import change_sentences, change_table
+from orchestration.report.templating import draw_network, environment
+from orchestration.report.wording import sentence_case
+
+# Pairs are searched among the variables that tell most, so that a wide table's report stays quick.
+MOST_VARIABLES_PAIRED = 25
+
+
+def render(bundle: Bundle, previous: Bundle | None = None) -> str:
+    """`previous` is the champion that this bundle may replace."""
+    own = {"findings": [], "limits": [], "sections": []} | bundle.documents.get("report", {})
+    parts: dict[str, Any] = {
+        "bundle": bundle,
+        "title": title_of(bundle),
+        "unit": unit_of(bundle),
+        "gate": bundle.documents.get("gate"),
+        "deliveries": bundle.documents.get("inputs", {}).get("deliveries", []),
+        "funnel": _funnel(bundle),
+        "changes": previous and _changes(previous, bundle),
+        "validation": validation.summarise(bundle),
+        "trends": trends(bundle) if len(bundle.tables.get("trends", ())) else None,
+        "map": _map(bundle),
+        "cohort": cohort.beside_the_paper(bundle),
+        "sections": own["sections"],
+        "model": bundle.model and _model_parts(ask(bundle)),
+    }
+    parts["findings"] = [*own["findings"], *findings.findings(parts)]
+    parts["limits"] = [*own["limits"], *findings.limits(parts)]
+    return environment().get_template("report.html").render(parts)
+
+
+def report_of(bundle: Bundle) -> bytes:
+    """The stored report, or a new one for a model that has none, such as a network file."""
+    return bundle.files["report.html"] if "report.html" in bundle.files else render(bundle).encode()
+
+
+def title_of(bundle: Bundle) -> str:
+    return bundle.documents.get("study", {}).get("title") or sentence_case(bundle.study.replace("-", "_"))
+
+
+def _model_parts(question: Question) -> dict[str, Any]:
+    bundle, model = question.bundle, question.model
+    rankings = [sensitivity(question), *(sensitivity(ask(bundle, other)) for other in model.targets[1:])]
+    telling = [item["variable"] for item in rankings[0]["variables"]]
+    among = [name for name in telling if model.variables[name].group != "reporting"][:MOST_VARIABLES_PAIRED]
+    try:
+        tracked = evaluate_scenarios(bundle, stored_scenarios(bundle))
+    except ModelError as error:  # a slip in this file must not hold back a model
+        tracked = [{"name": "The file of scenarios", "answer": None, "problem": str(error)}]
+    return {
+        "question": question,
+        "drawing": draw_network(question),
+        "variables": [describe_variable(bundle, name) for name in model.network.variables],
+        "arcs": describe_arcs(bundle),
+        "sensitivity": rankings,
+        "tables": stage_tables(question),
+        "worst": worst_combinations(question, among=among),
+        "tracked": tracked,
+    }
+
+
+def _changes(previous: Bundle, bundle: Bundle) -> dict[str, Any]:
+    changes = compare(previous, bundle)
+    return {"since": previous.version, "sentences": change_sentences(changes), "rows": change_table(changes)}
+
+
+def _funnel(bundle: Bundle) -> list[tuple[str, int]]:
+    tables, unit, steps = bundle.tables, unit_of(bundle), []
+    if "deliveries" in tables:
+        records, rejected = (int(tables["deliveries"][column].sum()) for column in ("records", "rejected"))
+        steps += [("Records delivered", records), ("Usable records", records - rejected)]
+    if "trends" in tables:
+        steps.append((f"Distinct {unit}s, after merging", int(tables["trends"]["accidents"].sum())))
+    if "training" in tables:
+        steps.append((f"{sentence_case(unit)}s learnt from", len(tables["training"])))
+    return steps
+
+
+def _map(bundle: Bundle) -> dict[str, Any] | None:
+    if not (bundle.model and "training" in bundle.tables):
+        return None
+    question = ask(bundle)
+    assert question.cases
+    dots = maps.dots(bundle.tables["training"], question.cases.codes(question.target) == question.index)
+    return {"land": maps.land_path(*maps.WORLD), "state": question.state, **dots} if dots else None

@@ -1,0 +1,48 @@
+"""The stored validation, arranged for the report."""
+
+from typing import Any
+
+from modeling.bundles import Bundle
+from orchestration.report.wording import sentence_case, words
+
+MODELS = {
+    "tsets": "This network (TSETS)",
+    "ts": "Two-stage skeleton",
+    "tan": "Tree-augmented naive Bayes",
+    "nb": "Naive Bayes",
+    "logistic": "Logistic regression",
+    "boosted_trees": "Boosted trees",
+    "class_shares": "Class shares alone",
+}
+SCHEMES = {
+    "rolling": "trained on earlier years, tested on the next",
+    "text_years": "tested on the years that have report text",
+    "random": "random split",
+    "cross_validation": "cross-validation",
+}
+EVIDENCE = {"first_notice": "first-notice evidence", "all": "all evidence"}
+
+
+def summarise(bundle: Bundle) -> dict[str, Any] | None:
+    """The metrics with their scores in `comparisons`: one for each test on which the models met, the headline's first."""
+    metrics = bundle.documents.get("metrics", {})
+    if "validated" not in metrics:
+        return None
+    tests: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    for score in metrics["scores"]:
+        tests.setdefault(_test(score), []).append(score | {"label": MODELS.get(score["model"], words(score["model"]))})
+    first = metrics["headline"] and _test(metrics["headline"])
+    comparisons = [
+        {"title": _title(*test), "scores": sorted(tests[test], key=lambda score: score["log_loss"])}
+        for test in sorted(tests, key=lambda test: test != first)
+    ]
+    return {**metrics, "comparisons": comparisons, "schemes": SCHEMES, "evidence": EVIDENCE}
+
+
+def _test(score: dict[str, Any]) -> tuple[str, ...]:
+    return score["outcome"], score["cohort"], score["evidence"], score["scheme"]
+
+
+def _title(outcome: str, cohort: str, evidence: str, scheme: str) -> str:
+    where = "" if cohort == "all" else f", {words(cohort)}"
+    return f"{sentence_case(outcome)}{where}, from {EVIDENCE[evidence]}: {SCHEMES[scheme]}"

@@ -1,0 +1,1 @@
+"""The explorer: a page and a JSON API, served on loopback."""
