@@ -1,6 +1,5 @@
 """Alerts are written to the home first and then sent, once to each channel; what could not be sent is tried again."""
 
-import logging
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -74,7 +73,6 @@ def _channels(home: Home) -> dict[str, str]:
 def _notify(address: str, alert: dict[str, Any]) -> bool:
     import apprise
 
-    logging.getLogger("apprise").disabled = True  # its messages quote addresses, and those hold secrets
     kind = apprise.NotifyType.FAILURE if alert["level"] == "error" else apprise.NotifyType.WARNING
     title = f"Highsea: {alert['title']}"
     sent = apprise.Apprise(address).notify(alert["body"], title, kind, body_format=apprise.NotifyFormat.TEXT)

@@ -1,0 +1,107 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from modeling import Network, load_model
+from modeling.bundles import Bundle, Model, Variable, read_bundle, write_bundle
+from modeling.errors import DamagedBundle, ModelError, Unsupported
+
+SIZE = Variable(("small", "medium", "large"), edges=(500, 3000), span=(10, 90_000), unit="GT")
+FLAG = Variable(("open", "other"), groups={"PAN": "open", "LBR": "open"}, other="other")
+LOSS = np.random.default_rng(1).dirichlet([1, 1], size=(3, 2))
+
+
+@pytest.fixture
+def model():
+    variables = {"size": SIZE, "flag": FLAG, "loss": Variable(("no", "yes"))}
+    network = Network(
+        {name: variable.states for name, variable in variables.items()},
+        {"size": [], "flag": [], "loss": ["size", "flag"]},
+        {"size": np.array([0.2, 0.3, 0.5]), "flag": np.array([0.4, 0.6]), "loss": LOSS},
+    )
+    return Model(network, variables, ("loss",), ("waves",))
+
+
+@pytest.fixture
+def folder(tmp_path, model):
+    bundle = Bundle(
+        "accidents",
+        model,
+        {"metrics": {"auc": float("nan"), "rows": np.int64(3)}},
+        {"training": pd.DataFrame({"size": [1.0, None]})},
+        {"home/expert.toml": b"# mine"},
+        ("Synthetic.",),
+        "v0001",
+    )
+    write_bundle(tmp_path / "v0001", bundle)
+    return tmp_path / "v0001"
+
+
+@pytest.mark.parametrize(("value", "state"), [(499.9, "small"), (500, "medium"), ("3000", "large"), ("Large", "large")])
+def test_a_number_on_an_edge_belongs_to_the_upper_bin(value, state):
+    assert SIZE.state("size", value) == state
+
+
+def test_columns_and_single_findings_get_the_same_states():
+    numbers = pd.Series(np.random.default_rng(2).uniform(10, 6000, 300).round(-2).clip(10))
+    one_by_one = [SIZE.state("size", number) for number in numbers]
+    assert SIZE.encode("size", numbers).tolist() == one_by_one
+    assert SIZE.encode("size", numbers.astype(str)).tolist() == one_by_one
+
+
+def test_empty_cells_stay_unobserved():
+    assert FLAG.encode("flag", pd.Series(["pan", None, " ", "NOR"])).cat.codes.tolist() == [0, -1, -1, 1]
+
+
+def test_query_reads_the_table_row_of_its_findings(model):
+    assert model.query("loss", {"size": 320, "flag": "LBR"}).to_numpy() == pytest.approx(LOSS[0, 0])
+
+
+@pytest.mark.parametrize(
+    ("findings", "error", "named"),
+    [
+        ({"size": 200_000}, Unsupported, "10 to 90000 GT"),
+        ({"waves": 3}, Unsupported, "waves"),
+        ({"size": "huge"}, ModelError, "huge"),
+        ({"size": "nan"}, ModelError, "nan"),
+        ({"colour": "red"}, ModelError, "colour"),
+    ],
+)
+def test_findings_that_cannot_be_answered_are_named(model, findings, error, named):
+    with pytest.raises(error, match=named):
+        model.query("loss", findings)
+
+
+def test_a_stored_bundle_comes_back_exactly(folder, model):
+    bundle = read_bundle(folder)
+    assert bundle.model.variables == model.variables
+    assert np.array_equal(bundle.model.network.tables["loss"], model.network.tables["loss"])
+    assert bundle.documents["metrics"] == {"auc": None, "rows": 3}
+    assert bundle.tables["training"]["size"].isna().tolist() == [False, True]
+    assert (bundle.files["home/expert.toml"], bundle.notes) == (b"# mine", ("Synthetic.",))
+
+
+def test_an_alias_and_the_network_file_open_too(folder):
+    (folder.parent / "champion").write_text("v0001\n")
+    for path in (folder.parent / "champion", folder / "network.bif"):
+        assert load_model(path).query("loss", {"size": "small", "flag": "open"}).to_numpy() == pytest.approx(LOSS[0, 0])
+
+
+@pytest.mark.parametrize("name", ["model.json", "training.parquet", "home/expert.toml", "bundle.json"])
+def test_damage_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-3])
+    with pytest.raises(DamagedBundle, match=name):
+        read_bundle(folder)
+
+
+def test_a_newer_format_is_refused(folder):
+    (folder / "bundle.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(ModelError, match=r"format 99.*Upgrade"):
+        read_bundle(folder)
+
+
+def test_a_bundle_is_never_overwritten(folder, model):
+    with pytest.raises(ModelError, match="not empty"):
+        write_bundle(folder, Bundle("accidents", model))

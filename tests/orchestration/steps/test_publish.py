@@ -1,0 +1,85 @@
+import pytest
+
+from modeling import Network
+from modeling.bundles import Bundle, Model, read_bundle
+from orchestration.home.files import write_atomically
+from orchestration.steps import intake
+from orchestration.steps.publish import publish
+
+BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x", "y"]}, [("a", "b")])))
+
+
+@pytest.fixture
+def release(home, exports):
+    """Adds the next export, if asked to, and publishes."""
+    pending = iter(exports)
+
+    def run(new_data=True, refusal=None):
+        if new_data:
+            export = next(pending)
+            intake.add(home, "accidents", [export.path], export.released)
+        facts = publish(home.refreshed(), BUNDLE, refusal)
+        return facts["version"], facts["champion"]
+
+    return run
+
+
+def test_the_same_inputs_make_no_new_version(release):
+    assert [release(), release(new_data=False), release()] == [("v0001",) * 2, ("v0001",) * 2, ("v0002",) * 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "version"),
+    [
+        ("highsea.toml", "[training]\nsince = 2013", "v0002"),
+        ("expert.toml", "# changed", "v0002"),
+        ("vocabularies/notes.txt", "changed", "v0002"),
+        ("highsea.toml", "[schedule]\ncron = '0 0 2 * *'", "v0001"),
+    ],
+)
+def test_what_can_shape_a_model_counts_as_new(release, home, name, text, version):
+    release()
+    write_atomically(home.root / name, text)
+    assert release(new_data=False) == (version, version)
+
+
+def test_a_refused_model_is_kept_with_its_reason_until_promoted(release, cli):
+    release()
+    assert release(refusal="worse by 0.1") == ("v0002", "v0001")
+    assert [(each["champion"], each["reason"]) for each in cli("models", "--json").json] == [
+        (True, None),
+        (False, "worse by 0.1"),
+    ]
+    assert cli("promote", "2").code == 0
+    assert release(new_data=False) == ("v0002", "v0002")
+
+
+def test_a_rollback_holds_until_there_is_new_data(release, cli, home):
+    release(), release()
+    assert cli("rollback", "--json").json == {"champion": "v0001"}
+    assert release(new_data=False) == ("v0002", "v0001")
+    write_atomically(home.root / "expert.toml", "# changed")
+    assert release(new_data=False) == ("v0003", "v0001")
+    assert release() == ("v0004", "v0004")
+
+
+def test_rollbacks_walk_back_through_the_champions(release, cli):
+    release(), release(refusal="worse"), release(), release()
+    assert [cli("rollback", "--json").json["champion"] for _ in range(2)] == ["v0003", "v0001"]
+    assert cli("rollback").code == 2
+
+
+def test_a_damaged_champion_is_named_and_the_next_run_replaces_it(release, cli, home):
+    release()
+    (home.registry("accidents").find("1") / "model.json").write_text("{}")
+    refused = cli("query", "b")
+    assert (refused.code, "model.json" in refused.err) == (1, True)
+    assert release(new_data=False) == ("v0002", "v0002")
+
+
+def test_a_model_of_synthetic_data_says_so(home, exports):
+    intake.add(home, "accidents", [exports[0].path], synthetic=True)
+    publish(home, BUNDLE)
+    bundle = read_bundle(home.registry("accidents").alias)
+    assert "Synthetic" in bundle.notes[0]
+    assert b"Synthetic" in bundle.files["report.html"]
