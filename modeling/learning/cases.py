@@ -29,7 +29,10 @@ class Cases:
 
 def read_cases(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], weights: Any = None) -> Cases:
     """`weights` is the name of a column, or a number for each row: how many cases it stands for."""
-    codes = encode(frame, states)
+    return weigh(encode(frame, states), frame, weights)
+
+
+def weigh(codes: np.ndarray, frame: pd.DataFrame, weights: Any) -> Cases:
     if not len(codes):
         raise ModelError("The table has no rows to learn from.")
     return collapse(codes, _checked_weights(frame, weights))

@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 
 from modeling.errors import ModelError
+from modeling.inference.compiling import kernel
 from modeling.network.graph import Arc, parents_first, parents_from_arcs
 
 # The score of a child with these parents; minus infinity rules the family out. A score that also has a method
-# `additions(child, parents)`, giving its value with each variable in turn as one more parent, is asked that instead.
+# `toggles(child, parents)`, giving that and the score with each variable in turn added or removed, is asked that.
 Score = Callable[[str, tuple[str, ...]], float]
 Method = Literal["greedy", "thorough", "thick_thinning"]
 
@@ -129,41 +130,31 @@ class _Search:
         return turned if self.feasible is None or self.feasible(self.families(turned)) else None
 
     def _best_neighbour(self, add: bool, remove: bool) -> np.ndarray | None:
-        arcs, gains, size = self.arcs, self.gains, len(self.arcs)
-        toggles = gains if add and remove else np.where(arcs == remove, gains, -np.inf)
-        reversals = np.where(arcs if add and remove else False, gains + gains.T, -np.inf)
-        moves = np.concatenate([toggles, reversals]).ravel()
-        places = (moves > _TIE).nonzero()[0]
-        moves = moves[places]
-        while len(moves) and (best := moves.max()) > _TIE:
+        moves = np.empty((2, *self.arcs.shape))
+        _legal_moves(self.arcs, self.gains, add, remove, self.arcs.copy(), moves)
+        while (best := moves.max()) > _TIE:
             choice = (moves >= max(best - _TIE, _TIE)).argmax()
-            moves[choice] = -np.inf
-            row, child = divmod(int(places[choice]), size)
-            reverse, parent = divmod(row, size)
-            after = arcs.copy()
-            after[parent, child] = not arcs[parent, child]
-            if reverse:
-                after[child, parent] = True
-                parent, child = child, parent
-            if after[parent, child] and _reaches(after, child, parent):
-                continue
+            reverse, parent, child = np.unravel_index(choice, moves.shape)
+            after = self.arcs.copy()
+            after[parent, child] = not after[parent, child]
+            after[child, parent] = reverse
             if self.feasible is None or self.feasible(self.families(after)):
                 return after
+            moves[reverse, parent, child] = -np.inf
         return None
 
     def _column(self, child: int, parents: np.ndarray) -> tuple[float, np.ndarray]:
         """The family's score, and what toggling each arc into it would gain."""
         name, prior = self.variables[child], self.prior[:, child]
-        own = self._score(name, parents)
-        gains = np.full(len(parents), -np.inf)
+        if hasattr(self.score, "toggles"):
+            own, toggled = self.score.toggles(name, self._names(parents))
+        else:
+            own, toggled = self._score(name, parents), np.full(len(parents), -np.inf)
+            for other in self.open[:, child].nonzero()[0] if own > -np.inf else ():
+                toggled[other] = self._score(name, parents ^ self.itself[other])
         if own == -np.inf:
-            return own, gains
-        singly = self.open[:, child]
-        if hasattr(self.score, "additions"):
-            gains = np.where(singly, self.score.additions(name, self._names(parents)), -np.inf)
-            singly = singly & parents
-        for other in singly.nonzero()[0]:
-            gains[other] = self._score(name, parents ^ self.itself[other])
+            return own, np.full(len(parents), -np.inf)
+        gains = np.where(self.open[:, child], toggled, -np.inf)
         return own + prior[parents].sum(), gains - own + np.where(parents, -prior, prior)
 
     def _score(self, child: str, parents: np.ndarray) -> float:
@@ -176,10 +167,22 @@ class _Search:
         return tuple(self.variables[position] for position in chosen.nonzero()[0].tolist())
 
 
-def _reaches(arcs: np.ndarray, source: int, target: int) -> bool:
-    seen, waiting = {source}, [source]
-    while waiting and target not in seen:
-        fresh = set(arcs[waiting.pop()].nonzero()[0].tolist()) - seen
-        seen |= fresh
-        waiting += fresh
-    return target in seen
+@kernel
+def _legal_moves(
+    arcs: np.ndarray, gains: np.ndarray, add: bool, remove: bool, reaches: np.ndarray, moves: np.ndarray
+) -> None:
+    """The gain of toggling (0) and of reversing (1) each arc, where that makes no cycle. `reaches` starts as `arcs`."""
+    size = len(arcs)
+    for middle in range(size):
+        for source in range(size):
+            if reaches[source, middle]:
+                for target in range(size):
+                    reaches[source, target] |= reaches[middle, target]
+    for parent in range(size):
+        for child in range(size):
+            legal = remove if arcs[parent, child] else add and not reaches[child, parent]
+            moves[0, parent, child] = gains[parent, child] if legal else -np.inf
+            legal = add and remove and arcs[parent, child]
+            for other in range(size if legal else 0):
+                legal &= not (arcs[parent, other] and reaches[other, child])
+            moves[1, parent, child] = gains[parent, child] + gains[child, parent] if legal else -np.inf

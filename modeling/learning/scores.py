@@ -15,10 +15,10 @@ FamilyScore = Callable[[np.ndarray], float]
 
 def bic(counts: np.ndarray) -> float:
     """For a counted table."""
-    totals = counts.sum(axis=-1, keepdims=True)
+    totals = counts.sum(axis=-1)
     cells, rows = counts[counts > 0], totals[totals > 0]
     log_likelihood = (cells * np.log(cells)).sum() - (rows * np.log(rows)).sum()
-    return log_likelihood - _price(totals.sum()) * totals.size * (counts.shape[-1] - 1)
+    return log_likelihood - _price(rows.sum()) * (counts.size - totals.size)
 
 
 def softmax_bic(counts: np.ndarray) -> float:
@@ -82,17 +82,24 @@ class BicScorer(Scorer):
         self.row_ends = np.concatenate([[0], np.count_nonzero(by_row, axis=1).cumsum()]).astype(np.uint64)
         self.price = _price(cases.weights.sum())
 
-    def additions(self, child: str, parents: tuple[str, ...]) -> np.ndarray:
+    def toggles(self, child: str, parents: tuple[str, ...]) -> tuple[float, np.ndarray]:
+        scores = np.zeros(len(self.shape))
+        if not self.fits(child, parents):
+            return -np.inf, scores
         family = np.array([self.positions[name] for name in (*parents, child)])
-        cells, states = prod(self.sizes[name] for name in (*parents, child)), self.sizes[child]
-        fitting = cells * self.shape <= self.max_cells
-        likelihoods = np.zeros(len(self.shape))
-        if fitting.any():
-            counts = np.zeros((cells + 1, len(self.margins) + 1))
-            rows = (self.columns, self.uncommon, self.row_ends, self.cases.weights)
-            _count(*rows, self.shape, family, np.zeros(len(self.cases.weights), np.uint32), counts)
-            _likelihoods(counts, self.margins, self.starts, states, likelihoods)
-        return np.where(fitting, likelihoods - self.price * (cells - cells // states) * self.shape, -np.inf)
+        shape = self.shape[family].tolist()
+        cells, states = prod(shape), shape[-1]
+        counts = np.zeros((cells + 1, len(self.margins) + 1))
+        rows = (self.columns, self.uncommon, self.row_ends, self.cases.weights)
+        _count(*rows, self.shape, family, np.zeros(len(self.cases.weights), np.uint32), counts)
+        _likelihoods(counts, self.margins, self.starts, states, scores)
+
+        scores -= self.price * (cells - cells // states) * self.shape
+        scores[cells * self.shape > self.max_cells] = -np.inf
+        totals = counts[:-1, -1].reshape(shape)
+        for axis, parent in enumerate(family[:-1]):
+            scores[parent] = bic(totals.sum(axis=axis))
+        return bic(totals), scores
 
 
 @kernel

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import ModelError
-from modeling.learning.cases import Cases, collapse, read_cases
+from modeling.learning.cases import Cases, collapse, weigh
 from modeling.learning.climbing import Method, Score, climb
 from modeling.learning.estimators import Counted, Estimator
 from modeling.learning.parameters import run_em
 from modeling.learning.scores import BicScorer, FamilyScore, Scorer, bic
 from modeling.network import Network
 from modeling.network.checking import checked_states
-from modeling.network.frames import states_of
+from modeling.network.frames import Column, encode_columns, read_columns, states_in
 from modeling.network.graph import Arc, largest_clique_cells, parents_first, parents_from_arcs
 from modeling.network.labels import unknown_variable
 
@@ -65,8 +65,9 @@ def search_structure(
     max_cells: the largest table.
     estimator, seed, restarts: for the EM that fills the gaps.
     """
-    labels = dict(sorted(checked_states(_usable_states(frame, weights) if states is None else states).items()))
-    cases = read_cases(frame, labels, weights)
+    columns = read_columns(frame, states, ignore=weights if isinstance(weights, str) else None)
+    labels = dict(sorted(checked_states(_usable_states(columns) if states is None else states).items()))
+    cases = weigh(encode_columns(columns, labels, frame.index), frame, weights)
     search = _Search(
         labels,
         cases,
@@ -207,14 +208,18 @@ def _gains(scorer: Scorer, arcs: Sequence[Arc]) -> dict[Arc, float]:
     }
 
 
-def _usable_states(frame: pd.DataFrame, weights: Any) -> dict[str, list[str]]:
-    states = states_of(frame, ignore=weights if isinstance(weights, str) else None, most=MAX_FOUND_STATES)
-    for name in frame.columns.map(str).difference([*states, weights] if isinstance(weights, str) else list(states)):
-        warnings.warn(
-            f"The column {name!r} is left out: it is empty, or has over {MAX_FOUND_STATES} values. "
-            "Cut numbers into intervals first, as `highsea learn` does.",
-            stacklevel=3,
-        )
+def _usable_states(columns: Mapping[str, Column]) -> dict[str, list[str]]:
+    states = {}
+    for name, column in columns.items():
+        if len(column.labels) > MAX_FOUND_STATES:
+            advice = "If they are measurements, cut them into intervals first, as `highsea learn` does."
+            warnings.warn(f"The column {name!r} is left out: it has {len(column.labels):,} values. {advice}", stacklevel=3)
+        elif labels := states_in(column):
+            states[name] = labels
+        else:
+            warnings.warn(f"The column {name!r} is left out: it is empty.", stacklevel=3)
+    if not states:
+        raise ModelError("The table has no column to learn from.")
     return states
 
 

@@ -1,23 +1,38 @@
 """DataFrames of labels to and from arrays of state numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from modeling.errors import ModelError
-from modeling.inference.layout import CODE, MAX_STATES, MISSING
+from modeling.inference.layout import CODE, MISSING
+from modeling.inference.threads import map_on_cores
 from modeling.network.labels import listing, state_code
+
+_EMPTY = pa.scalar(-1, pa.int32())
+_ROWS_WORTH_THREADS = 8000
+
+
+class Column(NamedTuple):
+    places: np.ndarray  # Each cell's place in `labels`, or -1 if it is empty.
+    labels: list
+    declared: bool  # The labels are a Categorical's: in a meaningful order, and perhaps unused.
 
 
 def encode(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], ignore: str | None = None) -> np.ndarray:
     """A column for each variable. Empty cells and absent columns are MISSING; other columns are passed over."""
-    columns = columns_by_name(frame, states)
-    codes = np.full((len(states), len(frame)), MISSING, CODE)
-    for position, name in enumerate(states):
-        if name in columns and name != ignore:
-            codes[position] = _encode_column(name, states[name], columns[name])
+    return encode_columns(read_columns(frame, states, ignore), states, frame.index)
+
+
+def encode_columns(columns: Mapping[str, Column], states: Mapping[str, Sequence[str]], index: pd.Index) -> np.ndarray:
+    codes = np.full((len(states), len(index)), MISSING, CODE)
+    for row, (name, labels) in zip(codes, states.items(), strict=True):
+        if name in columns:
+            _lookup(name, labels, columns[name], index).take(columns[name].places, out=row, mode="wrap")
     return np.ascontiguousarray(codes.T)
 
 
@@ -28,58 +43,59 @@ def decode(codes: np.ndarray, states: Mapping[str, Sequence[str]]) -> pd.DataFra
     )
 
 
-def states_of(frame: pd.DataFrame, ignore: str | None = None, most: int = MAX_STATES) -> dict[str, list[str]]:
-    """Each column's categories or sorted values, leaving out columns with none or with more than `most`."""
-    states = {}
-    for name, column in columns_by_name(frame).items():
-        labels = distinct_labels(column)[1] if name != ignore else []
-        if len(labels) > most:
-            continue
-        if not isinstance(column.array, pd.Categorical):
-            labels.sort(key=lambda label: (0, label, "") if isinstance(label, Real) else (1, 0, str(label)))
-        # A column of whole numbers turns into floats as soon as it has a gap.
-        texts = (str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels)
-        if found := list(dict.fromkeys(text for text in texts if text.strip())):
-            states[name] = found
-    return states
-
-
-def columns_by_name(frame: pd.DataFrame, variables: Mapping[str, object] | None = None) -> dict[str, pd.Series]:
-    """The frame's columns, or only those that are variables."""
+def read_columns(
+    frame: pd.DataFrame, variables: Collection[str] | None = None, ignore: str | None = None
+) -> dict[str, Column]:
+    """All the columns, or those that are variables."""
     if not isinstance(frame, pd.DataFrame):
         raise ModelError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
-    columns: dict[str, pd.Series] = {}
+    series: dict[str, pd.Series] = {}
     for label, column in frame.items():
         name = str(label)
-        if name in columns:
+        if name in series:
             raise ModelError(f"The table has two columns named {name!r}. Rename or remove one.")
         if variables is None or name in variables:
-            columns[name] = column
-    if variables and len(frame.columns) and not columns:
+            series[name] = column
+    if variables and len(frame.columns) and not series:
         raise ModelError(f"No column of the table is a variable. The variables are {listing(variables)}.")
-    return columns
+    series.pop(ignore, None)  # type: ignore[arg-type]
+    spread = map_on_cores if len(frame) >= _ROWS_WORTH_THREADS else map
+    return dict(zip(series, spread(_read_column, list(series.values())), strict=True))
 
 
-def distinct_labels(column: pd.Series) -> tuple[np.ndarray, list]:
-    """Each cell's place in a list of labels, or -1 if it is empty, and that list."""
-    if isinstance(column.array, pd.Categorical):
-        return column.array.codes, column.array.categories.tolist()
+def states_in(column: Column) -> list[str]:
+    """A Categorical's categories, or else the values: numbers by size, then text."""
+    labels = column.labels
+    if not column.declared:
+        labels = sorted(labels, key=lambda label: (0, label, "") if isinstance(label, Real) else (1, 0, str(label)))
+    # A column of whole numbers turns into floats as soon as it has a gap.
+    texts = (str(int(label) if isinstance(label, float) and label.is_integer() else label).strip() for label in labels)
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def _read_column(column: pd.Series) -> Column:
+    array = column.array
+    if isinstance(array, pd.Categorical):
+        return Column(array.codes, array.categories.tolist(), True)
+    if isinstance(array, pd.arrays.ArrowStringArray):  # As `factorize` does it, in a fraction of the calls.
+        encoded = array.__arrow_array__().dictionary_encode().combine_chunks()
+        return Column(encoded.indices.fill_null(_EMPTY).to_numpy(), encoded.dictionary.to_pylist(), False)
     try:
-        places, labels = column.array.factorize()
+        places, labels = array.factorize()
     except (TypeError, NotImplementedError) as error:
         raise ModelError(f"The column {column.name!r} holds lists or the like; each cell must be one label.") from error
-    return places, labels.tolist()
+    return Column(places, labels.tolist(), False)
 
 
-def _encode_column(name: str, states: Sequence[str], column: pd.Series) -> np.ndarray:
-    places, labels = distinct_labels(column)
+def _lookup(name: str, states: Sequence[str], column: Column, index: pd.Index) -> np.ndarray:
+    """The code of each label, and last that of an empty cell."""
     known = {state: code for code, state in enumerate(states)}
-    lookup = np.full(len(labels) + 1, MISSING, CODE)
-    for place, label in enumerate(labels):
+    codes = [MISSING] * (len(column.labels) + 1)
+    for place, label in enumerate(column.labels):
         try:
-            lookup[place] = known[label] if label in known else state_code(name, states, label)
+            codes[place] = known[label] if label in known else state_code(name, states, label)
         except ModelError as error:
-            rows = np.flatnonzero(places == place)
-            if len(rows):  # A Categorical may declare labels that it never uses.
-                raise ModelError(f"Row {column.index[rows[0]]}: {error}") from None
-    return lookup.take(places)
+            rows = np.flatnonzero(column.places == place)
+            if len(rows):
+                raise ModelError(f"Row {index[rows[0]]}: {error}") from None
+    return np.array(codes, CODE)
