@@ -9,6 +9,7 @@ from orchestration.home import Home
 from orchestration.home.files import PARTIAL_PREFIX, digest, remove
 from orchestration.home.registry import STUDIES
 from orchestration.steps import alerts, inbox
+from orchestration.steps.alerts import Alert
 from orchestration.steps.deliveries import judge, verify
 from orchestration.steps.inputs import fingerprint
 from orchestration.steps.progress import Progress
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @dataclass
 class Run:
     home: Home
-    alerts: list[alerts.Alert] = field(default_factory=list)
+    alerts: list[Alert] = field(default_factory=list)
     """Those that this run was the first to raise."""
     unsent: list[str] = field(default_factory=list)
     build: "Build | None" = None
@@ -93,16 +94,16 @@ def _finish(run: Run, build: "Build") -> None:
     progress.save(home)
 
 
-def _model_alerts(progress: Progress) -> Iterator[alerts.Alert]:
+def _model_alerts(progress: Progress) -> Iterator[Alert]:
     for facts in progress.done.values():
         if "refusal" in facts:
             study, version = facts["study"], facts["version"]
             title = f"The {study} model {version} did not become champion"
-            yield alerts.Alert(digest([study, version]), "error", title, facts["refusal"])
+            yield Alert(digest([study, version]), "error", title, facts["refusal"])
 
 
-def _failure(home: Home, step: str, message: str) -> alerts.Alert:
-    return alerts.Alert(digest([fingerprint(home), step, message]), "error", f"Failed: {step}", message)
+def _failure(home: Home, step: str, message: str) -> Alert:
+    return Alert(digest([fingerprint(home), step, message]), "error", f"Failed: {step}", message)
 
 
 def _sweep_drafts(home: Home) -> None:
