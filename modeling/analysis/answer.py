@@ -27,7 +27,7 @@ def answer(question: Question) -> dict[str, Any]:
     cases, conditions = question.cases, question.conditions
     beliefs = question.network.posteriors(question.evidence, [question.target, *conditions])
     rows = cases.matching(conditions)
-    support = {
+    support: dict[str, Any] = {
         "unit": unit_of(question.bundle),
         "rows": len(cases),
         "matches": int(rows.sum()),
@@ -44,17 +44,20 @@ def answer(question: Question) -> dict[str, Any]:
 
 
 def matching_rows(question: Question, since: date | None = None, until: date | None = None) -> "pd.DataFrame":
-    """The training rows that meet the question's conditions, optionally between two dates, both included."""
+    """The training rows that meet the question's conditions, the latest first. Both dates are included."""
     import pandas as pd
 
     if question.cases is None:
         raise ModelError("This model carries no training rows to list. Use a bundle, not a network file.")
     rows = question.bundle.tables["training"][question.cases.matching(question.conditions)]
-    if since is None and until is None:
-        return rows
     if "occurred_on" not in rows:
-        raise ModelError("The training rows have no dates to filter by.")
-    days = pd.to_datetime(rows["occurred_on"])
+        if since or until:
+            raise ModelError("The training rows have no dates to filter by.")
+        return rows
+    rows = rows.sort_values("occurred_on", ascending=False, kind="stable")
+    if not (since or until):
+        return rows
+    days = pd.to_datetime(rows["occurred_on"], errors="coerce")
     return rows[days.between(pd.Timestamp(since or date.min), pd.Timestamp(until or date.max))]
 
 

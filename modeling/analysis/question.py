@@ -25,15 +25,13 @@ class Question:
     """The target's state of interest, for analyses that follow one probability."""
     evidence: dict[str, Any]
     interventions: dict[str, str]
+    cases: Cases | None
+    """The training rows, which a network file lacks."""
 
     @cached_property
     def network(self) -> Network:
         """The model's network after the interventions."""
         return self.model.network.do(self.interventions) if self.interventions else self.model.network
-
-    @cached_property
-    def cases(self) -> Cases | None:
-        return Cases(self.bundle, self.model) if "training" in self.bundle.tables else None
 
     @cached_property
     def posterior(self) -> np.ndarray:
@@ -66,7 +64,7 @@ class Question:
 
 
 def ask(
-    source: Bundle | Model | Network,
+    source: Bundle | Model | Network | Question,
     target: str | None = None,
     given: Findings = (),
     do: Findings = (),
@@ -74,10 +72,10 @@ def ask(
 ) -> Question:
     """Pose a question. Findings are a mapping as `Model.evidence` takes it, or texts such as `ship_type=tanker,bulk`.
 
-    The target defaults to the main outcome, and the state to the study's adverse one or else the rarest.
+    The target defaults to the main outcome, and the state to the study's adverse one or else the rarest. Of a question
+    given as the source, only the model and its training rows are kept, which saves reading them again.
     """
-    source = Model.of(source) if isinstance(source, Network) else source
-    bundle = Bundle("network", source) if isinstance(source, Model) else source
+    bundle, cases = (source.bundle, source.cases) if isinstance(source, Question) else _opened(source)
     model = model_of(bundle)
     target = target or (model.targets or model.network.parents_first[::-1])[0]
     outcome = model.variable(target)
@@ -92,7 +90,7 @@ def ask(
             raise ModelError(f"An intervention sets {name} to one state.")
         if name in evidence:
             raise ModelError(f"{name} is both observed and set. Choose one.")
-    return Question(bundle, model, target, outcome.state(target, state), evidence, interventions)
+    return Question(bundle, model, target, outcome.state(target, state), evidence, interventions, cases)
 
 
 def model_of(bundle: Bundle) -> Model:
@@ -111,6 +109,12 @@ def split_setting(text: str) -> tuple[str, str]:
     if not name or not value:
         raise ModelError(f"Write '{text}' as NAME=VALUE.")
     return name, value
+
+
+def _opened(source: Bundle | Model | Network) -> tuple[Bundle, Cases | None]:
+    if not isinstance(source, Bundle):
+        return Bundle("network", Model.of(source) if isinstance(source, Network) else source), None
+    return source, Cases(source, model_of(source)) if "training" in source.tables else None
 
 
 def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:
@@ -145,6 +149,6 @@ def _assumption(interventions: Mapping[str, str], bundle: Bundle) -> str | None:
     if not interventions:
         return None
     return (
-        f"Setting {', '.join(interventions)} is read as an action. The answer is its effect only if the arcs point from "
-        "cause to effect and no common cause is missing from the network."
+        f"Setting {', '.join(interventions)} is read as an action. The answer is its effect only if the arcs point "
+        "from cause to effect and no common cause is missing from the network."
     ) + (" It holds among reported accidents, not for the chance of having one." * (bundle.study == "accidents"))

@@ -32,7 +32,7 @@ def stage_tables(question: Question) -> list[dict[str, Any]]:
     variables = question.model.variables
     if question.target != "severity" or "accident_type" not in variables:
         return [cross_table(question, parent) for parent in question.network.parents[question.target]]
-    occurrence = ask(question.bundle, "accident_type", question.evidence, question.interventions)
+    occurrence = ask(question, "accident_type", question.evidence, question.interventions)
     sizes = [name for name in ("gross_tonnage", "ship_type") if name in variables]
     return [*(cross_table(occurrence, name) for name in sizes[:1]), cross_table(question, "accident_type")]
 

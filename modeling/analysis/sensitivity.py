@@ -11,7 +11,7 @@ from modeling.analysis.scenarios import state_effects
 def sensitivity(question: Question) -> dict[str, Any]:
     """Rank the variables by mutual information with the target, in bits, and give the effect of each of their states.
 
-    `low` and `high` are the ends of a variable's bar in a tornado chart. Variables that the question settles are left out.
+    `low` and `high` are the ends of a variable's bar in a tornado chart. What the question settles is left out.
     """
     uncertainty = _entropy(question.posterior)
     variables = []

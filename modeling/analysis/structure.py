@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from modeling.analysis.question import ask, model_of
+from modeling.analysis.question import Question, ask, model_of
 from modeling.bundles import Bundle
 from modeling.network import Network
 
 MOST_SENTENCES = 20
 
 
-def describe_variable(bundle: Bundle, name: str) -> dict[str, Any]:
+def describe_variable(source: Bundle | Question, name: str) -> dict[str, Any]:
     """A variable's states and neighbours, and how often, and until when, it was observed."""
-    question = ask(bundle, name)
+    question = ask(source, name)
     variable, network, cases = question.model.variables[name], question.network, question.cases
     counts = cases.counts(name).tolist() if cases else [None] * len(variable.states)
     return {

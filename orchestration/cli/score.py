@@ -66,7 +66,7 @@ def score(
 
     unsupported = {name: count for name in used if (count := _beyond_span(findings[name], variables[name]))}
     for name, count in unsupported.items():
-        low, high = variables[name].span or ()
+        low, high = variables[name].span or (0, 0)
         messages.print(
             f"Unsupported: in {count:,} rows {name} lies outside the {low:g} to {high:g} that the training data "
             "covers. They were scored as the nearest bin.",

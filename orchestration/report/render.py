@@ -54,7 +54,7 @@ def title_of(bundle: Bundle) -> str:
 
 def _model_parts(question: Question) -> dict[str, Any]:
     bundle, model = question.bundle, question.model
-    rankings = [sensitivity(question), *(sensitivity(ask(bundle, other)) for other in model.targets[1:])]
+    rankings = [sensitivity(question), *(sensitivity(ask(question, other)) for other in model.targets[1:])]
     telling = [item["variable"] for item in rankings[0]["variables"]]
     among = [name for name in telling if model.variables[name].group != "reporting"][:MOST_VARIABLES_PAIRED]
     try:
@@ -64,7 +64,7 @@ def _model_parts(question: Question) -> dict[str, Any]:
     return {
         "question": question,
         "drawing": draw_network(question),
-        "variables": [describe_variable(bundle, name) for name in model.network.variables],
+        "variables": [describe_variable(question, name) for name in model.network.variables],
         "arcs": describe_arcs(bundle),
         "sensitivity": rankings,
         "tables": stage_tables(question),

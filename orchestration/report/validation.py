@@ -24,7 +24,7 @@ EVIDENCE = {"first_notice": "first-notice evidence", "all": "all evidence"}
 
 
 def summarise(bundle: Bundle) -> dict[str, Any] | None:
-    """The metrics with their scores in `comparisons`: one for each test on which the models met, the headline's first."""
+    """The metrics, and `comparisons`: the models' scores on each test, the headline's test first."""
     metrics = bundle.documents.get("metrics", {})
     if "validated" not in metrics:
         return None
@@ -32,7 +32,7 @@ def summarise(bundle: Bundle) -> dict[str, Any] | None:
     for score in metrics["scores"]:
         tests.setdefault(_test(score), []).append(score | {"label": MODELS.get(score["model"], words(score["model"]))})
     first = metrics["headline"] and _test(metrics["headline"])
-    comparisons = [
+    comparisons: list[dict[str, Any]] = [
         {"title": _title(*test), "scores": sorted(tests[test], key=lambda score: score["log_loss"])}
         for test in sorted(tests, key=lambda test: test != first)
     ]

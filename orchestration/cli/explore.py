@@ -1,0 +1,56 @@
+"""`highsea explore`: the analyst's page."""
+
+import socket
+import sys
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from orchestration.cli.common import (
+    ANALYSE,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StudyOption,
+    console,
+    emit,
+    open_bundle,
+    open_home,
+)
+from orchestration.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=ANALYSE)
+def explore(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8050,
+    browser: Annotated[bool, typer.Option(help="Open the page, when called from a terminal.")] = True,
+    model: ModelOption = "champion",
+    study: StudyOption = "accidents",
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Explore a model in the browser. The page is served to this machine only, until Ctrl+C."""
+    import uvicorn
+
+    from orchestration.web.app import LOOPBACK, create_app
+
+    place = open_home(home)
+    has_only_traffic = place.registry("traffic").champion() and not place.registry(study).versions()
+    traffic_alone = study == "traffic" or (has_only_traffic and model == "champion")
+    application = create_app(place, None if traffic_alone else open_bundle(home, model, study))
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise InputError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
+    with listener:
+        # Or every reply waits some 40 ms for the acknowledgement of its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        emit({"url": address}, as_json, lambda _: console.print(f"The explorer is at {address} (Ctrl+C stops it)."))
+        sys.stdout.flush()
+        if browser and console.is_terminal:
+            webbrowser.open(address)
+        uvicorn.Server(uvicorn.Config(application, log_level="warning")).run([listener])

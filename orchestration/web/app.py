@@ -1,0 +1,88 @@
+"""The web application: its pages, its guards and the routers that it is made of."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+
+from modeling.analysis.question import ask, unit_of
+from modeling.bundles import Bundle
+from modeling.errors import ModelError
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.report import maps
+from orchestration.report.render import report_of, title_of
+from orchestration.report.templating import draw_network
+from orchestration.web import api
+from orchestration.web.pages import page, shared_style
+
+LOOPBACK = "127.0.0.1"
+HEADERS = {
+    # Bars are sized by style attributes; scripts, fonts and images come from this server or not at all.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+Degrees = Annotated[float, Query(ge=-720, le=720)]
+
+
+def create_app(home: Home, bundle: Bundle | None) -> FastAPI:
+    """Without a bundle, only the traffic page is served."""
+    # FastAPI's own documentation pages load scripts from outside.
+    app = FastAPI(title="Highsea explorer", openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
+    # A foreign name that resolves to loopback would let another site's scripts read the data.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+    app.middleware("http")(_add_headers)
+    for error in (ModelError, InputError, RequestValidationError):
+        app.add_exception_handler(error, _refuse)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.add_api_route("/style.css", lambda: Response(shared_style(), media_type="text/css"), include_in_schema=False)
+    app.add_api_route("/api/land", land)
+    if bundle:
+        app.include_router(_pages(home, bundle), include_in_schema=False)
+        app.include_router(api.router(home, bundle))
+    else:
+        app.add_api_route("/", lambda: RedirectResponse("/traffic"), include_in_schema=False)
+    return app
+
+
+def land(west: Degrees = -180, south: Degrees = -90, east: Degrees = 180, north: Degrees = 90) -> dict[str, str]:
+    """The land in a window, as an SVG path with x = longitude and y = -latitude."""
+    if east - west < 1e-4 or north - south < 1e-4:
+        raise InputError("The window is empty: west must lie before east, and south before north.")
+    return {"path": maps.land_path(west, south, east, north)}
+
+
+def _pages(home: Home, bundle: Bundle) -> APIRouter:
+    routes = APIRouter()
+    question = ask(bundle)
+    context = {"bundle": bundle, "title": title_of(bundle), "unit": unit_of(bundle), "drawing": draw_network(question)}
+
+    @routes.get("/")
+    def explorer() -> Response:
+        has_traffic = home.registry("traffic").champion() is not None
+        return page("explorer.html", variables=question.model.variables, has_traffic=has_traffic, **context)
+
+    @routes.get("/report")
+    def report() -> Response:
+        return HTMLResponse(report_of(bundle))
+
+    return routes
+
+
+async def _add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+    response = await respond(request)
+    response.headers.update(HEADERS)
+    return response
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    message = str(error)
+    if isinstance(error, RequestValidationError):
+        message = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+    return JSONResponse({"error": message}, status_code=400)

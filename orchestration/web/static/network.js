@@ -1,0 +1,105 @@
+// The drawn network: its bars, and the pointer and keys that choose states, variables and arcs.
+import { find, findAll, percent, svg, words } from "./dom.js";
+
+const canvas = find(".network");
+const arcs = findAll(".arc");
+const nodes = findAll(".node").map((element) => ({
+  element,
+  name: element.dataset.name,
+  title: find(".name", element),
+  rows: findAll(".state", element).map(prepareRow),
+}));
+const stops = findAll(".name, .state", canvas);
+
+function prepareRow(element) {
+  const width = Number(find(".row", element).getAttribute("width"));
+  const [belief, label, value] = [".belief", ".label", ".value"].map((part) => find(part, element));
+  const prior = svg("rect", { class: "prior", x: element.dataset.prior * (width - 1), y: 10, width: 1.2, height: 3 });
+  const rival = svg("rect", { class: "rival", y: 10.5, height: 2.5 });
+  const second = svg("text", { class: "second", x: width - 4, y: 10 });
+  belief.after(rival, prior);
+  element.append(second);
+  return { element, state: element.dataset.state, width, belief, label, value, prior, rival, second };
+}
+
+/** The states that a finding, as the API echoes it, allows. */
+export function statesOf(finding) {
+  if (finding === undefined) return [];
+  if (typeof finding === "string" || Array.isArray(finding)) return [finding].flat();
+  return Object.keys(finding).filter((state) => finding[state] > 0);
+}
+
+/** `answers` holds one or two scenarios; the marks of evidence follow `edited`. */
+export function showBeliefs(answers, edited) {
+  const [first, second] = answers;
+  canvas.classList.toggle("unanswered", answers.some((answer) => answer.error));
+  if (answers.some((answer) => answer.error)) return;
+  const hasFindings = Object.keys({ ...first.given, ...first.do }).length > 0;
+  for (const { element, name, rows } of nodes) {
+    element.classList.toggle("observed", name in edited.given);
+    element.classList.toggle("set", name in edited.do);
+    const chosen = statesOf(edited.given[name] ?? edited.do[name]);
+    rows.forEach((row, index) => {
+      const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
+      row.belief.setAttribute("width", belief * row.width);
+      row.rival.setAttribute("width", (rival ?? 0) * row.width);
+      row.prior.toggleAttribute("hidden", !hasFindings || Boolean(second));
+      row.value.setAttribute("x", row.width - (second ? 32 : 4));
+      row.value.textContent = second ? percent(belief, 0).slice(0, -1) : percent(belief);
+      row.second.textContent = second ? percent(rival, 0) : "";
+      row.element.setAttribute("aria-pressed", chosen.includes(row.state));
+      const spoken = percent(belief) + (second ? `, in B ${percent(rival)}` : "");
+      row.element.setAttribute("aria-label", `${words(row.state)}, ${spoken}`);
+    });
+  }
+  for (const arc of arcs) arc.classList.toggle("cut", arc.dataset.child in edited.do);
+}
+
+export function markArc(parent, child) {
+  for (const arc of arcs) arc.classList.toggle("chosen", arc.dataset.parent === parent && arc.dataset.child === child);
+}
+
+function markNeighbours(target) {
+  const name = target?.closest(".node")?.dataset.name;
+  for (const arc of arcs) arc.classList.toggle("near", [arc.dataset.parent, arc.dataset.child].includes(name));
+}
+
+function neighbour(stop, key) {
+  if (key === "ArrowUp" || key === "ArrowDown") return stops[stops.indexOf(stop) + (key === "ArrowUp" ? -1 : 1)];
+  const [here, direction] = [stop.getBoundingClientRect(), key === "ArrowLeft" ? -1 : 1];
+  const distance = (other) => {
+    const there = other.getBoundingClientRect();
+    const across = (there.x - here.x) * direction;
+    return across > here.width / 2 ? 10 * across + Math.abs(there.y - here.y) : Infinity;
+  };
+  return stops.reduce((best, other) => (distance(other) < distance(best) ? other : best), stop);
+}
+
+export function listen({ onState, onVariable, onArc }) {
+  const activate = (event) => {
+    const chosen = event.target.closest(".state, .name, .arc");
+    const name = chosen?.closest(".node")?.dataset.name;
+    if (chosen?.matches(".state")) onState(name, chosen.dataset.state, event.shiftKey || event.ctrlKey || event.metaKey);
+    else if (chosen?.matches(".name")) onVariable(name);
+    else if (chosen) onArc(chosen.dataset.parent, chosen.dataset.child);
+  };
+  // The network is one stop of the Tab key, and the arrow keys move within it.
+  const makeStop = (current) => stops.forEach((stop) => stop.setAttribute("tabindex", stop === current ? 0 : -1));
+  for (const stop of stops) stop.setAttribute("role", "button");
+  makeStop(stops[0]);
+  canvas.onclick = activate;
+  canvas.onkeydown = (event) => {
+    if (event.key === "Enter" || event.key === " ") activate(event);
+    else if (event.key.startsWith("Arrow") && !event.altKey) neighbour(event.target, event.key)?.focus();
+    else return;
+    event.preventDefault();
+  };
+  // On the parent: an SVG element with a focus listener becomes a Tab stop of its own.
+  canvas.parentElement.addEventListener("focusin", ({ target }) => {
+    if (stops.includes(target)) makeStop(target);
+    markNeighbours(target.matches(":focus-visible") ? target : null);
+  });
+  canvas.parentElement.addEventListener("focusout", () => markNeighbours(null));
+  canvas.onpointerover = (event) => markNeighbours(event.target.closest(".name"));
+  canvas.onpointerleave = () => markNeighbours(null);
+}
