@@ -6,6 +6,7 @@ from orchestration.errors import InputError
 from orchestration.readers.gisis.layouts import HEADERS, recognise
 from orchestration.readers.gisis.quotes import escape_stray_quotes
 from orchestration.readers.gisis.records import read_gisis
+from orchestration.readers.mapping import KNOWN_HEADERS, read_built_in, read_mapped
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, read_table
 
@@ -16,9 +17,13 @@ COLUMNS_SHOWN = 6
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    table = read_table(path, GISIS_COLUMNS, repair=escape_stray_quotes)
+    if options.mapping:
+        return read_mapped(path, options)
+    table = read_table(path, [*GISIS_COLUMNS, *KNOWN_HEADERS], repair=escape_stray_quotes)
     if layout := recognise(table.header):
         return read_gisis(table, layout, options)
+    if reading := read_built_in(table, options):
+        return reading
     shown = ", ".join(name[:40] for name in table.header[:COLUMNS_SHOWN])
     raise InputError(
         f"{path.name} has no known accident layout (GISIS, MAIB or HELCOM): its header begins {shown}. "

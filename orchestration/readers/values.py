@@ -21,6 +21,13 @@ WITH_DECIMAL_MARK = {
     ",": re.compile(r"[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?"),
 }
 
+PLACEHOLDER_IMO = 1234567  # has the right check digit
+DEGREES = re.compile(
+    r"(?P<before>[-NSEW])?\s*(?P<degrees>\d{1,3}(?:\.\d+)?)(?:[°º:\s-]+(?P<minutes>\d\d?(?:\.\d+)?)"
+    r"(?:['’′:\s-]+(?P<seconds>\d\d?(?:\.\d+)?))?)?[°º'’′\"”″\s]*(?P<after>[NSEW])?",
+    re.IGNORECASE,
+)
+
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 TIME = re.compile(
     r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap])?\.?m?\.?"
@@ -60,6 +67,37 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
     numbers = np.append(texts.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan), np.nan)
     numbers[np.isinf(numbers)] = np.nan
     return pd.Series(numbers[codes], column.index, name=column.name)
+
+
+def parse_integers(column: pd.Series) -> pd.Series:
+    numbers = parse_numbers(column, whole=True)
+    return numbers.where((numbers % 1 == 0) & (numbers.abs() < 2**53)).astype("Int64")
+
+
+def within(numbers: pd.Series, low: float, high: float) -> pd.Series:
+    return numbers.where(numbers.between(low, high))
+
+
+def parse_imo_numbers(column: pd.Series) -> pd.Series:
+    """IMO numbers, with or without their prefix, that have seven digits and the right check digit."""
+    numbers = parse_integers(column.str.replace(r"(?i)^IMO\W*", "", regex=True))
+    digits = numbers.fillna(0).to_numpy("int64")[:, np.newaxis] // 10 ** np.arange(7) % 10
+    checks_out = digits[:, 1:] @ np.arange(2, 8) % 10 == digits[:, 0]
+    return numbers.where(checks_out & numbers.between(1_000_000, 9_999_999) & (numbers != PLACEHOLDER_IMO))
+
+
+def parse_degrees(column: pd.Series) -> pd.Series:
+    """Latitudes or longitudes: signed decimals, `54.5 N`, `54° 30.5' N` or `54 30 30 N`. A mark is always decimal."""
+
+    def parse(text: str) -> float:
+        match = DEGREES.fullmatch(text.replace("−", "-").replace(",", "."))
+        if not match or max(float(match["minutes"] or 0), float(match["seconds"] or 0)) >= 60:
+            return np.nan
+        value = float(match["degrees"]) + float(match["minutes"] or 0) / 60 + float(match["seconds"] or 0) / 3600
+        return -value if {match["before"], match["after"]} & set("-SWsw") else value
+
+    decimals = parse_numbers(column.str.replace(",", ".").str.replace(r"(\.\d{3})\b", r"\g<1>0", regex=True))
+    return decimals.fillna(column[decimals.isna()].map(parse, na_action="ignore").astype("float64"))
 
 
 def decimal_mark(frame: pd.DataFrame) -> str | None:

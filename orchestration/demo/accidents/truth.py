@@ -117,9 +117,9 @@ NODES = {
     ),
     "has_imo_number": Node({"no": 6, "yes": 94}, {"ship_type": {"fishing": {"no": 3}, "service": {"no": 1.2}}}),
     "sea_area": Node(
-        {"north_europe": 22, "mediterranean": 14, "north_atlantic": 16, "south_atlantic": 6, "indian_ocean": 10}
+        {"western_europe": 22, "mediterranean": 14, "north_atlantic": 16, "south_atlantic": 6, "indian_ocean": 10}
         | {"southeast_asia": 10, "east_asia": 12, "north_pacific": 5, "south_pacific": 5},
-        {"severity": {"less_serious": {"north_europe": 1.2}, "very_serious": {"southeast_asia": 0.9}}},
+        {"severity": {"less_serious": {"western_europe": 1.2}, "very_serious": {"southeast_asia": 0.9}}},
     ),
     "flag": Node(
         {"PAN": 22, "LBR": 14, "MLT": 14, "GBR": 12, "ESP": 10, "HKG": 10, "IDN": 8, "NOR": 10},

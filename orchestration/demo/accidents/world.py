@@ -29,9 +29,9 @@ class Coast(NamedTuple):
 
 
 COASTS = {
-    "north_europe": Coast(57.14, -2.05, 90, 120, "Europe/London"),
+    "western_europe": Coast(57.14, -2.05, 90, 120, "Europe/London"),
     "mediterranean": Coast(35.90, 14.53, 100, 200, "Europe/Malta"),
-    "north_atlantic": Coast(41.18, -8.71, 270, 400, "Europe/Lisbon"),
+    "north_atlantic": Coast(37.73, -25.66, 215, 450, "Atlantic/Azores"),
     "south_atlantic": Coast(-22.93, 14.49, 320, 450, "Africa/Windhoek"),
     "indian_ocean": Coast(15.41, 73.79, 255, 450, "Asia/Kolkata"),
     "southeast_asia": Coast(13.76, 109.25, 105, 250, "Asia/Ho_Chi_Minh"),

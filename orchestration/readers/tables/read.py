@@ -37,9 +37,10 @@ class Table:
     def records(self) -> int:
         return len(self.frame) + len(self.rejects)
 
-    def delivered(self) -> pd.Series:
-        """Each row's filled cells as a JSON object."""
-        return _as_json(self.frame.set_axis(self.header, axis="columns"))
+    def delivered(self, only: Collection[str] | None = None) -> pd.Series:
+        """Each row's filled cells, or those of some columns, as a JSON object."""
+        wanted = self.frame.columns.isin(self.frame.columns if only is None else list(only))
+        return _as_json(self.frame.set_axis(self.header, axis="columns").loc[:, wanted])
 
     def reject(self, reasons: pd.Series) -> list[Reject]:
         """The table's own rejects, and the rows for which a reader gives a reason (NA for the rows that it keeps)."""

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestration.errors import InputError
-from orchestration.readers.values import parse_dates, parse_numbers, parse_times
+from orchestration.readers.values import parse_dates, parse_degrees, parse_numbers, parse_times
 
 QUICK = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 NAN = np.nan
@@ -48,7 +48,7 @@ def test_any_grouping_gives_the_number_back(cents, marks):
 @QUICK
 @given(st.text("0123456789.,-+e( )/:Tjan٣²", max_size=12))
 def test_any_text_is_a_value_empty_or_a_message(text):
-    for parse in (parse_numbers, parse_dates, parse_times):
+    for parse in (parse_numbers, parse_dates, parse_times, parse_degrees):
         try:
             assert len(parse(column(text))) == 1
         except InputError as error:
@@ -85,3 +85,9 @@ def test_day_and_month_order_is_settled_for_the_column_or_asked_for():
 def test_times_of_day():
     parsed = parse_times(column("2:30:00 PM", "14.30", "1430", "1899-12-30 14:30:00", "12:05 AM", "noon", "25:00"))
     assert (parsed.dropna().dt.total_seconds() / 60).tolist() == [870, 870, 870, 870, 5]
+
+
+def test_degrees():
+    cells = ["54.125", "-3,250", "(3.5)", "54.5 S", "W 3 15", "54°30.6'N", "54° 30' 36\" N", "54-30.6N", "54 75 N", "x"]
+    expected = [54.125, -3.25, -3.5, -54.5, -3.25, 54.51, 54.51, 54.51, NAN, NAN, NAN]
+    np.testing.assert_allclose(parse_degrees(column(*cells, None)), expected)

@@ -1,0 +1,73 @@
+"""Accident tables other than GISIS: MAIB's and HELCOM's, which are built in, and any that a user maps."""
+
+from hashlib import sha256
+from pathlib import Path
+
+import pandas as pd
+
+from orchestration.errors import InputError
+from orchestration.readers.mapping.mapping import Mapping, built_in, load_mapping, recognise
+from orchestration.readers.reading import Reading, ReadOptions
+from orchestration.readers.tables import Table
+from orchestration.readers.values import parse_dates, parse_degrees, parse_integers, parse_numbers, parse_times, within
+
+WORDS = ("date_precision", "severity", "event", "location", "place", "light", "narrative", "consequences")
+COUNTS = ("occurred_year", "deaths", "injuries")
+MEASURES = ("wind_speed", "wave_height")
+FIELDS = ("reference", "occurred_on", "local_time", "latitude", "longitude", *WORDS, *COUNTS, *MEASURES)
+SHIP_WORDS = ("ship_key", "name", "flag", "ship_type", "class_society")
+SHIP_FIELDS = (*SHIP_WORDS, "imo", "mmsi", "gross_tonnage", "year_built")
+KNOWN_HEADERS = [name for mapping in built_in("accidents") for name in mapping.headers]
+
+
+def read_built_in(table: Table, options: ReadOptions) -> Reading | None:
+    mapping = recognise(table, built_in("accidents"))
+    return mapping and _reading(table, mapping, options)
+
+
+def read_mapped(path: Path, options: ReadOptions) -> Reading:
+    assert options.mapping
+    mapping = load_mapping(options.mapping, FIELDS, SHIP_FIELDS)
+    if not {"occurred_on", "occurred_year"} & set(mapping.columns):
+        raise InputError(f"The mapping {options.mapping.name} needs occurred_on or occurred_year under [columns].")
+    return _reading(mapping.read(path), mapping, options)
+
+
+def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
+    given = mapping.apply(table)
+    text = given.reindex(columns=FIELDS).astype("str")
+    # Columns that the mapping leaves out may be about people, as MAIB's are, so they stay out of the warehouse.
+    delivered = table.delivered(mapping.headers)
+    if "reference" not in given:  # the content then names the record, so that a later release repeats the name
+        text["reference"] = [sha256(row.encode()).hexdigest()[:12] for row in delivered]
+    moments = parse_dates(text["occurred_on"], options.date_order or mapping.date_order)
+    times = parse_times(text["local_time"]).fillna(moments - moments.dt.normalize())
+    records = text[["reference", *WORDS]].assign(
+        occurred_on=moments.dt.normalize(),
+        date_text=text["occurred_on"],
+        # Midnight is what forms and spreadsheets put for an unknown time.
+        local_time=(pd.Timestamp(0) + times[times > pd.Timedelta(0)]).dt.strftime("%H:%M:%S").astype("str"),
+        latitude=parse_degrees(text["latitude"]),
+        longitude=parse_degrees(text["longitude"]),
+        position_text=(text["latitude"].fillna("") + " " + text["longitude"].fillna("")).str.strip().replace("", None),
+        **{field: within(parse_integers(text[field]), 0, 9_999) for field in COUNTS},
+        **{field: parse_numbers(text[field]) for field in MEASURES},
+        delivered=delivered,
+    )
+    named = records["reference"].notna()
+    tables = {"accident_records": records[named].reset_index()}
+    if ships := [_ships(mapping.apply(table, ship)[named], number) for number, ship in enumerate(mapping.ships, 1)]:
+        tables["accident_record_ships"] = pd.concat(ships).reset_index()
+    rejects = table.reject(pd.Series("no reference", records.index).mask(named))
+    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
+
+
+def _ships(given: pd.DataFrame, number: int) -> pd.DataFrame:
+    text = given.reindex(columns=SHIP_FIELDS).astype("str")
+    ships = text[list(SHIP_WORDS)].assign(
+        imo=parse_integers(text["imo"].str.replace(r"(?i)^IMO\W*", "", regex=True)).replace(0, None),
+        mmsi=parse_integers(text["mmsi"]).replace(0, None),
+        gross_tonnage=parse_numbers(text["gross_tonnage"], whole=True).mask(lambda tonnage: tonnage == 0),
+        year_built=within(parse_integers(text["year_built"]), 1, 9_999),
+    )
+    return ships.dropna(how="all").assign(ship_no=number)

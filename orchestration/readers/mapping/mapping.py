@@ -1,0 +1,130 @@
+"""The mapping file itself, for any kind of delivery: a table in, text under the fields' names out."""
+
+import re
+import tomllib
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from orchestration.errors import InputError
+from orchestration.readers.tables import Table, read_table, read_text
+from orchestration.readers.values import parse_numbers
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Origin(Strict):
+    """Where a field's text comes from: the first of the columns that is filled, or all of them joined."""
+
+    column: Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)] = []
+    join: str | None = None
+    pattern: re.Pattern[str] | None = None
+    scale: float | None = None
+    default: str | None = None
+
+    @field_validator("pattern")
+    @classmethod
+    def has_one_group(cls, pattern: re.Pattern[str]) -> re.Pattern[str]:
+        if pattern.groups != 1:
+            raise ValueError("put exactly one pair of brackets around the part to keep")
+        return pattern
+
+
+def _spelt_out(origin: Any) -> Any:
+    return origin if isinstance(origin, dict) else {"column": origin}
+
+
+Columns = dict[str, Annotated[Origin, BeforeValidator(_spelt_out)]]
+
+
+class Mapping(Strict):
+    source: str = Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")
+    columns: Columns = Field(min_length=1)
+    ships: list[Columns] = []
+    values: dict[str, dict[str, str]] = {}
+    missing: list[str] = []
+    date_order: Literal["dmy", "mdy"] | None = None
+    layout: str = "mapped"
+    recognised_by: list[str] = []
+
+    @property
+    def headers(self) -> list[str]:
+        origins = [origin for group in (self.columns, *self.ships) for origin in group.values()]
+        return list(dict.fromkeys([*self.recognised_by, *(name for origin in origins for name in origin.column)]))
+
+    def read(self, path: Path) -> Table:
+        """The table, which must have every column that the mapping names."""
+        table = read_table(path, self.headers)
+        if absent := [name for name in self.headers if name not in table.frame]:
+            raise InputError(
+                f"{path.name} lacks the mapping's column {', '.join(map(repr, absent))}. "
+                f"Its columns are: {', '.join(table.header[:60])}."
+            )
+        return table
+
+    def apply(self, table: Table, columns: Columns | None = None) -> pd.DataFrame:
+        """A text column for each field of `columns` (by default, the mapping's own) that the table can fill."""
+        fields = {
+            field: self._text(field, origin, table.frame)
+            for field, origin in (self.columns if columns is None else columns).items()
+            if origin.default or any(name in table.frame for name in origin.column)
+        }
+        frame = pd.DataFrame(fields, table.frame.index)
+        frame.attrs = table.frame.attrs
+        return frame
+
+    def _text(self, field: str, origin: Origin, frame: pd.DataFrame) -> pd.Series:
+        missing = [word.lower() for word in self.missing]
+        text = pd.Series(None, frame.index, dtype="str", name=field)
+        for name in filter(frame.__contains__, origin.column):
+            cells = frame[name].mask(frame[name].str.lower().isin(missing))
+            text = (text + origin.join + cells).fillna(text).fillna(cells) if origin.join else text.fillna(cells)
+        if origin.pattern:
+            text = text.str.extract(origin.pattern.pattern, expand=False).str.strip()
+        if meanings := {words.strip().lower(): value for words, value in self.values.get(field, {}).items()}:
+            text = text.str.lower().map(meanings).astype("str").fillna(text)
+        text = text.mask(text == "").rename(field)
+        if origin.scale:
+            text.attrs = frame.attrs
+            # In exponent form, so that 1.234 cannot later be taken for a grouped thousand.
+            text = (parse_numbers(text) * origin.scale).map("{:.9e}".format, na_action="ignore").astype("str")
+        return text.fillna(origin.default) if origin.default else text
+
+
+def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[str] = ()) -> Mapping:
+    """Read a mapping file that may fill `fields`, and `ship_fields` in each of its `[[ships]]`."""
+    try:
+        mapping = Mapping.model_validate(tomllib.loads(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"The mapping {path.name} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
+        raise InputError(f"Correct the mapping {path.name}. {'; '.join(faults)}.") from error
+    mapped = [field for group in (mapping.columns, *mapping.ships) for field in group]
+    sections = [("[columns]", mapping.columns, fields), ("[values]", mapping.values, mapped)]
+    for section, used, allowed in [*sections, *(("[[ships]]", ship, ship_fields) for ship in mapping.ships)]:
+        if unknown := [field for field in used if field not in allowed]:
+            raise InputError(
+                f"The mapping {path.name} has '{unknown[0]}' under {section}, which takes: "
+                f"{', '.join(dict.fromkeys(allowed)) or 'nothing for this kind of file'}."
+            )
+    return mapping
+
+
+@cache
+def built_in(kind: str) -> list[Mapping]:
+    files = sorted((Path(__file__).parent / "built_in" / kind).glob("*.toml"))
+    return [Mapping.model_validate(tomllib.loads(file.read_text("utf-8"))) for file in files]
+
+
+def recognise(table: Table, mappings: Sequence[Mapping]) -> Mapping | None:
+    """Of the mappings whose marks the table has, the one that reads most of its columns; on a tie, the most marked."""
+    present = set(table.frame)
+    fitting = [mapping for mapping in mappings if present.issuperset(mapping.recognised_by)]
+    return max(fitting, key=lambda m: (len(present.intersection(m.headers)), len(m.recognised_by)), default=None)

@@ -1,0 +1,96 @@
+"""Ship registers: the IMO/MMSI list, Equasis lists, EU MRV reports, the plain layout, and any that a user maps."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from orchestration.errors import InputError, UnknownLayout
+from orchestration.readers.mapping import Mapping, built_in, load_mapping, recognise
+from orchestration.readers.reading import Reading, ReadOptions
+from orchestration.readers.tables import SUFFIXES, Table, read_table
+from orchestration.readers.values import parse_dates, parse_imo_numbers, parse_integers, parse_numbers, within
+
+__all__ = ["SUFFIXES", "read"]
+
+PARTICULARS = ("name", "flag", "ship_type", "gross_tonnage", "year_built", "class_society")
+PLAIN = ("imo", "mmsi", *PARTICULARS, "valid_from", "valid_to")
+FIELDS = (*PLAIN, "reporting_year", "hours_at_sea")
+NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|n/?a|none|null|unknown)"
+BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
+RULES = {
+    "mmsi": "a ship's MMSI has nine digits and starts with 2 to 7",
+    "gross_tonnage": "a gross tonnage is a number above 0 and up to 500,000",
+    "year_built": "a year built is from 1800 to 2100",
+    "hours_at_sea": "hours at sea are from 0 to 8,784",
+}
+
+
+def read(path: Path, options: ReadOptions) -> Reading:
+    table, mapping = _open(path, options)
+    text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
+    for field in ("imo", "mmsi"):
+        text[field] = text[field].mask(text[field].str.fullmatch(NO_NUMBER))
+    ships = _parse(text, options.date_order or mapping.date_order)
+    unread = text.notna() & ships.isna()
+
+    dated = ships["valid_from"].notna() & ships["valid_to"].notna()
+    identified = ships["imo"].notna() | ships["mmsi"].notna() | (ships["name"].notna() & ships["flag"].notna())
+    faults = {
+        "the IMO number has not seven digits with the right check digit": unread["imo"],
+        "no IMO number, no valid MMSI, and no name with a flag": ~identified,
+        "the dates of validity cannot be read": unread[["valid_from", "valid_to", "reporting_year"]].any(axis=1),
+        "valid_to is before valid_from": dated & (ships["valid_to"] < ships["valid_from"]),
+    }
+    reasons = pd.Series(np.select(list(faults.values()), list(faults), ""), ships.index)
+    kept = reasons == ""
+    if not kept.any():
+        raise InputError(f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.")
+
+    dropped = (
+        text[kept].where(unread)[list(RULES)].melt(var_name="field", value_name="old", ignore_index=False).dropna()
+    )
+    tables = {
+        "ships": ships[kept].reset_index(),
+        "ship_corrections": dropped.assign(rule=dropped["field"].map(RULES)).reset_index(),
+    }
+    rejects = table.reject(reasons.mask(kept))
+    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
+
+
+def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
+    if options.mapping:
+        mapped = load_mapping(options.mapping, FIELDS)
+        return mapped.read(path), mapped
+    table = read_table(path, [name for known in built_in("ships") for name in known.headers])
+    mapping = recognise(table, built_in("ships"))
+    assert mapping, "the plain layout fits any table"
+    found = {field for field, origin in mapping.columns.items() if set(origin.column) & set(table.frame)}
+    if len(found) < 2 or not (found & {"imo", "mmsi"} or {"name", "flag", "gross_tonnage"} <= found):
+        raise UnknownLayout(
+            f"{path.name} is no known ship register. Its columns are: {', '.join(table.header[:20])}. "
+            f"Use imo or mmsi with some of {', '.join(PARTICULARS)}; or give --mapping."
+        )
+    return table, mapping
+
+
+def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
+    year = within(parse_integers(text["reporting_year"]), 1900, 2100)
+    # Registers often give the whole date of build.
+    built = parse_integers(text["year_built"])
+    built = built.fillna(parse_integers(text["year_built"].str.extract(BUILD_DATE, expand=False)))
+
+    def validity(field: str, day_of_year: str) -> pd.Series:
+        days = text[field].fillna(year.astype("str")).str.replace(r"^(\d{4})$", rf"\1-{day_of_year}", regex=True)
+        return parse_dates(days, date_order).dt.normalize()
+
+    return text.assign(
+        imo=parse_imo_numbers(text["imo"]),
+        mmsi=within(parse_integers(text["mmsi"]), 200_000_000, 799_999_999),
+        gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), 0.01, 500_000),
+        year_built=within(built, 1800, 2100),
+        valid_from=validity("valid_from", "01-01"),
+        valid_to=validity("valid_to", "12-31"),
+        reporting_year=year,
+        hours_at_sea=within(parse_numbers(text["hours_at_sea"]), 0, 8_784),
+    )

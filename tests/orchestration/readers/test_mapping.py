@@ -1,0 +1,145 @@
+import pandas as pd
+import pytest
+
+from orchestration.errors import InputError
+from orchestration.readers import accidents
+from orchestration.readers.reading import ReadOptions
+
+MAPPING = """
+source = "harbour-office"
+date_order = "dmy"
+missing = ["n.k."]
+
+[columns]
+reference = "Case"
+occurred_on = "When"
+latitude = "Lat"
+longitude = "Lon"
+severity = "Grade"
+event = { column = ["Kind", "Detail"], join = " - " }
+wind_speed = { column = "Wind kn", scale = 0.5 }
+location = { default = "port" }
+
+[[ships]]
+name = { column = "Vessel", pattern = '^([^(]+)' }
+imo = { column = "Vessel", pattern = '(\\d{7})' }
+gross_tonnage = "GT"
+
+[values.severity]
+A = "very_serious"
+1 = "less_serious"
+"""
+TABLE = """CASE;When;Lat;Lon;Grade;Kind;Detail;Wind kn;Vessel;GT
+H-1;02/03/2021 14:30;54° 30' N;10,125;a;Fire;galley;12,5;ALDER (9074729);1.200
+H-2;04/03/2021;n.k.;3 15 W;1;N.K.;Grounding;;BRINE;0
+;05/03/2021;54;10;Serious;Fire;;;COMET;5
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def call(table=TABLE, mapping=MAPPING):
+        (tmp_path / "cases.csv").write_text(table, encoding="utf-8")
+        (tmp_path / "map.toml").write_text(mapping or "", encoding="utf-8")
+        return accidents.read(tmp_path / "cases.csv", ReadOptions(mapping and tmp_path / "map.toml"))
+
+    return call
+
+
+def filled(frame, *columns):
+    return [row.dropna().tolist() for _, row in frame[list(columns)].iterrows()]
+
+
+def test_a_mapping_gives_columns_dates_units_and_words(read):
+    reading = read()
+    records = reading.tables["accident_records"]
+    assert (reading.source, reading.records) == ("harbour-office", 3)
+    assert filled(records, "reference", "occurred_on", "local_time", "latitude", "longitude") == [
+        ["H-1", pd.Timestamp("2021-03-02"), "14:30:00", 54.5, 10.125],
+        ["H-2", pd.Timestamp("2021-03-04"), -3.25],
+    ]
+    assert filled(records, "severity", "event", "location", "wind_speed") == [
+        ["very_serious", "Fire - galley", "port", 6.25],
+        ["less_serious", "Grounding", "port"],
+    ]
+    ships = reading.tables["accident_record_ships"]
+    assert filled(ships, "row", "name", "imo", "gross_tonnage") == [[2, "ALDER", 9074729, 1200], [3, "BRINE"]]
+    assert [(reject.row, reject.reason) for reject in reading.rejects] == [(4, "no reference")]
+
+
+def test_without_references_a_record_is_named_by_its_content(read):
+    header, first, second, _ = TABLE.splitlines(keepends=True)
+    mapping = MAPPING.replace('reference = "Case"', "")
+    names = [
+        read(table, mapping).tables["accident_records"]["reference"].tolist()
+        for table in (header + first + second, header + second + first)
+    ]
+    assert names[0] == names[1][::-1] != names[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"Grade"', '"Gravity"', "lacks the mapping's column 'Gravity'"),
+        ("severity = ", "gravity = ", r"'gravity' under \[columns\], which takes: reference"),
+        ("[values.severity]", "[values.light]", r"'light' under \[values\]"),
+        ("gross_tonnage", "tons", r"'tons' under \[\[ships\]\]"),
+        ('"dmy"', '"day first"', "date_order"),
+        ('"dmy"', "dmy", "not valid TOML.*line 3"),
+        ('date_order = "dmy"', "", "--date-order"),
+        ("date_order", "dates", "dates: Extra"),
+        ("^([^(]+)", "^([^(]+", "ships.0.name.pattern"),
+        ("^([^(]+)", "^[^(]+", "one pair of brackets"),
+        ('occurred_on = "When"', "", "needs occurred_on"),
+    ],
+)
+def test_a_faulty_mapping_is_explained(read, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read(mapping=MAPPING.replace(old, new))
+
+
+def test_maib_scales_and_placeholders(read):
+    table = (
+        "Occurrence_Id;Local_Date_Main_Event;Occurrence_Severity;Main_Event_L1;Description;Wind_Force;Sea_State;Age\n"
+        'a;2023-04-01;Serious;Contact;"Investigated by another state";"10 - Storm - knot (48-55)";"0 - Calm";55\n'
+        'b;2023-05-01;Serious;Contact;"A ferry hit a pier.";"Beaufort scale: Unknown";"Unknown SS";\n'
+    )
+    records = read(table, None).tables["accident_records"]
+    assert filled(records, "date_precision", "narrative", "wind_speed", "wave_height") == [
+        ["month", 26.5, 0],
+        ["month", "A ferry hit a pier."],
+    ]
+    assert not records["delivered"].str.contains("Age").any()
+
+
+def test_helcom_ships_are_unpacked(read):
+    table = (
+        "Unique_ID,Year,Date,Time,Acc_Type,Sh1_Categ,Ship1_Name,Sh1Size_gt,Ship2_Name,Sh2Size_gt\n"
+        '1,2005.0,2005-03-01,2:30:00 PM,Collision,Cargo,"ALDER, IMO 9074729, c/s OXYZ, Denmark","336,4",n.i.,0\n'
+        '2,2012.0,,n.i.,Collision,n.i.,"BRINE, SFED, SE",2498 (BRT),",,FI",>500 GRT\n'
+    )
+    tables = read(table, None).tables
+    assert filled(tables["accident_records"], "occurred_year", "local_time") == [[2005, "14:30:00"], [2012]]
+    assert filled(tables["accident_record_ships"], "row", "ship_no", "name", "imo", "flag", "gross_tonnage") == [
+        [2, 1, "ALDER", 9074729, "Denmark", 336.4],
+        [3, 1, "BRINE", "SE", 2498],
+        [3, 2, "FI"],
+    ]
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "source", "records", "references"),
+    [
+        ("maib/occurrences_sample.csv", "maib", 49, 49),
+        ("maib/vessels_sample.csv", "maib", 42, 40),
+        ("maib/affected_persons.csv.gz", "maib", 2508, 2218),
+        ("helcom/shipping_accidents.csv", "helcom", 4542, 4542),
+    ],
+)
+def test_real_files(real_data, name, source, records, references):
+    reading = accidents.read(real_data / name, ReadOptions())
+    table = reading.tables["accident_records"]
+    assert (reading.source, len(table), table["reference"].nunique()) == (source, records, references)
+    assert table["latitude"].notna().all()
+    assert table["occurred_on"].isna().sum() == (1348 if source == "helcom" else 0)

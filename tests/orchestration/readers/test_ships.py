@@ -1,0 +1,100 @@
+import pandas as pd
+import pytest
+from stdnum import imo
+
+from orchestration.errors import InputError, UnknownLayout
+from orchestration.readers import ships
+from orchestration.readers.reading import ReadOptions
+from orchestration.readers.values import parse_imo_numbers
+
+
+@pytest.fixture
+def read(tmp_path):
+    def call(text, mapping=None):
+        (tmp_path / "ships.csv").write_text(text)
+        (tmp_path / "map.toml").write_text(mapping or "")
+        return ships.read(tmp_path / "ships.csv", ReadOptions(mapping and tmp_path / "map.toml"))
+
+    return call
+
+
+def entries(reading):
+    return [row.dropna().to_dict() for _, row in reading.tables["ships"].drop(columns="row").iterrows()]
+
+
+def test_check_digits_agree_with_stdnum():
+    numbers = pd.Series([str(number) for number in range(999_000, 10_001_000, 4_999)])
+    assert parse_imo_numbers(numbers).notna().tolist() == [imo.is_valid(number) for number in numbers]
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "entry"),
+    [
+        (
+            "imo,mmsi,name,flag,type\n9074729,219000001,ALDER,NA,Tug\n",
+            "imo_mmsi",
+            {"mmsi": 219000001, "name": "ALDER", "flag": "NA", "ship_type": "Tug"},
+        ),
+        (
+            "imo,vessel_name,gross_tonnage,type,year_build,flag\n9074729,A,9610,Tug,2007,Portugal (MAR) (PMD)\n",
+            "equasis",
+            {"name": "A", "flag": "Portugal", "ship_type": "Tug", "gross_tonnage": 9610, "year_built": 2007},
+        ),
+        (
+            "Ship,,,,Sum\n\nIMO Number,Name,Ship type,Reporting Period,Time spent at sea [hours]\n9074729,,,2020,41.5",
+            "eu_mrv",
+            {"reporting_year": 2020, "hours_at_sea": 41.5}
+            | {"valid_from": pd.Timestamp("2020-01-01"), "valid_to": pd.Timestamp("2020-12-31")},
+        ),
+        (
+            'IMO,Gross tonnage,Year built,Valid from,Valid to\nIMO 9074729,"46,009",2004-11-19,31/01/2015,2018\n',
+            "plain",
+            {"gross_tonnage": 46009, "year_built": 2004}
+            | {"valid_from": pd.Timestamp("2015-01-31"), "valid_to": pd.Timestamp("2018-12-31")},
+        ),
+        ("imo,mmsi,name,flag,type,gross_tonnage\n9074729,,,,,5\n", "plain", {"gross_tonnage": 5}),
+    ],
+)
+def test_layouts(read, text, layout, entry):
+    reading = read(text)
+    assert (reading.layout, entries(reading)) == (layout, [{"imo": 9074729, **entry}])
+
+
+def test_every_row_is_loaded_or_rejected_and_every_dropped_value_is_listed(read):
+    reading = read(
+        "imo,mmsi,gross_tonnage,valid_from,valid_to\n"
+        "9074729,1073727001,-5,,\n9074728,219000001,5,,\n0,219000001,5,,\n,992190001,5,,\n"
+        "9074729,,5,soon,\n9074729,,5,2020-01-01,2019-01-01\n1234567,,5,,\n"
+    )
+    assert entries(reading) == [{"imo": 9074729}, {"mmsi": 219000001, "gross_tonnage": 5}]
+    assert [reject.row for reject in reading.rejects] == [3, 5, 6, 7, 8]
+    corrections = reading.tables["ship_corrections"][["row", "field", "old"]].to_numpy().tolist()
+    assert corrections == [[2, "mmsi", "1073727001"], [2, "gross_tonnage", "-5"]]
+
+
+def test_a_mapped_register(read):
+    reading = read("Nr,BRZ\n9074729,499\n", 'source = "office"\n[columns]\nimo = "Nr"\ngross_tonnage = "BRZ"')
+    assert (reading.source, entries(reading)) == ("office", [{"imo": 9074729, "gross_tonnage": 499}])
+
+
+def test_refusals(read):
+    with pytest.raises(UnknownLayout, match="Its columns are: Nr, BRZ"):
+        read("Nr,BRZ\n9074729,499\n")
+    with pytest.raises(InputError, match="no usable ship"):
+        read("imo,name\n17,ALDER\n")
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "layout", "loaded", "field"),
+    [
+        ("imo-vessel-codes.csv", "imo_mmsi", 62_702, "imo"),
+        ("equasis-3-vessels.csv", "equasis", 4_456, "year_built"),
+        ("equasis-5-vessels.csv", "equasis", 8_400, "year_built"),
+        ("eu-mrv-2020.xlsx", "eu_mrv", 12_067, "hours_at_sea"),
+    ],
+)
+def test_real_files(real_data, name, layout, loaded, field):
+    reading = ships.read(real_data / "ships" / name, ReadOptions())
+    assert (reading.layout, reading.tables["ships"][field].count()) == (layout, loaded)
+    assert reading.records == loaded + len(reading.rejects)
