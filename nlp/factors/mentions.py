@@ -1,11 +1,13 @@
 """Finds the lexicon's concepts in a document, and decides whether each is cited or denied."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from nlp.grammar.parse import negator_of
 from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
@@ -15,9 +17,11 @@ from nlp.lexicon.matching import PatternMatcher, Run
 _LACKING = group("negators") | group("shortcomings")
 _UNMET = re.compile(r"\b(?:should|ought to) (?:\w+ )?have\b")
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
-_NOT_A_FAILING = re.compile(r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected)\b")
+_NOT_A_FAILING = re.compile(
+    r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing)\b"
+)
 _PREDICATE = re.compile(r"(?:[NAGS#]|C(?=[NAG]))*(?:[OP][DNAGS#C]+){0,3}(?=[RXHMVE])")
-_BREAKS_GAP = re.compile(r"[,;:.BL]|C[DU]")
+_BREAKS_GAP = re.compile(r"[,;:.BCWU]")
 
 
 class Mention(NamedTuple):
@@ -65,11 +69,16 @@ class MentionFinder:
                 start, end, denied = found
                 hedged = is_hedged(sentence, start, end)
                 mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
+        # "No search and rescue operation" also denies the "rescue operation" inside it.
+        denials = {(m.concept, token) for m in mentions if m.denied for token in range(m.start, m.end)}
+        mentions = {
+            mention for mention in mentions if mention.denied or (mention.concept, mention.start) not in denials
+        }
         return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention))
 
 
 def _negated_within(sentence: Sentence, runs: list[Run]) -> bool:
-    gaps = (sentence.words[end:start] for (_, end), (start, _) in zip(runs, runs[1:], strict=False))
+    gaps = (sentence.words[end:start] for (_, end), (start, _) in pairwise(runs))
     return any(not group("negators").isdisjoint(gap) for gap in gaps)
 
 
@@ -83,17 +92,21 @@ def _phrase(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None
 def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
-    before = governor(sentence, start, _LACKING)
-    after = _lacking_after(sentence, end)
+    before = governor(sentence, start, _LACKING, group("doing"))
+    if before is None:
+        before = negator_of(sentence, start)
+    after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
     if before is not None:
-        denied = governor(sentence, before, group("negators")) is not None
+        denied = is_denied(sentence, before, end)
         denied |= sentence.words[before] in group("negators") and _names_shortcoming(sentence, end)
         start = before
     elif after is not None:
+        if sentence.words[after + 1 : after + 2] == ["only"]:
+            return None
         denied = sentence.words[after] in group("negators") and _names_shortcoming(sentence, after + 1)
         end = after + 1
-    elif any(word in _LACKING for word in sentence.words[runs[0][1] : runs[-1][0]]):
-        denied = False
+    elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in _LACKING]:
+        denied = len(inner) > 1
     else:
         opening, closing = sentence.clause(start)
         return (start, end, False) if _UNMET.search(sentence.phrase(opening, min(closing, end + 3))) else None

@@ -56,36 +56,47 @@ _BEAUFORT = [
     re.compile(rf"\b(?:force|beaufort(?: scale| force)?|bft?\.?):? {_AMOUNT}(?! ?(?:kn|kt|m\b|m/|km|ton|t\b|%))"),
     re.compile(rf"{_AMOUNT} ?(?:bft?|beaufort|on the beaufort)\b"),
 ]
-_WIND_WORD = re.compile(r"wind|gale|storm|beaufort|bf|breeze|weather|(?:north|south|east|west)erly")
-_SEA_WORD = re.compile(r"wave|swell|seas\b|sea (?:height|state|was)")
-_NOT_OBSERVED = re.compile(r"\b(?:forecast\w*|predict\w*|warnings?|limit\w*|design\w*|expected|if|should|maximum)\b")
+_WIND_WORDS = ("wind", "gale", "force", "beaufort", "bf")
+_SEA_WORDS = ("wave", "swell", "seas", "sea height", "sea state", "sea was")
+_ABOUT_WIND = re.compile(r"wind|gale|storm|beaufort|bf|breeze|weather|(?:north|south|east|west)erly")
+_NOT_OBSERVED = re.compile(
+    r"\b(?:forecast\w*|predict\w*|warnings?|limit\w*|design\w*|expected|if|should|maximum)\b|\bgust.{0,18}$"
+)
+_REACH = 120
 
 
-def wind_speed(sentence: str) -> float | None:
-    """The mean wind of a lower-case sentence; a range gives its middle. Forecasts, limits and gusts do not count."""
-    if not _WIND_WORD.search(sentence):
-        return None
-    speeds = [amount * factor for pattern, factor in _WIND for amount in _amounts(pattern, sentence)]
-    # The formula that defines the Beaufort scale.
-    speeds += [0.836 * force**1.5 for pattern in _BEAUFORT for force in _amounts(pattern, sentence) if force <= 12]
-    return next((round(speed, 1) for speed in speeds if speed <= MAX_WIND_SPEED), None)
+def wind_speed(text: str) -> float | None:
+    """The first mean wind that a text states; a range gives its middle. Forecasts, limits and gusts do not count."""
+    for sentence in filter(_ABOUT_WIND.search, _sentences_with(_WIND_WORDS, text)):
+        speeds = [amount * factor for pattern, factor in _WIND for amount in _amounts(pattern, sentence)]
+        forces = [force for pattern in _BEAUFORT for force in _amounts(pattern, sentence) if force <= 12]
+        speeds += [0.836 * force**1.5 for force in forces]  # the formula that defines the scale
+        if speeds and speeds[0] <= MAX_WIND_SPEED:
+            return round(speeds[0], 1)
+    return None
 
 
-def wave_height(sentence: str) -> float | None:
-    if not _SEA_WORD.search(sentence):
-        return None
-    heights = (amount * factor for pattern, factor in _WAVES for amount in _amounts(pattern, sentence))
+def wave_height(text: str) -> float | None:
+    heights = (
+        amount * factor
+        for sentence in _sentences_with(_SEA_WORDS, text)
+        for pattern, factor in _WAVES
+        for amount in _amounts(pattern, sentence)
+    )
     return next((round(height, 1) for height in heights if height <= MAX_WAVE_HEIGHT), None)
+
+
+def _sentences_with(words: tuple[str, ...], text: str) -> list[str]:
+    text = text.lower()
+    present = [word for word in words if word in text]
+    sentences = text.replace("\n", ". ").split(". ") if present else []
+    return [sentence for sentence in sentences if any(word in sentence for word in present)]
 
 
 def _amounts(pattern: re.Pattern[str], sentence: str) -> Iterator[float]:
     for match in pattern.finditer(sentence):
-        before = sentence[: match.start("low")]
-        if (
-            not _NOT_OBSERVED.search(before)
-            and "gust" not in before[-22:]
-            and "forecast" not in sentence[match.end() :][:18]
-        ):
+        before = sentence[max(match.start("low") - _REACH, 0) : match.start("low")]
+        if not _NOT_OBSERVED.search(before) and "forecast" not in sentence[match.end() : match.end() + 18]:
             numbers = [_number(text) for text in (match["low"], match["high"]) if text]
             yield sum(numbers) / len(numbers)
 

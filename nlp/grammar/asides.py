@@ -24,16 +24,15 @@ _OTHER_ACCIDENT = (
     r"|(?:years?|months) (?:earlier|before|previously|ago)\b|(?:has|had|have) (?:previously|also) investigated"
     r"|statistics (?:show|indicate)|(?:research|studies) (?:has |have )?(?:show|indicate|found)"
 )
-_ASIDE = re.compile(rf"\b(?:{_ADVICE}|{_RULE}|{_STANDING}|{_OTHER_ACCIDENT})")
+_ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_OTHER_ACCIDENT})")
 _DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}(?:{_OTHER_ACCIDENT})")
 _RETURN = re.compile(r"\b(?:this|the present) (?:accident|case|occasion|incident|occurrence)")
 
 
 def is_aside(sentence: Sentence, before: Sentence | None) -> bool:
     """`before` is the sentence before it: one that turns to another accident carries its paragraph's next along."""
-    text = " ".join(sentence.words)
-    if _ASIDE.search(text):
+    if _ASIDE.search(sentence.text):
         return True
     if before is None or before.words[-1] == "\n":
         return False
-    return bool(_DIGRESSION.match(before.phrase(0, 9))) and not _RETURN.search(text)
+    return bool(_DIGRESSION.match(before.phrase(0, 9))) and not _RETURN.search(sentence.text)

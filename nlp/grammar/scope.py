@@ -9,41 +9,45 @@ _REACH = 10
 
 _NO_EVIDENCE = re.compile(
     r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)|nothing to (?:suggest|indicate)"
-    r"|unlikely|improbable|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest|indicate)"
-    r"|rul(?:ed?|es|ing) out|excluded?|discounted|denied)\b(?!.* (?:but|however|although|because|and the|;) )"
+    r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest|indicate)"
+    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
 )
 _DISMISSED = re.compile(
-    r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n't|never) "
+    r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n['’]t|never) "
     r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
     r"|regarded|judged|significant|major|causal|causative|direct) )*"
     r"(?:factors?|causes?|caused|causal|contribut\w+|issues?|play\w*|involved|evident|present|apparent|relevant"
-    r"|to blame|suspected|occur|a problem|lead|result|affect|reported(?! to| by)|found(?! until))\b"
-    r"|(?:was|were|is|are|been|be) (?:\w+ )?(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted"
+    r"|to blame|suspected|occur|a problem|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
+    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted"
     r"|prevented|simulated)|(?:played|had) no (?:\w+ )?(?:part|role|bearing|effect|influence))"
 )
-_SUPPOSING = re.compile(
-    r"\b(?:if|unless|whether|in case|in the event|lest|to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)"
-    r"|designed to|intended to)\b(?!.* , )"
+_PURPOSE = re.compile(
+    r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
 )
+_CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!.* , )")
 _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?)"
     r" (?:of|for)|prevent\w*|avoid\w*|avert\w*|potential|simulat\w+|nearly|near|almost|against|manag(?:e|ing))$"
 )
+_REAL = re.compile(
+    r"(?:may|might|must|should|ought to) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
+)
 _HEDGE = re.compile(
     r"\b(?:may|might|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected|believed"
-    r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|assumed)\b"
+    r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled|excluded|discounted))\b"
 )
 
 
-def governor(sentence: Sentence, start: int, triggers: frozenset[str]) -> int | None:
+def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: frozenset[str]) -> int | None:
     """The nearest trigger before `start` that reaches it: only modifiers and light words stand between them."""
-    words, tags, light = sentence.words, sentence.tags, group("light")
+    words, tags = sentence.words, sentence.tags
     in_phrase = True
     for at in range(start - 1, max(start - _REACH, 0) - 1, -1):
         word, tag = words[at], tags[at]
         if word in triggers:
             return None if words[at + 1] == "only" else at
-        if word in ("or", "nor") or (tag in ",C" and _continues_list(sentence, at)):
+        if word in ("or", "nor") or (tag in ",C" and in_phrase and _continues_list(sentence, at)):
             in_phrase = True
         elif not (tag in "DARXHOK" or word in light or (in_phrase and tag in "NS#")):
             return None
@@ -54,14 +58,15 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str]) -> int | 
 
 def _continues_list(sentence: Sentence, at: int) -> bool:
     """True in "no fire, flooding or injury" and "lack of training and drills"; a new clause is no list item."""
-    if at in sentence.clause_starts or sentence.tags[at + 1] == "D":
+    if at in sentence.clause_starts or sentence.tags[at + 1] in "DVXHE":
         return False
     return sentence.tags[at] == "C" or bool(re.match("[NAG,]+C", sentence.tags[at + 1 :]))
 
 
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
-    return governor(sentence, start, group("negators")) is not None or is_dismissed(sentence, start, end)
+    negator = governor(sentence, start, group("negators") | group("dismissing"), group("stating"))
+    return negator is not None or is_dismissed(sentence, start, end)
 
 
 def is_dismissed(sentence: Sentence, start: int, end: int) -> bool:
@@ -78,29 +83,31 @@ def is_doubted(sentence: Sentence, start: int) -> bool:
     return bool(_NO_EVIDENCE.search(sentence.phrase(start - 18, start) + " "))
 
 
+def is_conditional(sentence: Sentence, start: int) -> bool:
+    if sentence.words[0] in ("had", "should") and "," not in sentence.tags[:start]:
+        return True
+    return bool(_CONDITION.search(sentence.phrase(max(sentence.clause(start)[0], start - 15), start) + " "))
+
+
 def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
     """True under a condition, a purpose, a risk, or a modal verb that does not speak of what happened."""
     opening, closing = sentence.clause(start)
-    if _SUPPOSING.search(sentence.phrase(max(opening, start - 12), start) + " "):
+    tags = sentence.tags
+    if is_conditional(sentence, start) or _PURPOSE.search(sentence.phrase(max(opening, start - 8), start) + " "):
         return True
-    phrase_start = len(sentence.tags[:start].rstrip("DA"))
-    if any(_PROSPECT.search(sentence.phrase(at - 2, at)) for at in {start, phrase_start}):
+    phrase_start = len(tags[:start].rstrip("DAN"))
+    if any(_PROSPECT.search(sentence.phrase(at - 2, at)) for at in range(phrase_start, start + 1)):
         return True
-    if sentence.words[0] in ("had", "should") and "," not in sentence.tags[:start]:
-        return True
-    modal = sentence.tags.rfind("M", opening, end)
-    if modal < 0 or "W" in sentence.tags[modal:start]:
-        following = re.match("[NAGS#CODPR]*M", sentence.tags[end:closing])
-        if not following or re.search("[VEX]", sentence.tags[opening:start]):
-            return False
-        modal = end + following.end() - 1
-    return _is_unreal(sentence.phrase(modal, modal + 5))
+    if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
+        end += verb.end()
+    return is_unreal(sentence, max(opening, tags.rfind("W", opening, start)), end)
 
 
-def _is_unreal(verbs: str) -> bool:
-    """ "May have failed" is a hedge and "could not see" a fact; "could have failed" and "can fail" are neither."""
-    return not re.match(r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n't|no longer) (?!have)", verbs)
+def is_unreal(sentence: Sentence, start: int, end: int) -> bool:
+    """By the last modal here: "may have failed" is a hedge and "could not see" a fact, but "can fail" is neither."""
+    modal = sentence.tags.rfind("M", start, end)
+    return modal >= 0 and not _REAL.match(sentence.phrase(modal, modal + 5))
 
 
 def is_hedged(sentence: Sentence, start: int, end: int) -> bool:
-    return bool(_HEDGE.search(sentence.phrase(start - 12, end + 3)))
+    return bool(_HEDGE.search(sentence.phrase(max(sentence.clause(start)[0], start - 12), end + 4)))

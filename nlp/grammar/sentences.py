@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from nlp.grammar.tags import group, tag_words
 
@@ -23,10 +23,18 @@ class Sentence:
     def __init__(self, doc: Doc, start: int, words: list[str]) -> None:
         self.doc, self.start, self.words = doc, start, words
 
+    @property
+    def is_parsed(self) -> bool:
+        return bool(self.doc[self.start].tag)
+
     @cached_property
     def tags(self) -> str:
-        parsed = [token.tag_ for token in self.span(0, len(self.words))] if self.doc[self.start].tag else []
+        parsed = [token.tag_ for token in self.doc[self.start : self.start + len(self.words)]] if self.is_parsed else []
         return tag_words(self.words, parsed)
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.words)
 
     @cached_property
     def clause_starts(self) -> list[int]:
@@ -37,9 +45,6 @@ class Sentence:
         following = bisect_right(self.clause_starts, position)
         return self.clause_starts[following - 1], [*self.clause_starts, len(self.words)][following]
 
-    def span(self, start: int, end: int) -> Span:
-        return self.doc[self.start + start : self.start + end]
-
     def phrase(self, start: int, end: int) -> str:
         """The words with one space between each two, for regular expressions."""
         return " ".join(self.words[max(start, 0) : end])
@@ -49,13 +54,15 @@ class Sentences:
     """The sentences of a document."""
 
     def __init__(self, doc: Doc, words: list[str]) -> None:
-        self.words = words
         self.starts = list(_starts(doc, words))
         ends = [*self.starts[1:], len(words)]
         self.all = [Sentence(doc, start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
 
     def index(self, token: int) -> int:
         return bisect_right(self.starts, token) - 1
+
+    def before(self, index: int) -> Sentence | None:
+        return self.all[index - 1] if index else None
 
     def at(self, token: int) -> Sentence:
         return self.all[self.index(token)]

@@ -25,8 +25,8 @@ _IN_CONTEXT = [
         (r"-", ";"),
         (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
         (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
-        (r"(?<=[DSAO#])[EG](?=[NAEG])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
-        (r"(?<=[DSA])[GVK]|(?<=D)E|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])", "N"),  # the grounding
+        (r"(?<=[DSAO#])[EG]+(?=[NA])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
+        (r"(?<=[DSA])[GVK](?![DU])|(?<=D)E|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])", "N"),  # the grounding
         (r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)N(?=[DU])", "V"),  # did not notice
         (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time
     ]

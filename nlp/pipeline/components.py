@@ -39,9 +39,10 @@ def split_sentences(doc: Doc) -> Doc:
     return doc.from_array([SENT_START], starts.view(np.uint64))
 
 
-def _about_this_accident(sentences: Sentences, token: int) -> bool:
-    index = sentences.index(token)
-    return not is_aside(sentences.all[index], sentences.all[index - 1] if index else None)
+def _asides(sentences: Sentences, tokens: list[int]) -> set[int]:
+    """Those of the tokens whose sentence is not about this accident."""
+    asides = {at for at in set(map(sentences.index, tokens)) if is_aside(sentences.all[at], sentences.before(at))}
+    return {token for token in tokens if sentences.index(token) in asides} if asides else set()
 
 
 @Language.factory("highsea_mentions")
@@ -51,7 +52,8 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
     def find_mentions(doc: Doc) -> Doc:
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
-        doc._.mentions = [mention for mention in found if _about_this_accident(sentences, mention.start)]
+        asides = _asides(sentences, [mention.start for mention in found])
+        doc._.mentions = [mention for mention in found if mention.start not in asides]
         return doc
 
     return find_mentions
@@ -64,7 +66,8 @@ def make_relations(nlp: Language, name: str) -> Callable[[Doc], Doc]:
     def find_relations(doc: Doc) -> Doc:
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
-        doc._.links = [link for link in found if _about_this_accident(sentences, link.cue[0])]
+        asides = _asides(sentences, [link.cue[0] for link in found])
+        doc._.links = [link for link in found if link.cue[0] not in asides]
         return doc
 
     return find_relations

@@ -7,18 +7,24 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.grammar.scope import is_doubted, is_hedged, is_supposed
+from nlp.grammar.scope import is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data
 from nlp.lexicon.matching import PatternMatcher
-from nlp.relations.constructions import CONSTRUCTIONS, SENTENCE_BEFORE, THE_ACCIDENT, Cue
+from nlp.relations.constructions import CONSTRUCTIONS
+from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
 from nlp.relations.spans import Extent, clause_before
 
 MAX_LIST_ITEMS = 8
 
 # These cues are common words, so they end no other cue's span.
-_WEAK = frozenset(["circumstance", "emitting", "making", "origin", "none", "bare_noun", "hindrance", "affecting"])
+_WEAK = frozenset(
+    ["circumstance", "means", "emitting", "making", "origin", "none", "bare_noun", "hindrance", "affecting"]
+)
+
+
+_OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "consequence", "clausal"])
 
 
 class Link(NamedTuple):
@@ -47,7 +53,7 @@ class RelationFinder:
                 limit = min((first for first, _ in strong if first > end), default=len(sentence.words))
                 if end <= len(sentence.words):
                     cue = Cue(sentence, start, end, floor, limit)
-                    links += _links(cue, kind, sentences.all[index - 1] if index else None)
+                    links += _links(cue, kind, sentences.before(index))
         return links
 
     def _cues(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
@@ -85,15 +91,21 @@ def _is_asserted(cue: Cue, kind: str, causes: list[Extent], effects: list[Extent
     ):
         return False
     # "Caused no damage" and "no damage was caused by" deny the link; "no lookout was kept because" does not.
-    absent = effects if kind not in ("preposition", "conjunction", "consequence", "clausal") else []
-    for start, end in absent + causes:
+    absent = effects if kind not in _OF_CLAUSES else []
+    for start, end in absent + (causes if kind not in _OF_CLAUSES and cue.agent is None else []):
         if (
             start >= 0
             and sentence.words[start] in group("negators")
             and not set("VXEG") & set(sentence.tags[start:end])
         ):
             return False
-    return not is_doubted(sentence, verbs) and not is_supposed(sentence, cue.start, cue.end)
+    if is_doubted(sentence, verbs):
+        return False
+    if kind in _OF_CLAUSES or kind == "circumstance":
+        return not is_supposed(sentence, cue.start, cue.end)
+    # "The damage caused by the fire must be repaired" asserts its cause; "smoke, causing" shares its clause's mood.
+    opening = sentence.clause(max(verbs - 2, 0))[0] if cue.word.endswith("ing") else verbs
+    return not is_conditional(sentence, cue.start) and not is_unreal(sentence, opening, cue.start)
 
 
 def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Extent | None:

@@ -3,6 +3,7 @@
 import re
 
 from nlp.grammar.sentences import Sentence
+from nlp.grammar.tags import group
 
 Extent = tuple[int, int]
 
@@ -11,15 +12,16 @@ MAX_SPAN_TOKENS = 24
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
 _BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTK])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
-_DOING = rf"!?R*G[EK]?(?:{_PHRASE}|U)?K?"
+_DOING = rf"!?R*GR*[EKA]?(?:{_PHRASE}|U)?(?:K|P(?=[.,]))?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
-_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGA]|[VNXH])K?(?:{_PHRASE}|U)?K?"
-_NOUN_PHRASE = re.compile(rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}|XR*[EAK])*+")
-_LIST_JOINT = re.compile(r"(?:[,;:]+(?:#[.)]|\(?[N#]\))?;*C?|C)R*")
-_FINITE = re.compile(r"R*(?:[VHM]|X(?![EA]?$)|E(?![PT]))")
+_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U)?K?"
+_NOUN_PHRASE = re.compile(rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}|(?<=N)R*E(?=K?[PT]))*+")
+_LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C)R*")
+_FINITE = re.compile(r"R*[VHMXE]")
 _VERB = re.compile("[VXHME]")
 _EDGES = ",;:.CBWRLOPT(Q!"
-_ABSTRACT = re.compile(r"(?:ion|ure|ment|ness|ity|[ae]nce|ncy|ing|age|lack|loss|error|fatigue|use|th|ies)s?$")
+_TIME_CONJUNCTIONS = frozenset(["after", "before", "as", "since", "until"])
+_ABSTRACT = re.compile(r"(?:[st]ion|ure|ment|ness|ity|ities|[ae]nce|ncy|ing|age|ism|sis)s?$")
 
 
 def trim(sentence: Sentence, start: int, end: int) -> list[Extent]:
@@ -34,38 +36,59 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     """The noun phrase that begins at `start`, or each phrase of a list."""
     tags = sentence.tags[:limit]
     start += len(tags[start:]) - len(tags[start:].lstrip("R:;,Q"))
+    after_verb = has_verb(tags[:start])
     items: list[Extent] = []
     closed = 0  # phrases after a comma belong to the list only if "and" or "or" follows
     joint = ""
     while match := _NOUN_PHRASE.match(tags, start, start + MAX_SPAN_TOKENS):
-        if items and (_FINITE.match(sentence.tags, match.end()) or _opens_predicate(tags, start)):
+        is_subject = after_verb and _FINITE.match(sentence.tags, match.end())
+        if items and (is_subject or _opens_predicate(sentence, start)):
             break
-        if joint == "C" and _joins_objects(sentence, items[-1], match.span()):
+        if joint == "C" and _is_one_phrase(sentence, items[-1], match.span()):
             items[-1] = (items[-1][0], match.end())
         else:
             items.append(match.span())
         if joint.strip("R") != ",":
             closed = len(items)
         following = _LIST_JOINT.match(tags, match.end())
-        if not following or (following[0][0] == "," and "C" in joint and "C" not in following[0]):
+        if not following or (";" in following[0] and ":" not in tags[:start]):
+            break
+        if "C" in joint and following[0].strip("R") == ",":
             break
         joint, start = following[0], following.end()
     return items[:closed]
 
 
-def _opens_predicate(tags: str, start: int) -> bool:
+def _opens_predicate(sentence: Sentence, start: int) -> bool:
     """After "and" or a comma, "damaged equipment" and "leaving the ship" go on with the verb, not with its object."""
-    return tags[start] in "EU" or tags[start : start + 2] in ("GD", "GU", "GP", "GT")
+    tags = sentence.tags[start : start + 2]
+    if tags[0] == "E":
+        return sentence.words[start] not in group("degrees")
+    return tags[0] == "U" or tags in ("GD", "GU", "GP", "GT", "GK")
 
 
-def _joins_objects(sentence: Sentence, first: Extent, second: Extent) -> bool:
-    """True if "and" joins the two ends of "damage to the hull and the rudder", rather than two whole phrases."""
-    if not re.search("[OPT]", sentence.tags[first[0] : first[1]]):
+def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent) -> bool:
+    """True if "and" lies inside a phrase, as in "damage to the hull and the rudder" and "port and stern doors"."""
+    if second[1] - first[0] > MAX_SPAN_TOKENS:
         return False
-    return second[1] - first[0] <= MAX_SPAN_TOKENS and not _ABSTRACT.search(head(sentence, second))
+    if re.search("[OPT]", sentence.tags[first[0] : first[1]]):
+        return not is_event(sentence, second)
+    shares_head = re.fullmatch("D?[NA]CN[NOPT].*", sentence.tags[first[0] : second[1]])
+    return bool(shares_head) and (sentence.tags[second[0] + 1] != "N" or not is_event(sentence, first))
 
 
-def head(sentence: Sentence, extent: Extent) -> str:
+def is_headed_by(sentence: Sentence, extent: Extent, words: str) -> bool:
+    """Whether the phrase is about a word of that group in english.toml."""
+    return _head(sentence, extent) in group(words)
+
+
+def is_event(sentence: Sentence, extent: Extent) -> bool:
+    """Whether the phrase names something that happens or holds, rather than a person or a thing."""
+    head = _head(sentence, extent)
+    return bool(_ABSTRACT.search(head)) or any(head in group(words) for words in ("outcomes", "failings", "events"))
+
+
+def _head(sentence: Sentence, extent: Extent) -> str:
     """The last word of the phrase before its first preposition."""
     base = re.match(_PHRASE, sentence.tags[extent[0] : extent[1]])
     return sentence.words[extent[0] + (base.end() - 1 if base else 0)]
@@ -77,7 +100,7 @@ def _base_start(tags: str, end: int) -> int:
     start = end
     while start and (
         tags[start - 1] in "NA#S"
-        or (tags[start - 1] == "G" and (start == end or tags[start - 2 : start - 1] in ("N", "", "C", ",")))
+        or (tags[start - 1] == "G" and (start == end or tags[start - 2 : start - 1] in ("N", "", "C", ",", "A")))
         or (tags[start - 2 : start + 1] in ("ACA", "A,A"))
     ):
         start -= 1
@@ -98,15 +121,16 @@ def phrase_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Exte
     return [(start, end)]
 
 
-def phrases_before(sentence: Sentence, end: int) -> list[Extent]:
+def phrases_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Extent]:
     """The noun phrase that ends at `end`, or each phrase of a list that does."""
     tags = sentence.tags
-    items = phrase_before(sentence, end)
-    while items and (joint := re.search(",?C$" if len(items) == 1 else ",?C$|,$", tags[: items[0][0]])):
-        earlier = phrase_before(sentence, joint.start())
+    items = phrase_before(sentence, end, links)
+    while items and (joint := re.search(",?CC?R?$" if len(items) == 1 else ",?C$|,$", tags[: items[0][0]])):
+        earlier = phrase_before(sentence, joint.start(), links)
         if not earlier or (joint[0] == "," and tags[earlier[0][0] - 1 : earlier[0][0]] in ("P", "L")):
             break
-        items = earlier + items
+        is_one = joint[0] == "C" and re.fullmatch("D?[NA]CN+[OPT].*", tags[earlier[0][0] : items[0][1]])
+        items = [(earlier[0][0], items[0][1]), *items[1:]] if is_one else earlier + items
     return items
 
 
@@ -115,29 +139,24 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
     tags = sentence.tags
     end = verb
     if tags[end - 1 : end] == "," and "," in tags[: end - 1]:  # an insertion between the subject and its verb
-        end = tags.rindex(",", 0, end - 1)
-        while "," in tags[:end] and not phrase_before(sentence, end):
-            end = tags.rindex(",", 0, end)
+        insertion = re.search(r",(?:[DW][^,]*,[^,]*C[^,]*|[^,]*),$", tags[:end])
+        end = insertion.start() if insertion else end
     items = phrases_before(sentence, end)
     start = items[0][0] if items else end
     opening = max(tags.rfind(mark, 0, start) for mark in ",;:B") + 1
-    if (
-        items
-        and tags[start - 1 : start] in ("V", "E", "T", "P", "K")
-        and len(items) > 1
-        and _has_verb(tags[opening:start])
-    ):
+    if len(items) > 1 and re.search("[VEXHTPK]$", tags[:start]) and has_verb(tags[opening:start]):
         return items[-1:]  # "hit the quay and the impact caused"
-    if items and (start == opening or tags[start - 1] in "WCLR"):
+    if items and (start == opening or tags[start - 1] in "WCR" or sentence.words[start - 1] in _TIME_CONJUNCTIONS):
         return items
     # The phrase is only the tail of the subject, as in "the decision to sail in fog" or "the oil that had leaked".
-    opening = max(opening, floor if floor < end else 0, end - MAX_SPAN_TOKENS)
-    reported = re.search(".*[VE]W", tags[opening:end])
-    return trim(sentence, opening + (reported.end() if reported else 0), end)
+    opening = max(opening, floor if floor < end - 1 else 0, end - MAX_SPAN_TOKENS)
+    lead_in = re.match(".*[VE]W|.*[VXE][^W]*[CL](?=[DNA]+[EGW])|[PL]D?[NA#]+(?=D)", tags[opening:end])
+    return trim(sentence, opening + (lead_in.end() if lead_in else 0), end)
 
 
-def _has_verb(tags: str) -> bool:
-    return bool(re.search("[NU]R*[VXHE]", tags))
+def has_verb(tags: str) -> bool:
+    """Whether the tags hold a verb with its subject."""
+    return bool(re.search("[NU#)ADW]R*[VXHM]|[NU#)]R*E", tags))
 
 
 def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
@@ -146,12 +165,14 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     end = len(tags[:end].rstrip(_EDGES))
     starts = [start for start in sentence.clause_starts if start < end] or [0]
     start = next((start for start in reversed(starts) if _VERB.search(tags, start, end)), starts[-1])
-    if reported := re.search(".*[VEA]W(?=[DNU])", tags[start:end]):
-        start += reported.end()
+    if lead_in := re.match(r".*[VEA]W(?=[DNU])|[,C]?[PL][^VXHME]*[,N#](?=[DU][^,]*[VXHME])", tags[start:end]):
+        start += lead_in.end()  # "It was found that", "At noon on Monday"
+    if tags[end : end + 1] == "," and (relative := re.search(",W[^,]*$", tags[start:end])):
+        end = start + relative.start()
     if start < floor < end - 1:
         start = floor
     if end - start > MAX_SPAN_TOKENS // 2:
-        joints = [match.start() for match in re.compile("[C,W]R*[VXHE]").finditer(tags, start, end)]
+        joints = [match.start() for match in re.compile("[C,]R*[VXHE]").finditer(tags, start, end)]
         start = next(
             (joint for joint in joints if end - joint <= MAX_SPAN_TOKENS // 2), joints[-1] if joints else start
         )

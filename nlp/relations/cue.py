@@ -1,0 +1,180 @@
+"""A cue in its sentence, and the words that it is attached to on either side."""
+
+import re
+from typing import NamedTuple
+
+from nlp.grammar import parse
+from nlp.grammar.sentences import Sentence
+from nlp.grammar.tags import group
+from nlp.relations import spans
+from nlp.relations.spans import Extent
+
+# Stand-ins for an end that is not in the cue's sentence.
+SENTENCE_BEFORE: Extent = (-1, -1)
+THE_ACCIDENT: Extent = (-2, -2)
+
+POINTERS = frozenset(["this", "that", "these", "it", "which"])
+
+_COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
+_INCLUDING = re.compile(r"(?:also )?includ(?:e|es|ed) ")
+_BEFORE_OBJECT = re.compile(r"(?:a combination of|the following(?: \w+)? :|as follows|both|either|by far) ")
+_BEFORE_COMPLEMENT = re.compile(
+    r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
+)
+_BEFORE_AGENT = re.compile(r"(?:\w+ly |in part |either |both )?(?:by(?! far)|due to|through|from) ")
+_EXAMPLES = re.compile(r"(?:, )?(?:such as|including|as well as|(?:combined|together|coupled|in combination) with) ")
+
+
+class Cue(NamedTuple):
+    """Its spans lie between `floor` and `limit`, the edges of its neighbours in a chain."""
+
+    sentence: Sentence
+    start: int
+    end: int
+    floor: int
+    limit: int
+
+    @property
+    def word(self) -> str:
+        return self.sentence.words[self.start]
+
+    @property
+    def word_before(self) -> str:
+        return self.sentence.phrase(self.start - 1, self.start)
+
+    @property
+    def verb_group(self) -> int:
+        """Where the auxiliaries and adverbs before the cue begin, as in "is thought to have been caused"."""
+        words, tags, at = self.sentence.words, self.sentence.tags, self.start
+        while at:
+            if tags[at - 1] in "XHMR!" or words[at - 1] in ("being", "having", "all"):
+                at -= 1
+            elif at > 1 and (
+                (tags[at - 1] == "T" and words[at - 2] in group("reporting"))
+                or tags[at - 2 : at + 1] == "RCR"
+                or words[at - 2 : at] in (["in", "turn"], ["in", "part"])
+            ):
+                at -= 2
+            else:
+                break
+        return at
+
+    @property
+    def follows_be(self) -> bool:
+        return "X" in self.sentence.tags[self.verb_group : self.start]
+
+    @property
+    def is_no_verb(self) -> bool:
+        """True for "the cause", "the resulting fire" and "a leading role"."""
+        if not self.start or self.word_before in ("this", "these", "all", "both"):
+            return False
+        before = self.sentence.tags[self.start - 1]
+        return before in "DSO" or (before in "AP" and not self.word.endswith("ed"))
+
+    @property
+    def agent(self) -> int | None:
+        """Where the agent of a passive begins."""
+        at = self._past(_BEFORE_AGENT, self.end)
+        return at if at > self.end else None
+
+    def objects(self, start: int | None = None) -> list[Extent]:
+        """The noun phrases after the cue, or from `start`."""
+        sentence = self.sentence
+        start = self._past(_BEFORE_OBJECT, self.end if start is None else start)
+        if sentence.phrase(start, start + 3) == "the fact that":
+            return self.clause_after(start + 3)
+        found = spans.phrases_after(sentence, start, self.limit)
+        while found:
+            end = found[-1][1]
+            again = re.compile(",?CR*[PT]").match(sentence.tags, end, self.limit)  # "by fog or by rain"
+            repeats = again and sentence.words[again.end() - 1] == sentence.words[start - 1]
+            resume = again.end() if again and repeats else self._past(_EXAMPLES, end)
+            if resume == end or not (more := spans.phrases_after(sentence, resume, self.limit)):
+                break
+            found += more
+        # A parse knows where an object ends that the tags cut short.
+        parsed = parse.object_of(sentence, start - 1)
+        if parsed and parsed[0] >= start and (end := min(parsed[1], self.limit)) - parsed[0] <= spans.MAX_SPAN_TOKENS:
+            if not found or found[-1][1] < end:
+                return found[:-1] + spans.trim(sentence, found[-1][0] if found else parsed[0], end)
+        return found
+
+    def complement(self, subject_end: int) -> list[Extent]:
+        """What follows the "was", "included" or colon at `subject_end`."""
+        sentence = self.sentence
+        copula = _COPULA.match(sentence.tags, subject_end)
+        start = copula.end() if copula else self._past(_INCLUDING, subject_end)
+        if start == subject_end or "!" in sentence.tags[subject_end:start]:
+            return []
+        start = self._past(_BEFORE_COMPLEMENT, start)
+        rest = self._replace(limit=len(sentence.words)) if self.limit <= start + 1 else self
+        if sentence.phrase(start, start + 1) in ("that", "because"):
+            return rest.clause_after(start + 1)
+        if sentence.phrase(start, start + 1) in group("unknown"):
+            return []
+        return [(first, last) for first, last in rest.objects(start) if re.search("[NG]", sentence.tags[first:last])]
+
+    def clause_after(self, start: int) -> list[Extent]:
+        return spans.clause_after(self.sentence, start, self.limit)
+
+    def clause_before(self, end: int) -> list[Extent]:
+        return spans.clause_before(self.sentence, end, self.floor)
+
+    def left(self, qualifies_noun: bool = False) -> list[Extent]:
+        """What a verb is said of: its subject, the noun that it qualifies, or the clause that it continues."""
+        sentence, at = self.sentence, self.verb_group
+        if not at:
+            return []
+        tags, before = sentence.tags, sentence.tags[at - 1]
+        if before == "W" and at > 1 and tags[at - 2] not in "C;":
+            return self._antecedents(at - 1)
+        if before in "DUW" and sentence.words[at - 1] in POINTERS:
+            return self._pointed_at(at - 1)
+        if before == "C":
+            return self.clause_before(at)
+        if not re.search("[XHM]", tags[at : self.start]):
+            if qualifies_noun:
+                return self._antecedents(at)
+            if self.word.endswith("ing"):
+                return self.clause_before(at)
+        found = spans.subjects(sentence, at, self.floor)
+        # A parse knows where a subject with clauses inside it begins.
+        parsed = parse.subject_of(sentence, self.start)
+        if (
+            parsed
+            and (not found or self.floor <= parsed[0] < found[0][0])
+            and parsed[1] - parsed[0] <= spans.MAX_SPAN_TOKENS
+        ):
+            return spans.trim(sentence, *parsed)
+        return found
+
+    def _pointed_at(self, pointer: int) -> list[Extent]:
+        """What "this" stands for: the clause before it, or else the sentence before."""
+        tags = self.sentence.tags
+        if pointer and tags[pointer - 1] != "W" and spans.has_verb(tags[: pointer - 1]):
+            return self.clause_before(pointer)
+        return [SENTENCE_BEFORE]
+
+    def _antecedents(self, end: int) -> list[Extent]:
+        """What the "which" or the participle at `end` refers to: an event that is named, or else the whole clause."""
+        sentence, tags = self.sentence, self.sentence.tags
+        found = spans.phrases_before(sentence, end) if tags[end - 1] in "NGA#)" else []
+        if not found:
+            return self.clause_before(end)
+        if found[0][0] < self.floor < end:  # in a chain, only what follows the cue before
+            found = [(max(first, self.floor), last) for first, last in found if last > self.floor]
+        start = found[0][0]
+        if tags[start - 1 : start] == "X" and sentence.words[start] in ("a", "an"):  # "Rust is a decay that causes"
+            named = spans.subjects(sentence, start - 1, 0)
+            if named and tags[named[0][0]] != "U":
+                return [(named[0][0], end)]
+        is_object = re.search("[VEK][PT]?$", tags[:start])
+        is_loose = sentence.words[end] == "which" or tags[start - 1 : start] in ("P", "T")
+        if is_object and is_loose and not any(spans.is_event(sentence, extent) for extent in found):
+            return self.clause_before(end)
+        return found
+
+    def _past(self, words: re.Pattern[str], start: int) -> int:
+        """The position after these words if they stand at `start`, else `start`."""
+        match = words.match(self.sentence.phrase(start, start + 5) + " ")
+        return start + (match[0].count(" ") if match else 0)
