@@ -1,0 +1,136 @@
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from orchestration.home import Home
+from tests.orchestration.end_to_end.helpers import accidents_in, add, champion_network, copy_of, watched
+
+pytestmark = pytest.mark.slow
+
+DURING_ADD = [
+    "shutil.copyfile raw/deliveries 1",
+    r"open partial.*delivery\.json 1",
+    r"os.rename deliveries/\w{12}\b(?!/) 1",
+    "os.rename cache/readings 1",
+]
+DURING_RUN = [
+    r"os.rename progress\.json 1",
+    r"os.remove build/warehouse\.duckdb 1",
+    "os.rename cache/findings 1",
+    r"os.rename progress\.json 4",
+    "open run/highsea/models/staging 2",
+    "open run/highsea/models/intermediate 4",
+    "open run/highsea/models/marts 3",
+    r"open partial.*model\.json 1",
+    r"open partial.*bundle\.json 1",
+    "os.rename accidents/v0002 1",
+    "os.rename accidents/champion 1",
+    "os.rename accidents/history 1",
+    "shutil.copyfile warehouses 1",
+    r"os.rename warehouses/\d 1",
+    r"os.rename home/warehouse\.duckdb 1",
+    r"shutil.rmtree warehouses/\d 1",
+]
+
+
+def assert_still_serves(home, highsea, last_month, this_month):
+    assert highsea("query", "severity", "--home", home.root).code == 0
+    assert champion_network(home) in (champion_network(last_month), champion_network(this_month))
+    assert accidents_in(home) in (accidents_in(last_month), accidents_in(this_month))
+
+
+def assert_ends_undisturbed(home, highsea, this_month):
+    finished = highsea("run", "--home", home.root)
+    assert finished.code == 0, finished.err
+    assert home.registry("accidents").versions() == ["v0001", "v0002"]
+    assert champion_network(home) == champion_network(this_month)
+    assert accidents_in(home) == accidents_in(this_month)
+
+
+@pytest.mark.parametrize("point", DURING_ADD + DURING_RUN)
+def test_a_kill_loses_nothing(point, home, highsea, exports, last_month, this_month):
+    if point in DURING_ADD:
+        assert watched(*add(exports[3]), KILL_AT=point).returncode == -9
+    assert highsea(*add(exports[3])).code == 0
+    if point in DURING_RUN:
+        assert watched("run", KILL_AT=point).returncode == -9
+    assert_still_serves(home, highsea, last_month, this_month)
+    assert_ends_undisturbed(home, highsea, this_month)
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", disk], check=False).returncode:
+        pytest.skip("needs the right to mount a small file system")
+    yield disk
+    subprocess.run(["umount", disk], check=True)
+
+
+def test_a_full_disk_loses_nothing(small_disk, highsea, exports, last_month, this_month):
+    home = copy_of(last_month, small_disk / "home")
+    ballast = small_disk / "ballast"
+    for command, free_kilobytes in [(add(exports[3]), 40), (["run"], 0), (["run"], 300), (["run"], 3000)]:
+        ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - 1024 * free_kilobytes))
+        stopped = highsea(*command, "--home", home.root)
+        assert stopped.code == 1, stopped.err
+        assert "Traceback" not in stopped.err
+        assert "space" in stopped.err or "disk is full" in stopped.err
+        assert_still_serves(home, highsea, last_month, this_month)
+        ballast.unlink()
+        assert highsea(*add(exports[3]), "--home", home.root).code == 0
+    assert_ends_undisturbed(home, highsea, this_month)
+
+
+def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, last_month, this_month):
+    hold = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); c.sql('create table mine as select 1'); print(); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    highsea(*add(exports[3]))
+    with subprocess.Popen([sys.executable, "-uc", hold, home.warehouse], **pipes) as person:
+        person.stdout.readline()
+        with subprocess.Popen([sys.executable, "-m", "orchestration.cli", "run"], stderr=subprocess.PIPE) as first:
+            first.stderr.readline()
+            second = highsea("run")
+            assert highsea("status").code == 0
+            first.communicate()
+        assert (first.returncode, second.code) == (0, 1)
+        assert "Another run" in second.err
+        person.kill()
+    assert accidents_in(home) == accidents_in(this_month)
+
+
+def test_a_run_from_dagster_waits_for_the_lock_and_builds_what_its_asset_needs(home, highsea, exports):
+    highsea(*add(exports[3]))
+    location = ["-m", "orchestration.definitions.location", "-a", "for_ui"]
+    command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "int_accidents"]
+    stale = home.build_file.stat().st_mtime_ns
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as dagster:
+        with home.locked(wait=True):
+            next(line for line in dagster.stderr if "RESOURCE_INIT_STARTED" in line)
+            time.sleep(3)
+            assert (dagster.poll(), home.build_file.stat().st_mtime_ns) == (None, stale)
+        log = dagster.stderr.read()
+    assert dagster.returncode == 0, log
+    assert "Materialized value int_accidents" in log
+
+
+def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_month, tmp_path):
+    home = Home(tmp_path / "Sécurité maritime" / "l'équipe #1 (100%)")
+    for kept in ("raw", "models"):
+        shutil.copytree(last_month.root / kept, home.root / kept)
+    rebuilt = watched("run", "--home", home.root, CONNECTIONS=str(tmp_path / "connections"))
+    assert rebuilt.returncode == 0, rebuilt.stderr
+    assert accidents_in(home) == accidents_in(last_month)
+    assert home.registry("accidents").versions() == ["v0001"]
+    assert not (tmp_path / "connections").exists(), (tmp_path / "connections").read_text()
+
+
+def test_a_damaged_delivery_stops_the_run_by_name(home, highsea):
+    stored = home.deliveries[0].path
+    stored.write_bytes(stored.read_bytes().replace(b"1", b"2", 1))
+    stopped = highsea("run")
+    assert (stopped.code, stored.name in stopped.err) == (1, True)

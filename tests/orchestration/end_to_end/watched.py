@@ -1,0 +1,35 @@
+"""`highsea`, watched through Python's audit events.
+
+KILL_AT="EVENT PATTERN N" ends the process with SIGKILL at the Nth such event. Any attempt to look up a host or to
+connect is written to the file CONNECTIONS and refused.
+"""
+
+import os
+import re
+import signal
+import socket
+import sys
+from pathlib import Path
+
+from orchestration.cli import main
+
+kill_event, pattern, remaining = os.environ.get("KILL_AT", "- - 0").split()
+remaining = int(remaining)
+
+
+def watch(event, arguments):
+    global remaining
+    if event == kill_event and re.search(pattern, " ".join(map(str, arguments))):
+        remaining -= 1
+        if not remaining:
+            os.kill(os.getpid(), signal.SIGKILL)
+    is_connection = event in ("socket.connect", "socket.sendto") and arguments[0].family != socket.AF_UNIX
+    if "CONNECTIONS" in os.environ and (is_connection or event in ("socket.getaddrinfo", "socket.gethostbyname")):
+        with Path(os.environ["CONNECTIONS"]).open("a") as log:
+            print(event, arguments, file=log)
+        raise OSError("no connections in this test")
+
+
+if __name__ == "__main__":
+    sys.addaudithook(watch)
+    main()
