@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from modeling.errors import ModelError, Unsupported
@@ -59,7 +60,13 @@ class Variable:
             codes = np.where(np.isnan(numbers), -1, np.searchsorted(self.edges, numbers, side="right"))
         else:
             positions, distinct = pd.factorize(values)
-            codes = np.array([*(self._code(name, value) for value in distinct), -1])[positions]
+            known = []
+            for position, value in enumerate(distinct):
+                try:
+                    known.append(self._code(name, value))
+                except ModelError as error:
+                    raise ModelError(f"Row {values.index[np.argmax(positions == position)]}: {error}") from None
+            codes = np.array([*known, -1])[positions]
         return pd.Series(pd.Categorical.from_codes(codes, list(self.states)), index=values.index, name=name)
 
     def _code(self, name: str, value: Any) -> int:
@@ -70,12 +77,18 @@ class Variable:
         return self.states.index(self.state(name, value))
 
     def _named(self, value: Any) -> str | None:
-        names = {**self.groups, **{state: state for state in self.states}}
         text = str(value).strip()
-        if text in names:
-            return names[text]
-        matches = {state for known, state in names.items() if _spelling(known) == _spelling(text)}
-        return matches.pop() if len(matches) == 1 else None
+        if text in self.states:
+            return text
+        matches = self._by_spelling.get(_spelling(text), ())
+        return self.groups.get(text) or (next(iter(matches)) if len(matches) == 1 else None)
+
+    @cached_property
+    def _by_spelling(self) -> dict[str | float, set[str]]:
+        states: dict[str | float, set[str]] = {}
+        for known, state in [*self.groups.items(), *zip(self.states, self.states, strict=True)]:
+            states.setdefault(_spelling(known), set()).add(state)
+        return states
 
 
 def _number(value: Any) -> float | None:
