@@ -22,10 +22,10 @@ _NUMBER_WORDS = [
     "twelve",
 ]
 _NUMBER = rf"(?:\d{{1,3}}(?:[.,]\d{{1,2}})?(?!\d)|(?:{'|'.join(_NUMBER_WORDS)})\b)"
-_AMOUNT = rf"(?<![\w.,])(?P<low>{_NUMBER})(?: ?(?:m |ft )?(?:-|–|/|to|or|and) ?(?P<high>{_NUMBER}))?"
-_SPEEDS = {r"knots?|kts?|kn": 0.514444, r"m/s(?:ec)?|met(?:re|er)s? (?:per|a) second": 1.0, "km/?h|kph": 1 / 3.6}
+_AMOUNT = rf"(?<![\w.,])(?P<low>{_NUMBER})(?: ?(?:m |ft )?(?:[-–~/]|to|or|and) ?(?P<high>{_NUMBER}))?"
+_SPEEDS = {r"knots?|kts?|kn": 0.514444, r"m ?/ ?s(?:ec)?|met(?:re|er)s? (?:per|a) second": 1.0, "km/?h|kph": 1 / 3.6}
 _SPEEDS["mph|miles (?:per|an) hour"] = 0.44704
-_HEIGHTS = {r"m(?!/)|met(?:re|er)s?|mtrs?": 1.0, r"ft|feet|foot": 0.3048}
+_HEIGHTS = {r"m(?! ?/)|met(?:re|er)s?|mtr?s?": 1.0, r"ft|feet|foot": 0.3048}
 
 # Only words that describe the weather may stand between it and its figure, or "the wind rose and the ship made
 # 12 knots" would be a wind of 12 knots.
@@ -33,7 +33,8 @@ _BETWEEN = (
     r"(?:[ ,:(-]{1,3}(?:was|were|is|are|had|been|of|at|from|the|a|an|to|up|with|in|about|around|approx\w*\.?|over|some"
     r"|between|more|than|excess|exceeding|reach\w+|blow\w+|blew|increas\w+|ris\w+|rose|freshen\w+|estimated|recorded"
     r"|average|averaging|mean|speeds?|force|strength|velocity|heights?|high|running|time|direction|and|strong|moderate"
-    r"|(?:north|south|east|west)\w*|[nsew]{1,3}(?:'?ly)?)(?![\w/])){0,9}[ ,:(-]{1,3}"
+    r"|came|being|generally|higher|order|region|accident|incident|gale|x"
+    r"|(?:north|south|east|west)\w*|[nsew]{1,3}(?:'?ly)?)(?![\w/])){0,12}[ ,:(-]{1,3}"
 )
 _SEA = r"(?:waves?|swells?|seas|sea(?= (?:height|state|was)))"
 
@@ -53,12 +54,14 @@ def _measures(thing: str, units: dict[str, float]) -> list[tuple[re.Pattern[str]
 _WIND = _measures("winds?", _SPEEDS)
 _WAVES = _measures(_SEA, _HEIGHTS)
 _BEAUFORT = [
-    re.compile(rf"\b(?:force|beaufort(?: scale| force)?|bft?\.?):? {_AMOUNT}(?! ?(?:kn|kt|m\b|m/|km|ton|t\b|%))"),
-    re.compile(rf"{_AMOUNT} ?(?:bft?|beaufort|on the beaufort)\b"),
+    re.compile(
+        rf"\b(?:(?<!air )(?<!task )force|beaufort|bft?\.?)(?: scale| force| was| of| about){{0,3}}:? {_AMOUNT}"
+        r"(?![ -]{0,2}(?:\d|kn|kt|m\b|m/|met|km|kg|ton|t\b|g\b|%|times|to \d))"
+    ),
+    re.compile(rf"{_AMOUNT} ?(?:bft?|(?:(?:on|in) (?:the )?)?beaufort)\b"),
 ]
 _WIND_WORDS = ("wind", "gale", "force", "beaufort", "bf")
 _SEA_WORDS = ("wave", "swell", "seas", "sea height", "sea state", "sea was")
-_ABOUT_WIND = re.compile(r"wind|gale|storm|beaufort|bf|breeze|weather|(?:north|south|east|west)erly")
 _NOT_OBSERVED = re.compile(
     r"\b(?:forecast\w*|predict\w*|warnings?|limit\w*|design\w*|expected|if|should|maximum)\b|\bgust.{0,18}$"
 )
@@ -67,7 +70,7 @@ _REACH = 120
 
 def wind_speed(text: str) -> float | None:
     """The first mean wind that a text states; a range gives its middle. Forecasts, limits and gusts do not count."""
-    for sentence in filter(_ABOUT_WIND.search, _sentences_with(_WIND_WORDS, text)):
+    for sentence in _sentences_with(_WIND_WORDS, text):
         speeds = [amount * factor for pattern, factor in _WIND for amount in _amounts(pattern, sentence)]
         forces = [force for pattern in _BEAUFORT for force in _amounts(pattern, sentence) if force <= 12]
         speeds += [0.836 * force**1.5 for force in forces]  # the formula that defines the scale

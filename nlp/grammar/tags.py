@@ -20,6 +20,9 @@ _ENDINGS = [(tag, tuple(endings.split())) for tag, endings in _ENGLISH["endings"
 _IN_CONTEXT = [
     (re.compile(pattern), tag)
     for pattern, tag in [
+        (r"Z(?=R*[VXHME,.;]|$)", "U"),  # this led to
+        (r"Z", "D"),
+        (r"(?<=[XEG])P(?=[,.;])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
         (r"-", ";"),

@@ -26,6 +26,7 @@ class Entries(BaseModel):
 class Concept(Entries):
     node: str | None = None  # the variable that it belongs to, if that has another name
     factor: bool = False
+    rank: int | None = None  # of a state of accident_type: a text gets the lowest that it asserts, then the earliest
 
 
 class Extension(BaseModel):

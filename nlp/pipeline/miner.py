@@ -16,8 +16,7 @@ from nlp.relations.finder import Link
 
 
 _TYPE, _SEVERITY, _RESCUE = "accident_type", "severity", "sar_support"
-# Concepts of the lexicon that are no state of a variable.
-_ANY_ACCIDENT, _RESPONSE = "accident", "response"
+_RESPONSE = "response"  # a concept of the lexicon that belongs to no variable
 
 
 class Miner:
@@ -25,7 +24,7 @@ class Miner:
         self.lexicon = lexicon
         self.nlp = build_pipeline(lexicon, model)
         self._factors = lexicon.factors
-        self._types = [name for name in lexicon.concepts if lexicon.node(name) == _TYPE and name != _ANY_ACCIDENT]
+        self._ranks = {name: concept.rank for name, concept in lexicon.concepts.items() if concept.rank}
 
     def read(self, texts: Iterable[str]) -> Iterator[Findings]:
         """The findings of each text, in order."""
@@ -46,15 +45,15 @@ class Miner:
                 nodes_at[token].add(self.lexicon.node(mention.concept))
         relations = [_relation(quote, link, nodes_at) for link in links]
         states = self._states(mentions, relations)
-        concepts = {mention.concept for mention in cited}
-        nodes = set(map(self.lexicon.node, concepts)).union(*(relation["effect_nodes"] for relation in relations))
+        types = [mention.concept for mention in cited if mention.concept in self._ranks]
+        nodes = set().union(*nodes_at.values(), *(relation["effect_nodes"] for relation in relations))
         return Findings(
             factors=[factor for factor, state in states.items() if state == "cited"],
             relations=relations,
             evidence=list(self._evidence(quote, mentions)),
             states=states,
             nodes=sorted(nodes),
-            accident_type=next((name for name in self._types if name in concepts), None),
+            accident_type=min(types, key=self._ranks.__getitem__, default=None),
             wind_speed=wind_speed(quote.text),
             wave_height=wave_height(quote.text),
             unread=None,

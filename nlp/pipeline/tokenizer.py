@@ -5,7 +5,7 @@ import re
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 _SENTENCE_END = tuple(".!?:;")
 _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|that|from))$")
 _BULLET = re.compile(

@@ -92,11 +92,17 @@ class Cue(NamedTuple):
             if resume == end or not (more := spans.phrases_after(sentence, resume, self.limit)):
                 break
             found += more
-        # A parse knows where an object ends that the tags cut short.
-        parsed = parse.object_of(sentence, start - 1)
-        if parsed and parsed[0] >= start and (end := min(parsed[1], self.limit)) - parsed[0] <= spans.MAX_SPAN_TOKENS:
-            if not found or found[-1][1] < end:
-                return found[:-1] + spans.trim(sentence, found[-1][0] if found else parsed[0], end)
+        return self._completed(found, parse.object_of(sentence, start - 1))
+
+    def _completed(self, found: list[Extent], parsed: Extent | None) -> list[Extent]:
+        """A parse knows where an object ends that the tags cut short."""
+        if not parsed or parsed[0] < self.end:
+            return found
+        start, reached = found[-1] if found else (parsed[0], parsed[0])
+        circumstances = self.sentence.tags.find("L", reached)
+        end = min(parsed[1], self.limit, circumstances if circumstances >= 0 else self.limit)
+        if reached < end <= start + spans.MAX_SPAN_TOKENS:
+            return found[:-1] + spans.trim(self.sentence, start, end)
         return found
 
     def complement(self, subject_end: int) -> list[Extent]:

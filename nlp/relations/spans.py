@@ -12,7 +12,7 @@ MAX_SPAN_TOKENS = 24
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
 _BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTK])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
-_DOING = rf"!?R*GR*[EKA]?(?:{_PHRASE}|U)?(?:K|P(?=[.,]))?"
+_DOING = rf"!?R*GR*[EKA]?(?:{_PHRASE}|U)?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
 _TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U)?K?"
 _NOUN_PHRASE = re.compile(rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}|(?<=N)R*E(?=K?[PT]))*+")

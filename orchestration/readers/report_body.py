@@ -9,6 +9,8 @@ _PAGE_BREAK = re.compile(r"\f|<< ?Page \d+ ?>>")
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S")
 _NUMERAL = re.compile(r"\d+|[ivx]{1,4}")
 _MAX_HEADER_TOKENS = 24
+_OFTEN = 3
+_PAGE_NUMBER = re.compile(r"\bpage \d", re.I)
 _FURNITURE = re.compile(
     r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])|(?:[Pp]age )?\d+(?: of \d+)?$"
 )
@@ -42,6 +44,9 @@ def body(text: str) -> str:
     pages = [[" ".join(line.split()) for line in page.strip().splitlines()] for page in _PAGE_BREAK.split(text)]
     pages = _without_running_lines([page for page in pages if page])
     lines = [line for page in pages for line in _without_footnotes(page)]
+    # Where page breaks were lost, a header shows by its page number and by coming again and again.
+    numbered = Counter(re.sub(r"\d+", "#", line) for line in lines if _PAGE_NUMBER.search(line))
+    lines = [line for line in lines if not numbered or numbered[re.sub(r"\d+", "#", line)] < _OFTEN]
     lines = [line for line in lines if not _FURNITURE.match(line) and not _DOT_LEADER.search(line)]
     return _rejoin_words(_FOOTNOTE_MARK.sub("", "\n".join(_kept_sections(lines)))).strip()
 
@@ -56,7 +61,7 @@ def _openings(line: str) -> Iterator[tuple[tuple[str, ...], int]]:
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
     """Strips what many pages open or close with. Extraction may glue a header to the first line of its page."""
-    often = max(3, len(pages) // 4)
+    often = max(_OFTEN, len(pages) // 4)
     for edge in (0, 0, -1, -1):  # a header or footer has up to two lines
         seen = Counter(tokens for page in pages if page for tokens, _ in _openings(page[edge]))
         for page in filter(None, pages):

@@ -8,9 +8,10 @@ import pandas as pd
 
 from nlp.grammar.language import is_english
 from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH
-from orchestration.errors import InputError
+from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.report_body import body
+from orchestration.readers.tables import SUFFIXES as TABLE_SUFFIXES
 from orchestration.readers.tables import read_text
 from orchestration.readers.values import parse_dates
 
@@ -20,6 +21,7 @@ MAX_PAGES = 1_000
 SCANNED = "scanned, with no text layer"
 
 _WORDS_OF_A_TEXT_PAGE = 15  # a scan may carry a stamp or a page number as text
+_OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".htm", ".html", *set(TABLE_SUFFIXES) - {*SUFFIXES, ".gz", ".zip"})
 _OPENING = 2_500
 _PARTICULARS = re.compile(
     r"^[ \t]*(?:(?:ship|vessel)(?:'s)? )?(?:name\b|imo\b|date (?:and time|of (?:the )?(?:acc|inc|occ|cas))).*\s*.*",
@@ -41,7 +43,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
         "text": None if unread else body(text),
         "unread": unread,
         "particulars": particulars,
-        "imo_numbers": [int(number) for number in _IMO.findall(particulars)],
+        "imo_numbers": sorted(set(map(int, _IMO.findall(particulars)))),
         "dates": _dates(particulars, options),
     }
     layout = f"report ({unread}: it gives no findings)" if unread else "report"
@@ -64,6 +66,8 @@ def report_text(path: Path) -> tuple[str, str | None]:
             return text, SCANNED
     elif path.suffix.lower() == ".pdf":
         raise InputError(f"{path.name} is not a PDF, despite its name. Download it again, or save its text as .txt.")
+    elif path.suffix.lower() in _OTHER_DOCUMENTS:
+        raise UnknownLayout(f"{path.name} cannot be read as a report. Save it as PDF or plain text.")
     else:
         text = read_text(path)
     if not text.strip():

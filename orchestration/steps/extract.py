@@ -66,7 +66,10 @@ def extract_file(home: Home, path: Path, column: str | None) -> dict[str, Findin
     if column not in names:
         fault = f"has no column '{column}'" if column else "is a table"
         raise InputError(f"{path.name} {fault}. Name the one with the texts by --column: {', '.join(names)}.")
-    found = dict(zip(table.frame.index, mine(home, table.frame[column].fillna("")), strict=True))
+    texts = table.frame[column]
+    if len(names) == 1:  # here an empty cell looks like a blank line, yet it is a row and keeps its place
+        texts = texts.reindex(range(min(2, texts.index[0]), texts.index[-1] + 1))
+    found = dict(zip(texts.index, mine(home, texts.fillna("")), strict=True))
     factors = home_lexicon(home).factors
     found |= {reject.row: unread_findings(reject.reason, factors) for reject in table.rejects}
     return {f"{path.name}, row {row}": found[row] for row in sorted(found)}

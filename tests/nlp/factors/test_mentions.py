@@ -1,0 +1,106 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "factors"),
+    [
+        ("No proper lookout was kept.", {"poor_lookout"}),
+        ("The master didn't keep a proper look-out.", {"poor_lookout"}),
+        ("The lookout was not adequate.", {"poor_lookout"}),
+        ("A proper lookout should have been kept.", {"poor_lookout"}),
+        ("BOTH SHIPS FAILED TO MAINTAIN A PROPER LOOKOUT", {"poor_lookout"}),
+        ("Communication between the bridge and the engine room was poor.", {"poor_communication"}),
+        ("The officer was not fatigued, but he failed to keep a lookout.", {"poor_lookout"}),
+        ("No lookout was posted because the crew were tired.", {"poor_lookout", "fatigue"}),
+        ("The crew did not notice the engine failure.", {"equipment_failure"}),
+        ("The bilge alarm did not work.", {"equipment_failure"}),
+        ("The master failed to assess the risk.", {"assessment_failure"}),
+        (
+            "The crew had not been trained and no drills had been held.",
+            {"crew_incompetence", "poor_emergency_preparedness"},
+        ),
+        ("The Coast Guard rescued all five crew.", {"sar_support"}),
+        ("The mate was fa\u200btigued.", {"fatigue"}),
+        ("There was a lack of\nsleep on board.", {"fatigue"}),
+        # Other senses
+        ("The shaft failed due to metal fatigue.", {"equipment_failure"}),
+        ("The bolt broke because of fatigue.", {"equipment_failure"}),
+        ("Fatigue cracks were found in the weld.", {"equipment_failure"}),
+    ],
+)
+def test_cited(read, text, factors):
+    assert set(read(text)["factors"]) == factors
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"),
+    [
+        ("Fatigue was not a factor.", "fatigue"),
+        ("There was no evidence that the master was fatigued.", "fatigue"),
+        ("Neither fatigue nor alcohol contributed to the accident.", "fatigue"),
+        ("The investigation ruled out fatigue as a cause.", "fatigue"),
+        ("It is unlikely that fatigue played a part.", "fatigue"),
+        ("There were no communication problems between the pilot and the master.", "poor_communication"),
+        ("There was no lack of training.", "crew_incompetence"),
+        ("The grounding was not caused by engine failure.", "equipment_failure"),
+        ("No search and rescue operation was launched.", "sar_support"),
+        ("The crew were rescued by a passing ship.", "sar_support"),
+    ],
+)
+def test_denied(read, text, factor):
+    found = read(text)
+    assert (found["factors"], found["states"][factor]) == ([], "not_cited")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A proper lookout was kept at all times.",
+        "The lookout reported a light on the port bow.",
+        "The radar and the steering gear were working properly.",
+        "If the officer had been fatigued, he might have missed the light.",
+        "Fatigue can lead to poor decisions.",
+        "Watches were shortened to prevent fatigue.",
+        "The company should ensure that fatigue is managed.",
+        "Rule 5 requires that no vessel sails without a proper lookout.",
+        "In a similar accident in 2004, a trawler grounded. Her skipper had fallen asleep.",
+        "The collision caused two deaths.",
+        "The cause of the fire is unknown.",
+    ],
+)
+def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
+    assert set(read(text)["states"].values()) == {None}
+
+
+@pytest.mark.parametrize("text", ["Fatigue may have played a part.", "Fatigue cannot be ruled out."])
+def test_a_hedged_factor_is_cited_and_marked(read, text):
+    assert [(found["factor"], found["denied"], found["hedged"]) for found in read(text)["evidence"]] == [
+        ("fatigue", False, True)
+    ]
+
+
+def test_a_stated_cause_makes_the_other_factors_not_cited_but_leaves_rescue_unknown(read):
+    states = read("The ship ran aground because of dense fog.")["states"]
+    assert states.pop("sar_support") is None
+    assert set(states.values()) == {"not_cited"}
+
+
+@pytest.mark.parametrize(
+    ("text", "accident_type"),
+    [
+        ("The trawler sank after a collision with a tanker.", "collision"),
+        ("The ferry collided with the quay.", "contact"),
+        ("Fire broke out, and the abandoned ship later ran aground.", "fire"),
+        ("The master turned to avoid a collision and the ship grounded.", "grounding"),
+        ("A deckhand fell overboard.", "occupational"),
+        ("There was no fire. The ship sailed on.", None),
+    ],
+)
+def test_accident_type(read, text, accident_type):
+    assert read(text)["accident_type"] == accident_type
+
+
+def test_a_parse_carries_negation_over_to_a_second_verb(miner, trained_miner):
+    text = "The mate did not reduce the speed of the ship or inform the master."
+    assert next(miner.read([text]))["factors"] == []
+    assert next(trained_miner.read([text]))["factors"] == ["poor_communication"]

@@ -1,0 +1,48 @@
+import pytest
+
+from nlp.factors.weather import wave_height, wind_speed
+
+# The WMO's table, in m/s.
+BEAUFORT = {3: (3.4, 5.4), 6: (10.8, 13.8), 8: (17.2, 20.7), 10: (24.5, 28.4), 12: (32.7, 37.0)}
+
+
+@pytest.mark.parametrize("force", BEAUFORT)
+@pytest.mark.parametrize("form", ["The wind was south-westerly force {}.", "Wind NW {} Bft", "BEAUFORT {}, rain"])
+def test_a_wind_force_falls_in_its_official_range(form, force):
+    low, high = BEAUFORT[force]
+    assert low <= wind_speed(form.format(force)) <= high
+
+
+@pytest.mark.parametrize(
+    ("text", "speed"),
+    [
+        ("Winds of 40 knots.", 20.6),
+        ("The wind was from the north-west at 20-30 kts.", 12.9),
+        ("a 15 m/s northerly wind", 15.0),
+        ("wind speed 72 km/h", 20.0),
+        ("Wind 12,5 m/s", 12.5),
+        ("The wind rose and the ship made 12 knots.", None),
+        ("The forecast was for winds of 50 knots.", None),
+        ("Winds gusting to force 9.", None),
+        ("The line took a force of 10 tonnes.", None),
+        ("Winds of 900 knots.", None),
+    ],
+)
+def test_wind(text, speed):
+    assert wind_speed(text) == speed
+
+
+@pytest.mark.parametrize(
+    ("text", "height"),
+    [
+        ("waves of 3 to 4 metres", 3.5),
+        ("a 5 m swell", 5.0),
+        ("significant wave height 2,5 m", 2.5),
+        ("20-foot seas", 6.1),
+        ("a three metre swell", 3.0),
+        ("A wave threw him 4 metres along the deck.", None),
+        ("He fell into the sea 3 m from the quay.", None),
+    ],
+)
+def test_waves(text, height):
+    assert wave_height(text) == height

@@ -1,0 +1,63 @@
+import csv
+
+import pytest
+
+from nlp.errors import TextError
+from nlp.lexicon.concepts import MAX_EXTENSION_BYTES, load_lexicon
+from nlp.lexicon.patterns import spellings
+from nlp.pipeline.miner import Miner
+from orchestration.home.product import DBT_PROJECT
+
+
+def test_notation():
+    found = spellings("the? @part seize+|gave_way", {"part": ["pump*"]})
+    assert len(found) == 2 * 2 * 5
+    assert {"pump seized", "the pumps gave way", "the pump seizing"} <= set(found)
+
+
+def test_factors_and_types_are_those_that_the_warehouse_declares():
+    with (DBT_PROJECT / "seeds" / "states.csv").open() as file:
+        declared = [(row["variable"], row["state"]) for row in csv.DictReader(file)]
+    lexicon = load_lexicon()
+    assert set(lexicon.factors) == {variable for variable, state in declared if state == "cited"}
+    assert {("accident_type", name) for name, concept in lexicon.concepts.items() if concept.rank} <= set(declared)
+
+
+def test_a_users_file_adds_to_the_shipped_lexicon(tmp_path, miner):
+    path = tmp_path / "lexicon.toml"
+    path.write_text(
+        '[lists]\nequipment = ["Azipod*"]\n[concepts.fatigue]\nphrases = ["Worn to the bone"]\n'
+        'unless = ["compassion fatigue"]',
+        encoding="utf-8-sig",
+    )
+    texts = [
+        "Both azipods failed.",
+        "He was worn to the bone.",
+        "He had compassion fatigue.",
+        "He was not worn to the bone.",
+    ]
+    assert [found["factors"] for found in miner.read(texts)] == [[], [], ["fatigue"], []]
+    extended = Miner(load_lexicon(path))
+    assert [found["factors"] for found in extended.read(texts)] == [["equipment_failure"], ["fatigue"], [], []]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('[concepts.fatige]\nphrases = ["x"]', "no concept 'fatige'"),
+        ('[concepts.fatigue]\nwords = ["x"]', "concepts.fatigue.words"),
+        ('[concepts.fatigue]\nphrases = "x"', "list of patterns"),
+        ('[concepts.fatigue]\nphrases = ["@nothing"]', "@nothing names no list"),
+        ('[concepts.fatigue]\nphrases = ["~3 tired"]', "misplaced gap"),
+        ('[concepts.fatigue]\nphrases = [""]', "empty"),
+        ('[concepts.fatigue]\nphrases = ["@equipment @equipment @equipment"]', "spellings"),
+        ("[concepts", "not TOML"),
+        ("#" * (MAX_EXTENSION_BYTES + 1), "over the limit"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_fault(tmp_path, content, message):
+    path = tmp_path / "lexicon.toml"
+    path.write_text(content)
+    with pytest.raises(TextError, match=f"lexicon.toml.*{message}"):
+        load_lexicon(path)

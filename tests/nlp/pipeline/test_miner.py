@@ -1,0 +1,95 @@
+import random
+
+import pytest
+
+from nlp.errors import TextError
+from nlp.grammar.sentences import MAX_SENTENCE_TOKENS
+from nlp.lexicon.concepts import load_lexicon, read_data
+from nlp.lexicon.patterns import spellings
+from nlp.pipeline.findings import MAX_CHARACTERS
+from nlp.pipeline.miner import Miner
+from nlp.pipeline.tokenizer import clean
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("La fatigue du capitaine est la cause de la collision avec le quai.", "not English"),
+        ("Das Schiff ist wegen Fatigue auf Grund gelaufen und wurde geborgen.", "not English"),
+        ("船舶与渔船发生碰撞", "not English"),
+        ("Alus ajoi karille sumussa koska perämies nukahti vahdissa " * 4, "not English"),
+        (" \n ", "no text"),
+        ("x" * (MAX_CHARACTERS + 1), "over the limit of 1,000,000 characters"),
+    ],
+    ids=range(6),
+)
+def test_an_unread_text_gives_null_and_the_reason(miner, text, reason):
+    found = next(miner.read([text]))
+    assert (found["unread"], set(found["states"].values()), found["relations"]) == (reason, {None}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["Engine failure", "Engine failure off Le Havre, towed to La Rochelle", "潮發三號 had an engine failure"]
+)
+def test_terse_english_with_foreign_names_is_read(miner, text):
+    assert next(miner.read([text]))["factors"] == ["equipment_failure"]
+
+
+def test_wrapped_lines_are_joined_and_list_items_are_not():
+    assert clean("The fire was caused by the\nMaster's  stove.\r\n\r\n• no drills\n• poor lookout") == (
+        "The fire was caused by the Master's stove.\nno drills\npoor lookout"
+    )
+
+
+def test_sentences(miner):
+    doc = miner.nlp('She lay in Lat. 14 N. at 10.30 hours. "It was dark." No. 2 hold flooded.')
+    assert [sentence.text for sentence in doc.sents] == [
+        "She lay in Lat. 14 N. at 10.30 hours.",
+        '"It was dark."',
+        "No. 2 hold flooded.",
+    ]
+
+
+def test_an_endless_sentence_is_cut_so_that_the_work_stays_linear(miner):
+    assert max(map(len, miner.nlp("fatigue caused " * 1000).sents)) == MAX_SENTENCE_TOKENS
+
+
+def _word_salad(count):
+    data = read_data("cues.toml")
+    cues = [
+        cue
+        for patterns in data["cues"].values()
+        for pattern in patterns
+        for cue in spellings(pattern, data["lists"])[:8]
+    ]
+    words = "the a no not fatigue lookout poor engine failed was were this which that and or , , . ; : ( ) - ' \" \n of to by in fire damage he 3 being had may".split(
+        " "
+    )
+    pick = random.Random(5)
+    return [
+        " ".join(pick.choice(cues if pick.random() < 0.2 else words) for _ in range(pick.randint(1, 14)))
+        for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize(("pipeline", "count"), [("miner", 6000), ("trained_miner", 500)])
+def test_any_string_of_words_gives_spans_that_are_in_their_sentence(request, pipeline, count):
+    relations = [
+        relation
+        for found in request.getfixturevalue(pipeline).read(_word_salad(count))
+        for relation in found["relations"]
+    ]
+    assert len(relations) > count / 50
+    for relation in relations:
+        assert relation["cause"] and relation["cause"] in relation["sentence"], relation
+        assert relation["effect"] and relation["effect"] in relation["sentence"] + "the accident", relation
+
+
+def test_findings_do_not_depend_on_the_other_texts(miner):
+    texts = _word_salad(200)
+    assert list(miner.read(texts)) == list(Miner(load_lexicon()).read(texts[::-1]))[::-1]
+
+
+def test_an_unknown_trained_pipeline_is_refused():
+    with pytest.raises(TextError, match=r"'en_core_nothing' is neither.*unset nlp\.model"):
+        Miner(load_lexicon(), "en_core_nothing")

@@ -1,0 +1,78 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("Smoking causes cancer.", [("Smoking", "cancer")]),
+        ("The flood was caused by a burst dam during the night.", [("a burst dam", "The flood")]),
+        ("They repaired the damage caused by the storm.", [("the storm", "the damage")]),
+        ("The ship slowed due to dense fog.", [("dense fog", "The ship slowed")]),
+        ("Due to dense fog the ship ran aground.", [("dense fog", "the ship ran aground")]),
+        ("Because the radar was off, the mate saw nothing.", [("the radar was off", "the mate saw nothing")]),
+        ("The delay stemmed from a strike.", [("a strike", "The delay")]),
+        ("He had a headache from the fumes.", [("the fumes", "a headache")]),
+        (
+            "The cause of the collision and the sinking was poor visibility.",
+            [("poor visibility", "the collision"), ("poor visibility", "the sinking")],
+        ),
+        ("Rust is one of the main causes of leaks.", [("Rust", "leaks")]),
+        ("Contributing to the loss was an open hatch.", [("an open hatch", "the loss")]),
+        (
+            "Contributing factors were fatigue, poor communication and a lack of training.",
+            [
+                ("fatigue", "the accident"),
+                ("poor communication", "the accident"),
+                ("a lack of training", "the accident"),
+            ],
+        ),
+        (
+            "Fatigue led to a poor lookout, which in turn resulted in the collision.",
+            [("Fatigue", "a poor lookout"), ("a poor lookout", "the collision")],
+        ),
+        (
+            "The fire was caused by a leak that resulted from a fractured pipe.",
+            [("a leak", "The fire"), ("a fractured pipe", "a leak")],
+        ),
+        ("The officer fell asleep. This led to the grounding.", [("The officer fell asleep", "the grounding")]),
+        ("The rudder jammed. As a result, the ship ran aground.", [("The rudder jammed", "the ship ran aground")]),
+        ("The ship hit the quay and the impact caused a crack.", [("the impact", "a crack")]),
+        ("It was found that the cargo shifted, causing the ship to list.", [("the cargo shifted", "the ship to list")]),
+    ],
+)
+def test_directed_spans(read, text, pairs):
+    assert [(relation["cause"], relation["effect"]) for relation in read(text)["relations"]] == pairs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The grounding was not caused by engine failure.",
+        "The fire caused no damage.",
+        "Alcohol was not a factor in the accident.",
+        "There is no evidence that fog caused the collision.",
+        "A spark could have caused an explosion.",
+        "The vessel was due to arrive at noon.",
+        "She sent a letter from the port.",
+        "The yard produces ferries.",
+        "The mooring line was led to the winch.",
+        "This led to a delay.",
+    ],
+)
+def test_no_relation(read, text):
+    assert read(text)["relations"] == []
+
+
+def test_a_relation_has_its_cue_its_sentences_and_the_node_at_each_end(read):
+    found = read("It was calm. The mate fell asleep. This probably led to the grounding. Nobody was hurt.")
+    assert found["relations"] == [
+        {
+            "cause": "The mate fell asleep",
+            "effect": "the grounding",
+            "cue": "led to",
+            "sentence": "The mate fell asleep. This probably led to the grounding.",
+            "cause_nodes": ["fatigue"],
+            "effect_nodes": ["accident_type"],
+            "hedged": True,
+        }
+    ]

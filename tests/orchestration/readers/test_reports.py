@@ -1,0 +1,141 @@
+import random
+from datetime import date
+
+import pytest
+
+from nlp.pipeline.findings import MAX_CHARACTERS
+from orchestration.errors import InputError
+from orchestration.readers import reports
+from orchestration.readers.reading import ReadOptions
+from orchestration.readers.report_body import body
+
+FILLER = "The ship carried a cargo of timber and had a crew of twelve, who had all joined her in the spring."
+PAGES = [
+    ["Grounding of the Nordic Tern", "IMO 9074729", "3rd March 2019"],
+    ["Contents", "1. Analysis ........ 3", "Fatigue of the crew ........ 3", "2. Recommendations ........ 4"],
+    ["1. Analysis", FILLER, "1.1 The grounding was caused by a poor"],
+    ["lookout, since the mate was alone.", FILLER, "Similar accidents", "Engine failure sank the Gull."],
+    ["2. Recommendations", "2.1 Poor communication on the bridge is to be remedied.", FILLER],
+    ["3. Findings", "3.1 No drills had been held.", FILLER],
+]
+PAGES = [[f"Report 7/2019 on the engine failure | Page {number}", *lines] for number, lines in enumerate(PAGES, 1)]
+
+
+def pdf(pages):
+    """The smallest PDF with these lines on its pages."""
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
+    for lines in pages:
+        stream = "BT /F1 9 Tf 14 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+        objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R/Resources<</Font<</F1 3 0 R>>>>>>"
+        )
+    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    numbered = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{numbered}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def read(tmp_path, name, content, **options):
+    (tmp_path / name).write_bytes(content)
+    return reports.read(tmp_path / name, ReadOptions(**options)).tables["reports"].iloc[0]
+
+
+TEXT = "\f".join("\n".join(page) for page in PAGES)
+FORMS = {
+    "a.pdf": pdf(PAGES),
+    "a.txt": TEXT.encode(),
+    "notepad.txt": TEXT.replace("\n", "\r\n").encode("utf-16"),
+    "marked.txt": TEXT.replace("\f", "\n\n<< Page 1 >>\n").encode("utf-8-sig"),
+    "unpaged.txt": TEXT.replace("\f", "\n").encode(),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_only_the_findings_count_in_every_form(tmp_path, cli, name):
+    report = read(tmp_path, name, FORMS[name])
+    assert (report["imo_numbers"], report["dates"], report["unread"]) == ([9074729], [date(2019, 3, 3)], None)
+    [found] = cli("extract", tmp_path / name, "--json").json
+    assert found["factors"] == ["poor_lookout", "poor_emergency_preparedness"]
+    assert [(relation["cause"], relation["effect"]) for relation in found["relations"]] == [
+        ("a poor lookout", "The grounding")
+    ]
+
+
+def test_a_numeric_date_counts_both_ways_unless_the_order_is_given(tmp_path):
+    text = b"The ship sank on 03/04/2019 and was raised on May 6, 2019."
+    assert read(tmp_path, "a.txt", text)["dates"] == [date(2019, 4, 3), date(2019, 3, 4), date(2019, 5, 6)]
+    assert read(tmp_path, "a.txt", text, date_order="mdy")["dates"] == [date(2019, 3, 4), date(2019, 5, 6)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("scan.pdf", pdf([[], []]), reports.SCANNED),
+        ("stamped.pdf", pdf([["Copy"], ["Copy"], ["Copy"]]), reports.SCANNED),
+        ("french.txt", b"Le navire a heurte le quai dans le port, et la coque est ouverte.", "not English"),
+    ],
+)
+def test_an_unreadable_report_is_kept_with_its_reason(tmp_path, cli, name, content, reason):
+    report = read(tmp_path, name, content)
+    assert (report["text"], report["unread"]) == (None, reason)
+    outcome = cli("extract", tmp_path / name, "--json")
+    assert reason in outcome.err
+    assert set(outcome.json[0]["states"].values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", b" \n", "is empty"),
+        ("a.pdf", b"<html>Not found</html>", "is not a PDF"),
+        ("a.pdf", pdf(PAGES)[:300], "cut off"),
+        ("a.pdf", pdf([[]] * (reports.MAX_PAGES + 1)), "over 1,000 pages"),
+        ("a.txt", b"word " * (MAX_CHARACTERS // 4), "over 1,000,000 characters"),
+        ("a.docx", b"PK\x03\x04", "PDF or plain text"),
+    ],
+    ids=range(6),
+)
+def test_refusals(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read(tmp_path, name, content)
+
+
+def test_words_split_by_extraction_are_mended_from_the_reports_own_words():
+    assert body("The steering failed. The steerin g fail-\nure was a look-\nout's find. Look out.") == (
+        "The steering failed. The steering failure was a look-out's find. Look out."
+    )
+
+
+def test_cleaning_only_ever_removes():
+    pick = random.Random(3)
+    pieces = [
+        "1.",
+        "2.1",
+        "Findings",
+        "Appendix",
+        "Contents",
+        ":",
+        "\n",
+        "\n",
+        "\f",
+        " ",
+        "Page",
+        "ab",
+        "-",
+        ".....",
+        "é",
+    ]
+    for _ in range(2000):
+        text = "".join(pick.choices(pieces, k=pick.randint(0, 25)))
+        letters = iter(text)
+        assert all(letter in letters for letter in "".join(body(text).split()))
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize("inquiry", ["2012_202", "2019_202"])
+def test_a_real_report_cites_the_same_factors_as_pdf_and_as_text(cli, real_data, inquiry):
+    [as_pdf] = cli("extract", real_data / f"reports/pdf/taic_{inquiry}.pdf", "--json").json
+    [as_text] = cli("extract", real_data / f"reports/taic/{inquiry}.txt", "--json").json
+    assert as_pdf["factors"] == as_text["factors"] != []
+    assert not any("Page" in relation["sentence"] for relation in as_pdf["relations"] + as_text["relations"])
