@@ -5,7 +5,7 @@ import csv
 import os
 import time
 from collections import Counter
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +24,9 @@ def export_cells(data):
     """The export's text cells. Every field is quoted, which splits even the records with stray quotes."""
     header, _, body = (data / EXPORT).read_text("utf-8-sig").partition("\n")
     records = body.strip()[1:-1].split('"\n"')
-    return pd.DataFrame([record.split('","') for record in records], columns=header.split(",")).replace('""', '"', regex=True)
+    return pd.DataFrame([record.split('","') for record in records], columns=header.split(",")).replace(
+        '""', '"', regex=True
+    )
 
 
 def delivered(path, released):
@@ -70,16 +72,41 @@ def real_files(data):
     legacy = [delivered(path, date(2021, 7, 24)) for path in sorted((data / "gisis_legacy").glob("*.csv"))]
     first = delivered(data / "gisis/export_2025-05_years_2020-2023.csv", date(2025, 5, 8))
     second = delivered(data / EXPORT, date(2026, 1, 15))
-    cases = [*((each, []) for each in legacy), (first, legacy), (second, [*legacy, first]), (second, legacy), (second, [])]
+    cases = [
+        *((each, []) for each in legacy),
+        (first, legacy),
+        (second, [*legacy, first]),
+        (second, legacy),
+        (second, []),
+    ]
     return [(candidate[0].name, candidate, earlier) for candidate, earlier in cases]
 
 
-def planted(export, fault, period, old=False):
-    """What fails, beyond what does anyway, when the fault is in a period's release or in a whole new export."""
+def planted(export, released, earlier, faults):
+    """For each fault, what fails that does not fail without it."""
+    anyway = {finding.check for finding in failures(release(export, released), earlier)}
+    failed = {name: failures(release(fault(export), released), earlier) for name, fault in faults.items()}
+    return {name: [finding for finding in found if finding.check not in anyway] for name, found in failed.items()}
+
+
+def planted_in_period(export, period):
+    """Faults of new records go into the period's release, and those of old ones into a whole export at its end."""
     earlier = [release(*up_to(export, period - 1))]
-    cells, released = up_to(export, period, None if old else period)
-    anyway = {finding.check for finding in failures(release(cells, released), earlier)}
-    return [finding for finding in failures(release(fault(cells), released), earlier) if finding.check not in anyway]
+    new = planted(*up_to(export, period, since=period), earlier, IN_NEW_RECORDS)
+    return new | planted(*up_to(export, period), earlier, IN_OLD_RECORDS)
+
+
+def in_order_of_reference(export, size=35):
+    """References are given out as reports come in, so these releases mix new accidents with old ones added late."""
+    export = export.sort_values("Reference")
+    first = (export[WHEN] < "2015").sum()
+    earlier = [release(export[:first], date(2024, 1, 1))]
+    for start in range(first, len(export), size):
+        candidate = release(export[start : start + size], date(2024, 1, 1) + timedelta(days=len(earlier)))
+        failed = failures(candidate, earlier)
+        yield start, failed
+        if outcome(failed) != "quarantined":
+            earlier.append(candidate)
 
 
 def main():
@@ -95,6 +122,7 @@ def main():
     series |= {
         "Monthly, 2015-23": list(replay(export, months)),
         "Monthly and cumulative": list(replay(export, months, cumulative=True)),
+        "35 at a time, in order of reference": list(in_order_of_reference(export)),
         "Yearly": list(replay(export, years)),
         "Yearly and cumulative": list(replay(export, years, cumulative=True)),
     }
@@ -106,13 +134,16 @@ def main():
         print(f"| {name} | {len(results)} | {outcomes['warned']} | {outcomes['quarantined']} | {by} |")
     print(f"\nChecking the {len(files)} real downloads took {seconds:.1f} s of CPU time.\n")
 
-    print("| Fault | Months caught | quarantined | Years caught | quarantined |\n| --- | --- | --- | --- | --- |")
-    for name, fault in (IN_NEW_RECORDS | IN_OLD_RECORDS).items():
-        row = []
-        for periods in (months[5::12], years):
-            results = [outcome(planted(export, fault, period, name in IN_OLD_RECORDS)) for period in periods]
-            row += [f"{len(results) - results.count('passed')} of {len(results)}", str(results.count("quarantined"))]
-        print(f"| {name} | {' | '.join(row)} |")
+    trials = {
+        "9 months": [planted_in_period(export, month) for month in months[::13]],
+        "3 years": [planted_in_period(export, year) for year in years[1::3]],
+        "The 2026 export": [planted(export, date(2026, 1, 15), files[-3][2], IN_NEW_RECORDS | IN_OLD_RECORDS)],
+    }
+    print(f"| Fault: caught (quarantined) | {' | '.join(trials)} |\n| --- | --- | --- | --- |")
+    for name in IN_NEW_RECORDS | IN_OLD_RECORDS:
+        results = [[outcome(found[name]) for found in each] for each in trials.values()]
+        cells = [f"{len(each) - each.count('passed')} ({each.count('quarantined')})" for each in results]
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

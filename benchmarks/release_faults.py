@@ -52,7 +52,11 @@ IN_NEW_RECORDS = {
     "a fifth of the dates in the future": rewritten(WHEN, r"^20", "21", 0.2),
     "a fifth of the rows twice": lambda export: pd.concat([export, export.sample(frac=0.2, random_state=0)]),
     "every row again under a new reference": copied(1),
-    "latitude and longitude swapped": rewritten(WHERE, r"^(.*) ([NS]) (.*) ([EW])$", lambda m: f"{m[3]} {'NS'['EW'.index(m[4])]} {m[1]} {'EW'['NS'.index(m[2])]}"),
+    "latitude and longitude swapped": rewritten(
+        WHERE,
+        r"^(.*) ([NS]) (.*) ([EW])$",
+        lambda m: f"{m[3]} {'NS'['EW'.index(m[4])]} {m[1]} {'EW'['NS'.index(m[2])]}",
+    ),
     "east and west exchanged": rewritten(WHERE, r"[EW]$", lambda m: "EW"[m[0] == "E"]),
     "half the positions in the Sahara": cells(WHERE, "23° 10.00' N 10° 20.00' E", 0.5),
     "positions at 0° 0°": cells(WHERE, "0° 0.00' N 0° 0.00' E"),

@@ -14,8 +14,10 @@ TRAILING_YEARS = 3
 SHORTEST_HISTORY = 80 * DAY
 # A release that repeats this share of its period's known records is a fresh export of it, and should hold them all.
 EXPORTED_AGAIN = 0.2
-MOVED_DEGREES = 1
-WORDED = ["severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
+# Where this many new records are old accidents, reports come late, and the latest months are bound to be thin.
+LATE_SHARE = 0.25
+TOLERANCES = {"occurred_on": DAY, "latitude": 1, "longitude": 1}
+WORDED = ["local_time", "severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
 
 
 def coverage_checks(release: Release) -> Iterator[Check]:
@@ -24,7 +26,7 @@ def coverage_checks(release: Release) -> Iterator[Check]:
     if len(repeated):
         period = release.known["occurred_on"].between(repeated["occurred_on"].min(), repeated["occurred_on"].max())
         due = release.known[period]
-        yield _revised(release, len(due))
+        yield _revised(release, due)
         yield from _gone(release, due)
 
 
@@ -43,6 +45,8 @@ def _count_for_span(release: Release) -> Iterator[Check]:
     windows_ago = (known.max() - known) // window
     rates = [(windows_ago == ago).sum() / window.days for ago in range(min(history // window, TRAILING_YEARS))]
     lowest, highest = (max(rate, 1 / window.days) * (end - start + DAY).days for rate in (min(rates), max(rates)))
+    if (release.new["occurred_on"] < start).mean() > LATE_SHARE:
+        lowest = 0
     fewest, most = count_bounds(lowest, highest, WARNING)
     what = f"accidents from {start:%Y-%m-%d} to {end:%Y-%m-%d}"
     yield Check(
@@ -50,38 +54,44 @@ def _count_for_span(release: Release) -> Iterator[Check]:
         counted.astype(float),
         warning=count_between("record_count", (fewest, most)),
         error=count_between("record_count", count_bounds(lowest, highest, ERROR)),
-        expected=f"{fewest:,} to {most:,} {what} (at the rate of the trailing years, {lowest:,.0f} to {highest:,.0f})",
+        expected=f"{fewest:,} to {most:,} {what} (usually up to {highest:,.0f})",
         observed=f"{counted.sum():,} {what}",
         advice="See whether the download stopped early, was filtered, or holds records of another source.",
         examples=lambda: example_lines(release.records.loc[counted, ["row", "reference", "occurred_on"]]),
     )
 
 
-def _revised(release: Release, due: int) -> Check:
-    """Filling a gap is no revision. Between layouts only dates and positions can be compared."""
-    first = release.before["layout"].notna() & ~release.rows["reference"].duplicated()
-    now, before = release.rows[first], release.before[first]
-    alike = before["layout"] == release.reading.layout
-    changes = {column: alike & before[column].notna() & (now[column] != before[column]) for column in WORDED}
-    for column, tolerance in {"occurred_on": DAY, "latitude": MOVED_DEGREES, "longitude": MOVED_DEGREES}.items():
-        emptied = alike & before[column].notna() & now[column].isna()
-        changes[column] = emptied | ((now[column] - before[column]).abs() > tolerance)
-    column = max(changes, key=lambda name: changes[name].sum())
-    # Against all records of the period, so that a release of nothing but corrections does not look wholly revised.
-    total = max(due, len(now))
+def _revised(release: Release, due: pd.DataFrame) -> Check:
+    """Judges the column with the largest share of changes."""
+    changes = {column: _changes(release, column) for column in [*TOLERANCES, *WORDED]}
+    # Out of all records of the period, so that a release of nothing but corrections does not look wholly revised.
+    totals = {name: max(release.comparable(due, name)[name].count(), len(changes[name])) for name in changes}
+    column = max(changes, key=lambda name: changes[name]["changed"].sum() / max(totals[name], FEWEST_TO_COMPARE))
     return few_rows(
         "revised_records",
-        now[["row", "reference", column]].assign(before=before[column]),
-        changes[column],
+        changes[column].drop(columns="changed"),
+        changes[column]["changed"],
         f"known records with their {column} changed or emptied",
-        warn_over=share_of(total, 0.05, at_least=4),
-        fail_over=share_of(total, 0.25, at_least=9),
+        warn_over=share_of(totals[column], 0.1, at_least=4),
+        fail_over=share_of(totals[column], 0.25, at_least=9),
         advice="Compare the examples with the source: columns may have slipped, or been sorted apart from the rest.",
     )
 
 
+def _changes(release: Release, column: str) -> pd.DataFrame:
+    """Filling a gap is no change, nor is a gap where the value came from another layout."""
+    first = release.before[~release.rows["reference"].duplicated()]
+    known = release.comparable(first[["layout", column]], column).dropna()
+    rows = release.rows.loc[known.index, ["row", "reference", column]]
+    now, before = rows[column], known[column]
+    differs = (now - before).abs() > TOLERANCES[column] if column in TOLERANCES else now != before
+    return rows.assign(before=before, changed=differs.where(now.notna(), known["layout"] == release.reading.layout))
+
+
 def _gone(release: Release, due: pd.DataFrame) -> Iterator[Check]:
-    due = due.loc[due["layout"] == release.reading.layout, ["reference", "occurred_on"]]
+    """Only a warning between layouts, which need not hold the same accidents."""
+    alike = due[due["layout"] == release.reading.layout]
+    due = (alike if len(alike) else due)[["reference", "occurred_on"]]
     gone = ~due["reference"].isin(release.records["reference"].to_numpy(object))
     if (~gone).sum() >= max(FEWEST_TO_COMPARE, EXPORTED_AGAIN * len(due)):
         yield few_rows(
@@ -90,6 +100,6 @@ def _gone(release: Release, due: pd.DataFrame) -> Iterator[Check]:
             gone,
             "known records of the period exported again that are gone",
             warn_over=share_of(len(due), 0.05, at_least=4),
-            fail_over=share_of(len(due), 0.25, at_least=9),
+            fail_over=share_of(len(due), 0.25, at_least=9) if len(alike) else None,
             advice="See whether the export was filtered or cut short. Records that are gone stay in the warehouse.",
         )

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from orchestration.checks.expect import Check, few_rows
 from orchestration.checks.limits import share_of
 from orchestration.checks.release import Release
+from orchestration.checks.severity import in_vocabulary
 from orchestration.readers.geography.coast import miles_to_port, on_land
 from orchestration.readers.geography.sphere import on_globe
+from orchestration.readers.gisis.layouts import HEADERS as GISIS_HEADERS
 
 NEAR_PORT_MILES, FAR_FROM_PORT_MILES = 25, 100
-# Other sources give a row to each ship or person of an accident.
-ONE_ROW_A_REFERENCE = {"gisis"}
 
 
 def record_checks(release: Release) -> Iterator[Check]:
     yield _undated(release)
     yield _future_dates(release)
     yield from _positions(release)
-    if release.reading.source in ONE_ROW_A_REFERENCE:
+    # Other sources may give a row to each ship or person of an accident, and need not grade it.
+    if release.reading.layout in GISIS_HEADERS:
+        yield from _severities(release)
         yield _repeated_references(release)
         yield _copies(release)
 
@@ -30,7 +31,7 @@ def _undated(release: Release) -> Check:
     return few_rows(
         "undated",
         delivered.filter(["row", "reference", "date_text"]),
-        delivered.filter(["occurred_on", "occurred_year"]).isna().all(axis="columns"),
+        release.rows["occurred_on"].isna() & delivered.filter(["occurred_year"]).isna().all(axis="columns").to_numpy(),
         "records without a readable date",
         warn_over=share_of(len(delivered), 0.1, at_least=2),
         fail_over=share_of(len(delivered), 0.5, at_least=2),
@@ -48,6 +49,30 @@ def _future_dates(release: Release) -> Check:
         warn_over=0,
         fail_over=share_of(len(rows), 0.02, at_least=2),
         advice="Check the date given with --released, and whether the year is wrong or day and month are swapped.",
+    )
+
+
+def _severities(release: Release) -> Iterator[Check]:
+    """These hold for a first load and for old years too, where no trailing records can be compared."""
+    rows = release.reading.tables["accident_records"][["row", "reference", "severity"]]
+    grades = release.rows["severity"].dropna()
+    yield few_rows(
+        "unreadable_severity",
+        rows,
+        ~(in_vocabulary(rows["severity"]) | rows["severity"].isin(release.known["severity"].dropna().unique())),
+        "records with a severity that is empty, or new to both the vocabulary and earlier releases",
+        warn_over=share_of(len(rows), 0.05, at_least=2),
+        fail_over=share_of(len(rows), 0.25, at_least=4),
+        advice="If the source has changed its wording, add the new words to vocabularies/ in the home.",
+    )
+    yield few_rows(
+        "one_severity",
+        rows.iloc[grades.index],
+        grades.isin(grades.mode()[:1]),
+        "graded records with one and the same severity",
+        warn_over=share_of(len(grades), 0.95, at_least=50),
+        fail_over=None,
+        advice="See whether the export was filtered by severity, which would bias the model.",
     )
 
 
@@ -95,7 +120,7 @@ def _positions(release: Release) -> Iterator[Check]:
         fail_over=share_of(len(rows), 0.15, at_least=6),
         advice="See whether signs or hemispheres were lost, or latitude and longitude swapped.",
     )
-    swapped = (_miles_to_port(north, east) > FAR_FROM_PORT_MILES) & (_miles_to_port(east, north) < NEAR_PORT_MILES)
+    swapped = (miles_to_port(north, east) > FAR_FROM_PORT_MILES) & (miles_to_port(east, north) < NEAR_PORT_MILES)
     yield few_rows(
         "swapped_positions",
         rows,
@@ -105,10 +130,3 @@ def _positions(release: Release) -> Iterator[Check]:
         fail_over=share_of(len(rows), 0.15, at_least=4),
         advice="Swap the two back, in the file or in its mapping, and add it again.",
     )
-
-
-def _miles_to_port(north: np.ndarray, east: np.ndarray) -> np.ndarray:
-    possible = on_globe(north, east)
-    miles = np.full(len(north), np.inf)
-    miles[possible] = miles_to_port(north[possible], east[possible])
-    return miles

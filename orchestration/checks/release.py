@@ -6,14 +6,15 @@ from functools import cached_property
 
 import pandas as pd
 
+from orchestration.checks.severity import graded
 from orchestration.home import Delivery
 from orchestration.readers.reading import Reading
 
-TRAILING_RECORDS = 300
 FEWEST_TO_COMPARE = 20
 UNKNOWN_DATE = pd.Timestamp("1900-01-01")
 
 TEXT = ["reference", "local_time", "severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
+ALIKE_IN_ALL_LAYOUTS = {"occurred_on", "latitude", "longitude", "severity"}
 TYPES = dict.fromkeys(TEXT, "str") | {"occurred_on": "datetime64[s]", "latitude": float, "longitude": float}
 
 
@@ -46,23 +47,9 @@ class Release:
         return latest.sort_values(["occurred_on", "reference"], na_position="first", ignore_index=True)
 
     @cached_property
-    def alike(self) -> pd.DataFrame:
-        """The known records whose wording can be compared with this release's."""
-        return self.known[self.known["layout"] == self.reading.layout]
-
-    @cached_property
-    def trailing(self) -> pd.DataFrame:
-        return self.alike.tail(TRAILING_RECORDS)
-
-    @cached_property
     def new(self) -> pd.DataFrame:
         """The records that no earlier release had."""
         return self.records[~self.records["reference"].isin(self.known["reference"].to_numpy(object))]
-
-    @cached_property
-    def recent(self) -> pd.DataFrame:
-        """The new records, less the old accidents added late, which are filled in as their own years were."""
-        return self.new[~(self.new["occurred_on"] < self.trailing["occurred_on"].min())]
 
     @cached_property
     def before(self) -> pd.DataFrame:
@@ -74,6 +61,11 @@ class Release:
         """Local dates can be a day ahead of the publisher's."""
         return pd.Timestamp(self.delivery.released) + pd.Timedelta(days=1)
 
+    def comparable(self, known: pd.DataFrame, column: str) -> pd.DataFrame:
+        """Those of the known records whose layout words this column as this release's does."""
+        layouts = known["layout"]
+        return known[layouts.notna() if column in ALIKE_IN_ALL_LAYOUTS else layouts == self.reading.layout]
+
     def changed(self, *columns: str) -> pd.DataFrame:
         """The rows that say something new in these columns, so that an odd row is reported once."""
         same = (self.rows[list(columns)] == self.before[list(columns)]).all(axis="columns")
@@ -82,4 +74,5 @@ class Release:
 
 def _compared(records: pd.DataFrame) -> pd.DataFrame:
     compared = records.reindex(columns=["row", *TYPES]).astype(TYPES).reset_index(drop=True)
-    return compared.assign(occurred_on=compared["occurred_on"].where(compared["occurred_on"] > UNKNOWN_DATE))
+    dates = compared["occurred_on"]
+    return compared.assign(occurred_on=dates.where(dates > UNKNOWN_DATE), severity=graded(compared["severity"]))

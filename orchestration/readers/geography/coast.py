@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from orchestration.readers.geography.sphere import Places
+from orchestration.readers.geography.sphere import Places, on_globe
 from orchestration.readers.ports import embedded_ports
 
 SEA, LAND = 0, 1  # the grid's third value is lake
@@ -29,7 +29,11 @@ def on_land(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
 
 
 def miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
-    return _ports().nearest(latitude, longitude)[0]
+    """To the nearest port of the embedded list; infinite for a position that is off the globe."""
+    possible = on_globe(latitude, longitude)
+    miles = np.full(len(latitude), np.inf)
+    miles[possible] = _ports().nearest(latitude[possible], longitude[possible])[0]
+    return miles
 
 
 def _miles_to_edge(surface: int, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
