@@ -65,7 +65,7 @@ def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
     table = read_table(path, [name for known in built_in("ships") for name in known.headers])
     mapping = recognise(table, built_in("ships"))
     assert mapping, "the plain layout fits any table"
-    found = {field for field, origin in mapping.columns.items() if set(origin.column) & set(table.frame)}
+    found = {field for field, origin in mapping.columns.items() if table.find(origin.column)}
     if len(found) < 2 or not (found & {"imo", "mmsi"} or {"name", "flag", "gross_tonnage"} <= found):
         raise UnknownLayout(
             f"{path.name} is no known ship register. Its columns are: {', '.join(table.header[:20])}. "

@@ -61,7 +61,7 @@ class Mapping(Strict):
     def read(self, path: Path) -> Table:
         """The table, which must have every column that the mapping names."""
         table = read_table(path, self.headers)
-        if absent := [name for name in self.headers if name not in table.frame]:
+        if absent := [name for name in self.headers if not table.find([name])]:
             raise InputError(
                 f"{path.name} lacks the mapping's column {', '.join(map(repr, absent))}. "
                 f"Its columns are: {', '.join(table.header[:60])}."
@@ -71,30 +71,36 @@ class Mapping(Strict):
     def apply(self, table: Table, columns: Columns | None = None) -> pd.DataFrame:
         """A text column for each field of `columns` (by default, the mapping's own) that the table can fill."""
         fields = {
-            field: self._text(field, origin, table.frame)
+            field: self._text(field, origin, table)
             for field, origin in (self.columns if columns is None else columns).items()
-            if origin.default or any(name in table.frame for name in origin.column)
+            if origin.default or table.find(origin.column)
         }
         frame = pd.DataFrame(fields, table.frame.index)
         frame.attrs = table.frame.attrs
         return frame
 
-    def _text(self, field: str, origin: Origin, frame: pd.DataFrame) -> pd.Series:
-        missing = [word.lower() for word in self.missing]
+    def _text(self, field: str, origin: Origin, table: Table) -> pd.Series:
+        frame, missing = table.frame, _folded(pd.Series(self.missing, dtype="str"))
         text = pd.Series(None, frame.index, dtype="str", name=field)
-        for name in filter(frame.__contains__, origin.column):
-            cells = frame[name].mask(frame[name].str.lower().isin(missing))
+        for name in table.find(origin.column):
+            cells = frame[name].mask(_folded(frame[name]).isin(missing))
             text = (text + origin.join + cells).fillna(text).fillna(cells) if origin.join else text.fillna(cells)
         if origin.pattern:
             text = text.str.extract(origin.pattern.pattern, expand=False).str.strip()
-        if meanings := {words.strip().lower(): value for words, value in self.values.get(field, {}).items()}:
-            text = text.str.lower().map(meanings).astype("str").fillna(text)
+        if values := self.values.get(field):
+            meanings = dict(zip(_folded(pd.Series(list(values))), values.values(), strict=True))
+            text = _folded(text).map(meanings).astype("str").fillna(text)
         text = text.mask(text == "").rename(field)
         if origin.scale:
             text.attrs = frame.attrs
             # In exponent form, so that 1.234 cannot later be taken for a grouped thousand.
             text = (parse_numbers(text) * origin.scale).map("{:.9e}".format, na_action="ignore").astype("str")
         return text.fillna(origin.default) if origin.default else text
+
+
+def _folded(words: pd.Series) -> pd.Series:
+    """Words are compared without case or a final point, and 12.0 is 12."""
+    return words.str.strip().str.lower().str.replace(r"\.0*$", "", regex=True)
 
 
 def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[str] = ()) -> Mapping:
@@ -125,6 +131,5 @@ def built_in(kind: str) -> list[Mapping]:
 
 def recognise(table: Table, mappings: Sequence[Mapping]) -> Mapping | None:
     """Of the mappings whose marks the table has, the one that reads most of its columns; on a tie, the most marked."""
-    present = set(table.frame)
-    fitting = [mapping for mapping in mappings if present.issuperset(mapping.recognised_by)]
-    return max(fitting, key=lambda m: (len(present.intersection(m.headers)), len(m.recognised_by)), default=None)
+    fitting = [mapping for mapping in mappings if len(table.find(mapping.recognised_by)) == len(mapping.recognised_by)]
+    return max(fitting, key=lambda m: (len(table.find(m.headers)), len(m.recognised_by)), default=None)

@@ -2,8 +2,9 @@
 
 import json
 import re
+import string
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,9 @@ from orchestration.readers.tables.typed import parquet_grid, read_parquet, read_
 from orchestration.readers.values import decimal_mark
 
 SUFFIXES = (*unpack.TABLE_SUFFIXES, ".gz", ".zip")
-INVISIBLE = {0xA0: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None}
+# No-break spaces, zero-width characters, and the full-width letters and digits of East Asian keyboards.
+LOOK_ALIKES = {0xA0: " ", 0x202F: " ", 0x200B: "", 0xFEFF: ""}
+LOOK_ALIKES |= {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits}
 TOTAL = re.compile(r"(grand )?(totals?|sum)\b", re.IGNORECASE)
 
 
@@ -37,9 +40,15 @@ class Table:
     def records(self) -> int:
         return len(self.frame) + len(self.rejects)
 
+    def find(self, names: Iterable[str]) -> list[str]:
+        """The frame's columns for those of the names that it has, in any spelling."""
+        spelling = {header_key(column): column for column in reversed(self.frame.columns)}
+        found = (name if name in self.frame else spelling.get(header_key(name)) for name in names)
+        return list(dict.fromkeys(filter(None, found)))
+
     def delivered(self, only: Collection[str] | None = None) -> pd.Series:
         """Each row's filled cells, or those of some columns, as a JSON object."""
-        wanted = self.frame.columns.isin(self.frame.columns if only is None else list(only))
+        wanted = self.frame.columns.isin(self.frame.columns if only is None else self.find(only))
         return _as_json(self.frame.set_axis(self.header, axis="columns").loc[:, wanted])
 
     def reject(self, reasons: pd.Series) -> list[Reject]:
@@ -105,7 +114,7 @@ def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text).translate(INVISIBLE)
+    return unicodedata.normalize("NFC", text).translate(LOOK_ALIKES)
 
 
 def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:

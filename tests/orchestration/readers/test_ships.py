@@ -52,6 +52,7 @@ def test_check_digits_agree_with_stdnum():
             {"gross_tonnage": 46009, "year_built": 2004}
             | {"valid_from": pd.Timestamp("2015-01-31"), "valid_to": pd.Timestamp("2018-12-31")},
         ),
+        ("IMO Number,Name,Ship type\n9074729,A,Tug\n", "plain", {"name": "A", "ship_type": "Tug"}),
         ("imo,mmsi,name,flag,type,gross_tonnage\n9074729,,,,,5\n", "plain", {"gross_tonnage": 5}),
     ],
 )
