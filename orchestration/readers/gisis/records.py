@@ -55,7 +55,7 @@ def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     if "narrative" not in cells:
         return records
     return records.assign(
-        described_gross_tonnage=parse_numbers(cells["described_gross_tonnage"]),
+        described_gross_tonnage=parse_numbers(cells["described_gross_tonnage"], whole=True),
         deaths=_counts(cells.filter(like="deaths_of_")),
         injuries=_counts(cells.filter(like="injuries_of_")),
     )

@@ -25,9 +25,13 @@ csv.field_size_limit(MAX_BYTES)
 def read_delimited(text: str, expect: Collection[str], name: str) -> Grid:
     if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError(f"{name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
+    if len(re.findall("[\x01-\x08\x0e-\x19]", start := text[:4096])) > len(start) / 50:
+        raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV or xlsx.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _without_fence(text)
+    if text.endswith("\n\n"):
+        text = text.rstrip("\n") + "\n"
     heads = {separator: _head(text, separator) for separator in SEPARATORS}
     separator = max(SEPARATORS, key=lambda candidate: _fit(heads[candidate], expect))
     if _fit(heads[separator], expect)[1] == 0:
@@ -64,19 +68,21 @@ def _read_regular(text: str, separator: str, header: list[str], above: int) -> G
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
     if '"' in text and (f'{separator} "' in text or last_line.count('"') % 2):
         return None
+    top = "".join(islice(io.StringIO(text[:HEAD_CHARACTERS]), above + 1))
+    if any(line.count('"') % 2 for line in top.split("\n")):
+        return None
     names = [str(index) for index in range(len(header))]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text.encode()),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=above + 1),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
     lines = text.count("\n") + (not text.endswith("\n"))
-    top = "".join(islice(io.StringIO(text[:HEAD_CHARACTERS]), above + 1))
-    if table.num_rows != lines - above - 1 or any(line.count('"') % 2 for line in top.split("\n")):
+    if table.num_rows != lines - above - 1:
         return None
     return Grid(header, table.columns, range(above + 2, lines + 1))
 

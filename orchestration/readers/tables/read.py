@@ -24,6 +24,9 @@ SUFFIXES = (*unpack.TABLE_SUFFIXES, ".gz", ".zip")
 # No-break spaces, zero-width characters, and the full-width letters and digits of East Asian keyboards.
 LOOK_ALIKES = {0xA0: " ", 0x202F: " ", 0x200B: "", 0xFEFF: ""}
 LOOK_ALIKES |= {ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits}
+NUMERALS = r"[-+\d.,e ]+"
+UNIT = r"[(\[].{0,20}[)\]]|\D{1,12}[23]?"
+NO_VALUE = r"(?i)n/?a|nan|null|none|unknown|\?"
 TOTAL = re.compile(r"(grand )?(totals?|sum)\b", re.IGNORECASE)
 
 
@@ -34,7 +37,7 @@ class Table:
     frame: pd.DataFrame
     rejects: list[Reject]
     header: list[str]  # the frame's columns as delivered
-    typed: pd.DataFrame | None = None  # from Parquet: the same rows with their own types
+    typed: pd.DataFrame | None = None  # the same cells untouched: text as delivered, or Parquet's own types
 
     @property
     def records(self) -> int:
@@ -56,11 +59,14 @@ class Table:
         return _with_rejects(self.rejects, self.frame.set_axis(self.header, axis="columns"), reasons.dropna())
 
 
-def read_table(path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None) -> Table:
+def read_table(
+    path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None, every_row: bool = False
+) -> Table:
     """Read CSV, a workbook or Parquet, known by content and perhaps gzipped or zipped.
 
     `expect` names columns that the file may have. They show which row is the header, and columns that differ from them
     only in case, spacing or punctuation get their spelling. `repair` mends the text of a CSV file before it is split.
+    `every_row` is for callers that answer row by row: it keeps rows of empty cells, and sets `typed`.
     """
     path = Path(path)
     data = unpack.unpack(path)
@@ -71,31 +77,40 @@ def read_table(path: Path, expect: Collection[str] = (), repair: Callable[[str],
     elif data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
         grid = read_workbook(data, expect, path.name)
     else:
-        text = unpack.decode(data, path.name).replace("\0", "")
+        text = unpack.decode(data).replace("\0", "")
         del data
         grid = read_delimited(repair(text) if repair else text, expect, path.name)
         del text
 
-    frame, header = _frame(grid, expect, path.name)
+    frame, kept = _frame(grid, expect, path.name)
     rejects = grid.rejects
     if stored is None:
-        frame = frame.dropna(how="all")
-        asides = _asides(frame)
+        filled = frame.dropna(how="all")
+        frame, asides = frame if every_row else filled, _asides(filled)
         if len(asides):
             rejects, frame = _with_rejects(rejects, frame, asides), frame.drop(index=asides.index)
     if frame.empty:
         cause = f"no usable rows (row {rejects[0].row}: {rejects[0].reason})" if rejects else "a header but no rows"
         raise InputError(f"{path.name} has {cause}. Export it again.")
     frame.attrs = {"file": path.name, "decimal_mark": decimal_mark(frame)}
-    typed = None if stored is None else stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
-    return Table(frame, rejects, header, None if typed is None else typed.set_axis(frame.index))
+    typed = _untouched(grid, stored, list(kept), frame.index) if every_row or stored is not None else None
+    return Table(frame, rejects, list(kept.values()), typed)
 
 
-def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame, list[str]]:
+def _untouched(grid: Grid, stored: pa.Table | None, positions: list[int], rows: pd.Index) -> pd.DataFrame:
+    if stored is None:
+        stored = pa.table([pc.if_else(pc.equal(cells, ""), None, cells) for cells in grid.columns], names=grid.header)
+    cells = stored.select(positions).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    cells = cells.set_axis(pd.Index(grid.rows, dtype="int64", name="row"))
+    return cells if len(rows) == len(cells) else cells.loc[rows]
+
+
+def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame, dict[int, str]]:
+    """The cleaned cells, and the delivered names of their columns by position. A blank column is left out."""
     header = [name or "" for name in _tidy(pa.chunked_array([grid.header], pa.large_string())).to_pylist()]
     spelling = {header_key(name): name for name in expect if name not in header}
     columns: dict[str, pa.ChunkedArray] = {}
-    kept = []
+    kept = {}
     for position, (delivered, cells) in enumerate(zip(header, grid.columns, strict=True), 1):
         cells = _tidy(cells)
         if not delivered and cells.null_count == len(cells):
@@ -106,7 +121,7 @@ def _frame(grid: Grid, expect: Collection[str], file: str) -> tuple[pd.DataFrame
         while not name or name in columns:
             name = f"{name or 'column'}_{position}"
         columns[name] = cells
-        kept.append(delivered)
+        kept[position - 1] = delivered
     index = pd.Index(grid.rows, dtype="int64", name="row")
     return pd.DataFrame(
         {name: pd.array(cells, dtype="str") for name, cells in columns.items()}, index, copy=False
@@ -134,14 +149,24 @@ def _asides(frame: pd.DataFrame) -> pd.Series:
     if len(frame) < 2:
         return pd.Series()
     reasons = {}
-    if frame.iloc[0].dropna().str.fullmatch(r"[(\[].{0,20}[)\]]").all() and frame.iloc[0].count() > 1:
+    if _has_units(frame):
         reasons[frame.index[0]] = "a row of units"
     last = frame.iloc[-1].dropna()
     label, sums = last.iloc[0], last.iloc[1:]
     only_once = TOTAL.fullmatch(label.rstrip(":")) and (frame[last.index[0]] == label).sum() == 1
-    if only_once and sums.str.fullmatch(r"[-+\d.,e ]+").all():
+    if only_once and sums.str.fullmatch(NUMERALS).all():
         reasons[frame.index[-1]] = "a row of totals"
     return pd.Series(reasons)
+
+
+def _has_units(frame: pd.DataFrame) -> bool:
+    """Whether the first row holds nothing but a few short words, each in brackets or above a column of numbers."""
+    first = frame.iloc[0].dropna()
+    if len(first) < 2 or not first.str.fullmatch(UNIT).all() or first.str.fullmatch(NO_VALUE).any():
+        return False
+    below = frame.iloc[1:50]
+    numbers = {name: below[name].dropna().str.fullmatch(NUMERALS) for name in first.index}
+    return all(unit[0] in "([" or numbers[name].mean() > 0.9 for name, unit in first.items())
 
 
 def _with_rejects(rejects: list[Reject], frame: pd.DataFrame, reasons: pd.Series) -> list[Reject]:

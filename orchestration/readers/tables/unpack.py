@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from orchestration.errors import InputError
 
@@ -14,20 +14,16 @@ MAX_BYTES = 1 << 30
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 ZIP, GZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1"
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
-# Free guessing among the one-byte code pages turns accents into other letters, so only the usual one is allowed.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_text(path: Path) -> str:
     """The text of a plain, gzipped or zipped file."""
-    return decode(unpack(path), path.name)
+    return decode(unpack(path))
 
 
-def decode(data: bytes, name: str) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if text is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8' or xlsx.")
-    return str(text)
+def decode(data: bytes) -> str:
+    # Named, because a guess by statistics can take valid UTF-8 for something else. A byte-order mark goes first.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def unpack(path: Path) -> bytes:

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet
 
 from orchestration.errors import InputError
 from orchestration.home.files import write_atomically
@@ -23,7 +24,7 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
     if suffix in (".csv", ".tsv"):
         data = to_csv(frame, "," if suffix == ".csv" else "\t")
     elif suffix == ".parquet":
-        data = frame.to_parquet(index=False)
+        data = _to_parquet(frame, path.name)
     elif suffix == ".xlsx":
         data = _to_workbook(frame, path.name)
     else:
@@ -54,6 +55,15 @@ def _defused(text: pa.Array) -> pa.Array:
         return text
     risky = pc.and_not(pc.match_substring_regex(text, FORMULA_START), pc.match_substring_regex(text, SIGNED_NUMBER))
     return pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
+
+
+def _to_parquet(frame: pd.DataFrame, name: str) -> bytes:
+    if frame.columns.has_duplicates:
+        raise InputError(f"{name}: Parquet cannot hold two columns of one name. Rename one, or write .csv.")
+    sink = io.BytesIO()
+    # Without pandas' notes on its types, some of which it cannot read back.
+    pyarrow.parquet.write_table(pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata(), sink)
+    return sink.getvalue()
 
 
 def _to_workbook(frame: pd.DataFrame, name: str) -> bytes:

@@ -88,6 +88,28 @@ def test_expected_names_lend_their_spelling(tmp_path):
     assert table.header == ["IMO", "Note", "Gross Tonnage"]
 
 
+def test_rows_of_empty_cells_can_be_kept_but_blank_lines_never(tmp_path):
+    assert read_table(saved(tmp_path, "a,b\n1,2\n,\n\n3,4\n,\n\n"), every_row=True).frame.index.tolist() == [
+        2,
+        3,
+        5,
+        6,
+    ]
+    assert read_table(saved(tmp_path, 'a\n1\n""\n2\n'), every_row=True).frame.index.tolist() == [2, 3, 4]
+
+
+def test_cells_can_be_had_untouched(tmp_path):
+    table = read_table(saved(tmp_path, "A ,b,\n'=x ,,\n"), ["a"], every_row=True)
+    assert table.frame.loc[2, "a"] == "=x"
+    assert table.typed.loc[2].dropna().to_dict() == {"A ": "'=x "}
+
+
+def test_a_row_of_units_is_set_aside_but_not_a_row_of_words(tmp_path):
+    assert read_table(saved(tmp_path, "id,wind,wave\n,m/s,m\nA,3,1.5\n")).frame.index.tolist() == [3]
+    assert read_table(saved(tmp_path, "id,wind,wave\nB,calm,low\nA,3,1.5\n")).rejects == []
+    assert read_table(saved(tmp_path, "wind,wave\nNA,NA\n3,1.5\n")).rejects == []
+
+
 def test_bad_rows_are_rejected_alone(tmp_path):
     text = 'a,b\n1,"two\nlines"\n3\n4,5,6\n7,"open\n8,9\n10,"x"\nTotal,19\n'
     table = read_table(saved(tmp_path, text), ["a"])
@@ -113,9 +135,10 @@ def test_bad_rows_are_rejected_alone(tmp_path):
         (FORMS["workbook"][:-200], "cut off"),
         (FORMS["Parquet"][:-20], "cut off"),
         (zipped(a="x\n1", b="x\n2"), "one table"),
+        (bytes(range(256)), "no text"),
         ("a,a,b\n1,2,3\n", "two different columns"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_refusals_name_the_file_and_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"table\.csv.*{cause}"):
