@@ -11,11 +11,11 @@ from nlp.grammar.parse import negator_of
 from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
-from nlp.lexicon.concepts import Lexicon
+from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
 
 _LACKING = group("negators") | group("shortcomings")
-_UNMET = re.compile(r"\b(?:should|ought to) (?:\w+ )?have\b")
+_UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b")  # "should have kept a lookout" says that none was
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
 _NOT_A_FAILING = re.compile(
     r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing)\b"
@@ -39,7 +39,7 @@ class MentionFinder:
         patterns = [
             ((name, kind), pattern)
             for name, concept in lexicon.concepts.items()
-            for kind in ("phrases", "duties", "unless")
+            for kind in Entries.model_fields
             for pattern in getattr(concept, kind)
         ]
         self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
@@ -57,15 +57,19 @@ class MentionFinder:
             if kind == "unless"
             for token in range(runs[0][0], runs[-1][1])
         }
+        # A writer keeps to one sense: where "fatigue crack" occurs, "fatigue" alone is the metal's too.
+        taken = {(concept, doc[token].lower) for concept, token in other_senses}
         mentions = set()
         for (concept, kind), runs in matches:
+            if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
+                continue
             sentence = sentences.at(runs[0][0])
             runs = [(start - sentence.start, end - sentence.start) for start, end in runs]
             if kind == "unless" or runs[-1][1] > len(sentence.words):
                 continue
             if any((concept, sentence.start + end - 1) in other_senses for _, end in runs):
                 continue
-            if found := (_phrase if kind == "phrases" else _duty)(sentence, runs):
+            if found := (_duty if kind == "duties" else _phrase)(sentence, runs):
                 start, end, denied = found
                 hedged = is_hedged(sentence, start, end)
                 mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
@@ -108,8 +112,9 @@ def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
     elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in _LACKING]:
         denied = len(inner) > 1
     else:
-        opening, closing = sentence.clause(start)
-        return (start, end, False) if _UNMET.search(sentence.phrase(opening, min(closing, end + 3))) else None
+        should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
+        is_unmet = any(at is not None and _UNMET.match(sentence.phrase(at, at + 3)) for at in (should, end))
+        return (start, end, False) if is_unmet else None
     if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end, end + 2)):
         return None
     return start, end, denied or is_dismissed(sentence, start, runs[-1][1])

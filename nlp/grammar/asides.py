@@ -16,7 +16,7 @@ _RULE = (
 )
 _STANDING = (
     r"(?:circumstances and causes|causes and circumstances|apportion\w* blame|(?:assign|ascribe)\w* (?:fault|blame)"
-    r"|purpose of (?:\w+ ){1,3}(?:investigations?|inquir(?:y|ies)))"
+    r"|(?:typically|commonly|by definition) (?!\w+ed\b)|purpose of (?:\w+ ){1,3}(?:investigations?|inquir(?:y|ies)))"
 )
 _OTHER_ACCIDENT = (
     r"(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"

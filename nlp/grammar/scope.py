@@ -66,7 +66,9 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
     negator = governor(sentence, start, group("negators") | group("dismissing"), group("stating"))
-    return negator is not None or is_dismissed(sentence, start, end)
+    if negator is not None and "the" not in sentence.words[negator:start]:  # "did not find the leak" grants the leak
+        return True
+    return is_dismissed(sentence, start, end)
 
 
 def is_dismissed(sentence: Sentence, start: int, end: int) -> bool:

@@ -14,7 +14,7 @@ MAX_SENTENCE_TOKENS = 150
 
 _ENDINGS = frozenset(".!?\n")
 _CLOSERS = frozenset("\"”’')")
-_NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=R*(?:U|[DNA#S]{1,8})R*[VXHME])")
+_NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5})?)R*[VXHME])")
 
 
 class Sentence:

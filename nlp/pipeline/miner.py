@@ -16,6 +16,7 @@ from nlp.relations.finder import Link
 
 
 _TYPE, _SEVERITY, _RESCUE = "accident_type", "severity", "sar_support"
+_OPENING_TOKENS = 100  # a long report names its accident first, and many other kinds later
 _RESPONSE = "response"  # a concept of the lexicon that belongs to no variable
 
 
@@ -45,7 +46,8 @@ class Miner:
                 nodes_at[token].add(self.lexicon.node(mention.concept))
         relations = [_relation(quote, link, nodes_at) for link in links]
         states = self._states(mentions, relations)
-        types = [mention.concept for mention in cited if mention.concept in self._ranks]
+        typed = [mention for mention in cited if mention.concept in self._ranks]
+        types = [mention.concept for mention in typed if mention.start < typed[0].start + _OPENING_TOKENS]
         nodes = set().union(*nodes_at.values(), *(relation["effect_nodes"] for relation in relations))
         return Findings(
             factors=[factor for factor, state in states.items() if state == "cited"],

@@ -10,6 +10,7 @@ from nlp.relations.spans import Extent
 
 Ends = tuple[list[Extent], list[Extent]]  # causes, effects
 _NOTHING: Ends = ([], [])
+_INFERRING = ("therefore", "thus", "hence")
 _NEXT_CLAUSE = re.compile(r",(?=R*(?:U|[DNA#S]{1,8}(?:[OP][DNA#S]{1,6})?)R*[VXHME])")
 
 
@@ -106,6 +107,8 @@ def circumstance(cue: Cue) -> Ends:
     causes = cue.objects() if cue.word_before in group("outcomes") else []
     if not causes or tags[causes[0][1] - 1] == "#" or _any(cue, causes[:1], spans.is_headed_by, "settings"):
         return _NOTHING
+    if cue.word == "from" and re.match("[DNA]+T", tags[cue.end :]):  # "dents from bow to stern"
+        return _NOTHING
     if cue.word == "after" and re.match("R*[VXHE]", tags[causes[0][1] :]) and spans.has_verb(tags[: cue.start]):
         causes = cue.clause_after(cue.end)
     elif cue.word != "from" and not _any(cue, causes, spans.is_event):
@@ -125,7 +128,9 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
         return _NOTHING if _any(cue, effects, spans.is_headed_by, "roles") else (causes, effects)
     opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
     follows = _NEXT_CLAUSE.match("," + tags[end:].removeprefix(","))
-    is_fronted = not opening or tags[opening - 1] in "BCW;:" or (opening < at and bool(follows))
+    is_fronted = (
+        not re.search("[NUVEXG]", tags[:opening]) or tags[opening - 1] in "BCW;:" or (opening < at and bool(follows))
+    )
     if not is_fronted:
         if (
             opening < at and not spans.has_verb(tags[:at]) and tags[end : end + 1] == ","
@@ -156,13 +161,15 @@ def conjunction(cue: Cue) -> Ends:
 def consequence(cue: Cue) -> Ends:
     tags, at = cue.sentence.tags, cue.verb_group
     opening = cue.sentence.clause(cue.start)[0]
-    if not at:
+    if cue.word in _INFERRING and not group("reporting").isdisjoint(cue.sentence.words[cue.end : cue.end + 6]):
+        return _NOTHING  # "Therefore it is thought that"
+    if not re.search("[NUVEXG]", tags[:at]):
         return [SENTENCE_BEFORE], cue.clause_after(cue.end)
     if cue.word == ",":  # ", so"
         return cue.clause_before(cue.start), cue.clause_after(cue.end) if spans.has_verb(tags[cue.end :]) else []
     if tags[at - 1] in ",;CW" and spans.has_verb(tags[:at]):
         return cue.clause_before(at), cue.clause_after(cue.end if tags[at - 1] != "W" else at)
-    if cue.word in ("therefore", "thus", "hence"):  # inside a clause these mostly draw a conclusion
+    if cue.word in _INFERRING:  # inside a clause these mostly draw a conclusion
         return _NOTHING
     if tags[cue.end : cue.end + 1] in ("", ".", ","):  # "He was injured as a result."
         effects = cue.clause_before(cue.start)

@@ -81,8 +81,8 @@ class Cue(NamedTuple):
         """The noun phrases after the cue, or from `start`."""
         sentence = self.sentence
         start = self._past(_BEFORE_OBJECT, self.end if start is None else start)
-        if sentence.phrase(start, start + 3) == "the fact that":
-            return self.clause_after(start + 3)
+        if sentence.phrase(start, start + 2) == "the fact":
+            return self.clause_after(start + 2)
         found = spans.phrases_after(sentence, start, self.limit)
         while found:
             end = found[-1][1]

@@ -10,12 +10,14 @@ Extent = tuple[int, int]
 MAX_SPAN_TOKENS = 24
 
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
-_BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTK])|\([^()]{1,10}\))++"
+_BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
 _DOING = rf"!?R*GR*[EKA]?(?:{_PHRASE}|U)?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
 _TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U)?K?"
-_NOUN_PHRASE = re.compile(rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}|(?<=N)R*E(?=K?[PT]))*+")
+_NOUN_PHRASE = re.compile(
+    rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=N)R*E(?=K?[PT]))*+K?"
+)
 _LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C)R*")
 _FINITE = re.compile(r"R*[VHMXE]")
 _VERB = re.compile("[VXHME]")
@@ -35,7 +37,7 @@ def trim(sentence: Sentence, start: int, end: int) -> list[Extent]:
 def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     """The noun phrase that begins at `start`, or each phrase of a list."""
     tags = sentence.tags[:limit]
-    start += len(tags[start:]) - len(tags[start:].lstrip("R:;,Q"))
+    start += len(tags[start:]) - len(re.sub("^(?:,R+,|[R:;Q])*", "", tags[start:]))
     after_verb = has_verb(tags[:start])
     items: list[Extent] = []
     closed = 0  # phrases after a comma belong to the list only if "and" or "or" follows
@@ -73,8 +75,13 @@ def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent) -> bool:
         return False
     if re.search("[OPT]", sentence.tags[first[0] : first[1]]):
         return not is_event(sentence, second)
-    shares_head = re.fullmatch("D?[NA]CN[NOPT].*", sentence.tags[first[0] : second[1]])
-    return bool(shares_head) and (sentence.tags[second[0] + 1] != "N" or not is_event(sentence, first))
+    return _shares_head(sentence, first, second)
+
+
+def _shares_head(sentence: Sentence, first: Extent, second: Extent) -> bool:
+    if not re.match("D?[NA]CN[NOPT]", sentence.tags[first[0] : second[1]]):
+        return False
+    return sentence.tags[second[0] + 1] != "N" or not is_event(sentence, first)
 
 
 def is_headed_by(sentence: Sentence, extent: Extent, words: str) -> bool:
@@ -129,7 +136,7 @@ def phrases_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Ext
         earlier = phrase_before(sentence, joint.start(), links)
         if not earlier or (joint[0] == "," and tags[earlier[0][0] - 1 : earlier[0][0]] in ("P", "L")):
             break
-        is_one = joint[0] == "C" and re.fullmatch("D?[NA]CN+[OPT].*", tags[earlier[0][0] : items[0][1]])
+        is_one = _shares_head(sentence, earlier[0], items[0])
         items = [(earlier[0][0], items[0][1]), *items[1:]] if is_one else earlier + items
     return items
 
@@ -169,6 +176,10 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
         start += lead_in.end()  # "It was found that", "At noon on Monday"
     if tags[end : end + 1] == "," and (relative := re.search(",W[^,]*$", tags[start:end])):
         end = start + relative.start()
+    elif (who := re.match(".*[VXE].*N(W)R*[VXHE]", tags[start:end])) and (
+        named := phrase_before(sentence, start + who.start(1), "O")
+    ):
+        start = named[0][0]  # "fell on the docker who died"
     if start < floor < end - 1:
         start = floor
     if end - start > MAX_SPAN_TOKENS // 2:

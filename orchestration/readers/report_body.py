@@ -25,7 +25,7 @@ _LEFT_OUT = re.compile(
     r"(?:tableof)?contents|(?:listof)?(?:figures|tables)|glossary.*|abbreviations.*|(?:safety|new|previous)?recommendations?"
     r"|safetyactions?(?:taken)?|actions?taken|(?:key|safety)?lessons?(?:learne?[dt])?|whatwecanlearn|whomaybenefit"
     r"|citations?|references|bibliography|conductofthe(?:inquiry|investigation)|reportinformation|importantnotes"
-    r"|aboutthe.*(?:commission|branch|board|bureau)|notesabout.*|disclaimer|(?:relevant|applicable)(?:rules|regulations|legislation)"
+    r"|aboutthe.*(?:commission|branch|board|bureau)|notesabout.*|disclaimer|acknowledge?ments|(?:relevant|applicable)(?:rules|regulations|legislation)"
 )
 _OTHER_ACCIDENTS = re.compile(
     r"(?:previous|similar|other|related|earlier|and|or){1,3}(?:accidents?|incidents?|occurrences?|cases)"
@@ -34,7 +34,7 @@ _BACK_MATTER = re.compile(r"(?:appendix|appendices|annex|annexes)(?![a-z]{2})|re
 _KEPT = re.compile(
     r"(?:executive)?summary|synopsis|abstract|introduction|factualinformation|(?:the)?facts|narrative|background"
     r"|(?:casualty|accident)?analysis|(?:key|main)?findings?|conclusions?|(?:probable|root)?causes?|whathappened"
-    r"|whyithappened|contribut(?:ing|ory)factors|safetyissues?|sequenceofevents|discussion"
+    r"|whyithappened|contribut(?:ing|ory)factors|safetyissues?|sequenceofevents|discussion|datasummary"
 )
 _SHORTEST_REPORT = 3_000
 

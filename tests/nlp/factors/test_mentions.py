@@ -25,6 +25,8 @@ import pytest
         # Other senses
         ("The shaft failed due to metal fatigue.", {"equipment_failure"}),
         ("The bolt broke because of fatigue.", {"equipment_failure"}),
+        ("The shaft had a fatigue crack. Fatigue is hard to detect.", {"equipment_failure"}),
+        ("The shaft had a fatigue crack. The engineer's fatigue hid it.", {"equipment_failure", "fatigue"}),
         ("Fatigue cracks were found in the weld.", {"equipment_failure"}),
     ],
 )
