@@ -22,10 +22,10 @@ WORDED = ["local_time", "severity", "event", "location", "ship_list", "flag_list
 
 def coverage_checks(release: Release) -> Iterator[Check]:
     yield from _count_for_span(release)
-    repeated = release.before.dropna(subset="layout")
+    dates = release.known["occurred_on"]
+    repeated = dates[release.known["reference"].isin(release.records["reference"].to_numpy(object))]
     if len(repeated):
-        period = release.known["occurred_on"].between(repeated["occurred_on"].min(), repeated["occurred_on"].max())
-        due = release.known[period]
+        due = release.known[dates.between(repeated.min(), repeated.max())]
         yield _revised(release, due)
         yield from _gone(release, due)
 

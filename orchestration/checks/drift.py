@@ -9,6 +9,7 @@ from orchestration.checks.expect import Check, count_between, example_lines, few
 from orchestration.checks.limits import ERROR, WARNING, Tolerance, most_of
 from orchestration.checks.records import FAR_FROM_PORT_MILES
 from orchestration.checks.release import FEWEST_TO_COMPARE, Release
+from orchestration.checks.severity import in_vocabulary
 from orchestration.readers.geography.coast import miles_to_port
 
 TRAILING_RECORDS = 300
@@ -93,12 +94,17 @@ def _unknown_words(rows: pd.DataFrame, column: str, history: pd.Series) -> Check
     seen = _category(history).value_counts()
     # Good and Turing: as many new values are to be expected as have been seen just once.
     usual = (seen == 1).sum() / seen.sum()
+    limits = _limits(column, len(rows), usual, seen.sum())
+    unknown = ~_category(rows[column]).isin(seen.index)
+    if column == "severity":  # a short, closed list
+        unknown &= ~in_vocabulary(rows[column])
+        limits["warn_over"] = 0
     return few_rows(
         f"unknown_{NAMES[column]}",
         rows,
-        ~_category(rows[column]).isin(seen.index),
+        unknown,
         f"new records with a wording of the {_spoken(column)} that no earlier release had",
-        **_limits(column, len(rows), usual, seen.sum()),
+        **limits,
         usual=usual,
         advice="If the source has changed its wording, add the new words to vocabularies/ in the home.",
     )
@@ -113,9 +119,8 @@ def _shifted_mix(rows: pd.DataFrame, column: str, trailing: pd.Series) -> Check:
 
     @cache
     def bounds(category: str, tolerance: Tolerance) -> tuple[int, int]:
-        most, others = (
-            most_of(len(rows), p, len(earlier), tolerance) for p in (shares[category], 1 - shares[category])
-        )
+        usual = shares[category]
+        most, others = (most_of(len(rows), share, len(earlier), tolerance) for share in (usual, 1 - usual))
         if tolerance == ERROR and column not in ESSENTIAL and len(rows) < LARGEST_BATCH:
             return 0, max(most, int(len(rows) * LOST_SHARE))
         return len(rows) - others, most

@@ -34,17 +34,23 @@ class Release:
         return self.rows.dropna(subset="reference").drop_duplicates("reference")
 
     @cached_property
-    def known(self) -> pd.DataFrame:
-        """The latest earlier row of each reference, oldest accident first, with the `layout` that it came in."""
+    def latest(self) -> pd.DataFrame:
+        """The latest earlier row of each reference, with the `layout` that it came in."""
         frames = [
             reading.tables["accident_records"].filter(TYPES).drop_duplicates("reference").assign(layout=reading.layout)
             for _, reading in self.earlier
         ]
-        latest = pd.concat(frames or [self.rows[:0].assign(layout="")]).drop_duplicates("reference", keep="last")
-        latest = _compared(latest).assign(layout=latest["layout"].to_numpy()).dropna(subset="reference")
-        # Whatever an earlier release dated in the future would otherwise pass for the most recent records.
-        latest["occurred_on"] = latest["occurred_on"].mask(latest["occurred_on"] > self.last_possible_day)
-        return latest.sort_values(["occurred_on", "reference"], na_position="first", ignore_index=True)
+        if not frames:
+            return self.rows[:0].assign(layout="")
+        latest = pd.concat(frames).dropna(subset="reference").drop_duplicates("reference", keep="last")
+        return _compared(latest).assign(layout=latest["layout"].to_numpy())
+
+    @cached_property
+    def known(self) -> pd.DataFrame:
+        """The same, oldest accident first. Dates in the future are emptied, or they would pass for the latest."""
+        dates = self.latest["occurred_on"]
+        known = self.latest.assign(occurred_on=dates.mask(dates > self.last_possible_day))
+        return known.sort_values(["occurred_on", "reference"], na_position="first", ignore_index=True)
 
     @cached_property
     def new(self) -> pd.DataFrame:
@@ -54,7 +60,7 @@ class Release:
     @cached_property
     def before(self) -> pd.DataFrame:
         """What was known of each of `rows`: empty for a new reference."""
-        return self.known.set_index("reference").reindex(self.rows["reference"]).set_axis(self.rows.index)
+        return self.latest.set_index("reference").reindex(self.rows["reference"]).set_axis(self.rows.index)
 
     @property
     def last_possible_day(self) -> pd.Timestamp:

@@ -1,0 +1,181 @@
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.alerts import failures, outcome, release, up_to
+from benchmarks.release_faults import EVENT, IN_NEW_RECORDS, IN_OLD_RECORDS, SEVERITY, WHEN, WHERE, cells
+from orchestration.home import Delivery
+from orchestration.readers.gisis.layouts import CURRENT, LEGACY
+from orchestration.readers.ports import embedded_ports
+from orchestration.readers.reading import Reading, Reject
+
+YEAR, MONTH = pd.Period("2020"), pd.Period("2020-01")
+GRADES = {
+    "Very serious marine casualty": "Very serious",
+    "Marine casualty": "Serious",
+    "Marine incident": "Less serious",
+}
+
+FOUND_BY = {
+    "column added": "columns_added",
+    "column lost": "columns_lost",
+    "column renamed": "columns_lost",
+    "two columns exchanged": "unreadable_severity",
+    "half the severities empty": "empty_severity",
+    "positions empty": "empty_position",
+    "ship types empty": "empty_ship_types",
+    "dates all 1900-01-01": "undated",
+    "times all midnight": "empty_time",
+    "severities reworded": "unknown_severity",
+    "ship types as codes": "unknown_ship_types",
+    "a fifth of the dates in the future": "future_dates",
+    "a fifth of the rows twice": "repeated_references",
+    "every row again under a new reference": "copied_records",
+    "latitude and longitude swapped": "swapped_positions",
+    "east and west exchanged": "remote_positions",
+    "half the positions in the Sahara": "positions_on_land",
+    "positions at 0° 0°": "positions_on_land",
+    "only the first row": "record_count",
+    "all graded as incidents": "mix_of_severity",
+    "all graded very serious": "mix_of_severity",
+    "all events collisions": "mix_of_event",
+    "four in ten gone": "records_gone",
+    "only very serious ones exported": "records_gone",
+    "severities shuffled": "revised_records",
+    "positions shuffled": "revised_records",
+    "dates a year earlier": "revised_records",
+    "events emptied": "revised_records",
+    "references renumbered": "copied_records",
+}
+
+
+@pytest.fixture(scope="module")
+def export():
+    """Three synthetic years in the current GISIS layout."""
+    random, size = np.random.default_rng(0), 1000
+    ports = embedded_ports().sample(size, random_state=0)
+    times = pd.Timestamp("2018-01-01") + pd.to_timedelta(np.sort(random.integers(0, 1096 * 1440, size))[::-1], "min")
+
+    def angle(degrees, signs):
+        return f"{int(abs(degrees))}° {int(abs(degrees) % 1 * 60)}.00' {signs[degrees < 0]}"
+
+    columns = {
+        "Reference": [f"C{number:07}" for number in range(size)],
+        "Ships involved": [f"SHIP {number}" for number in range(size)],
+        "Flag Administrations": random.choice(["Malta", "Panama", "Norway"], size),
+        "Ship types": random.choice(["Container", "Fish Catching", "Bulk Dry"], size),
+        WHEN: times.strftime("%Y-%m-%d %H:%M"),
+        EVENT: random.choice(["Collision - with other ship", "Grounding - under power", "Fire", "Flooding"], size),
+        SEVERITY: random.choice(list(GRADES), size, p=[0.6, 0.3, 0.1]),
+        WHERE: [f"{angle(port.latitude, 'NS')} {angle(port.longitude, 'EW')}" for port in ports.itertuples()],
+        "Location": random.choice(["Port", "Coastal waters", ""], size),
+    }
+    return pd.DataFrame(columns).reindex(columns=list(CURRENT), fill_value="")
+
+
+@pytest.fixture(scope="module")
+def history(export):
+    return [release(*up_to(export, YEAR - 1))]
+
+
+def as_legacy(export):
+    renamed = export.assign(**{SEVERITY: export[SEVERITY].map(GRADES), EVENT: "Other words", WHERE: ""})
+    renamed = renamed.rename(columns=CURRENT).rename(columns={name: column for column, name in LEGACY.items() if name})
+    return renamed.loc[:, renamed.columns.notna()].reindex(columns=list(LEGACY), fill_value="")
+
+
+@pytest.mark.parametrize("fault", IN_NEW_RECORDS | IN_OLD_RECORDS)
+def test_each_fault_is_found_and_explained(export, history, fault):
+    sound, released = up_to(export, YEAR, since=YEAR if fault in IN_NEW_RECORDS else None)
+    failed = failures(release((IN_NEW_RECORDS | IN_OLD_RECORDS)[fault](sound), released), history)
+    finding = {finding.check: finding for finding in failed}[FOUND_BY[fault]]
+    assert finding.expected != finding.observed
+    assert finding.advice
+    assert finding.examples or fault.startswith("column")
+    assert outcome(failed) == ("warned" if fault == "column added" else "quarantined")
+
+
+NORMAL = {
+    "a month": lambda export: up_to(export, MONTH, since=MONTH)[0],
+    "a year": lambda export: up_to(export, YEAR, since=YEAR)[0],
+    "a later month, after a gap": lambda export: up_to(export, MONTH + 7, since=MONTH + 7)[0],
+    "everything again": lambda export: export,
+    "only some years again": lambda export: up_to(export, YEAR, since=YEAR - 1)[0],
+    "nothing new": lambda export: up_to(export, YEAR - 1)[0],
+    "gaps filled": cells("Location", lambda words: words.replace("", "Port")),
+    "only corrections": lambda export: cells(SEVERITY, "Marine incident")(up_to(export, YEAR - 1)[0][::25]),
+    "the header in capitals": lambda export: export.rename(columns=str.upper),
+}
+
+
+@pytest.mark.parametrize("case", NORMAL)
+def test_normal_releases_raise_nothing(export, history, case):
+    assert failures(release(NORMAL[case](export), date(2021, 1, 1)), history) == []
+
+
+def test_a_first_load_and_old_accidents_added_late_raise_nothing(export):
+    latest = release(*up_to(export, YEAR, since=YEAR))
+    late = cells(EVENT, "")(up_to(export, YEAR - 1)[0])
+    assert failures(latest, []) + failures(release(late, date(2021, 2, 1)), [latest]) == []
+
+
+def test_a_new_layout_passes_but_its_severities_are_still_compared(export):
+    legacy = [release(as_legacy(up_to(export, YEAR - 1)[0]), date(2020, 1, 1))]
+    assert legacy[0][1].layout == "gisis_legacy"
+    assert failures(release(export, date(2021, 1, 1)), legacy) == []
+    shuffled = release(IN_OLD_RECORDS["severities shuffled"](export), date(2021, 1, 1))
+    assert [finding.check for finding in failures(shuffled, legacy) if finding.blocks] == ["revised_records"]
+
+
+def test_a_fault_in_the_newest_month_is_not_diluted_by_a_cumulative_export(export, history):
+    month, released = up_to(export, MONTH, since=MONTH)
+    spoilt = pd.concat([IN_NEW_RECORDS["latitude and longitude swapped"](month), up_to(export, MONTH - 1)[0]])
+    assert outcome(failures(release(spoilt, released), history)) == "quarantined"
+
+
+def test_too_many_accidents_for_a_month(export, history):
+    squeezed = cells(WHEN, lambda text: "2020-01-1" + text.str[9:])(up_to(export, YEAR, since=YEAR)[0])
+    failed = failures(release(squeezed, date(2020, 2, 1)), history)
+    assert [finding.check for finding in failed if finding.blocks] == ["record_count"]
+
+
+def test_one_odd_row_warns_once_and_never_quarantines(export, history):
+    odd, released = up_to(export, MONTH)
+    odd.loc[odd.index[0], [WHEN, SEVERITY, WHERE]] = "2031-01-05 10:00", "Grave", "23° 10.00' N 10° 20.00' E"
+    first = release(odd, released)
+    failed = {finding.check: finding for finding in failures(first, history)}
+    assert (set(failed), outcome(failed.values())) == ({"future_dates", "unknown_severity"}, "warned")
+    reference = odd["Reference"].iloc[0]
+    assert failed["future_dates"].examples == [f"row: 2, reference: {reference}, occurred_on: 2031-01-05"]
+    assert failures(release(odd, date(2020, 3, 1)), [*history, first]) == []
+
+
+def other(kind, **facts):
+    reading = replace(Reading("layout", "source", 2000), **facts)
+    return Delivery("id", kind, Path("file"), "", date(2020, 1, 1), "layout", "source"), reading
+
+
+@pytest.mark.parametrize("kind", ["accidents", "ships", "inspections", "ports", "weather", "reports", "ais"])
+@pytest.mark.parametrize("rejects", [[], [Reject(2, "no key", "a,b")]])
+def test_a_delivery_without_usable_records_never_passes(kind, rejects):
+    failed = failures(other(kind, records=len(rejects), rejects=rejects), [])
+    assert [finding.check for finding in failed if finding.blocks] == ["not_empty"]
+
+
+@pytest.mark.parametrize(
+    ("delivery", "check", "level"),
+    [
+        (other("ships", rejects=[Reject(2, "no key", "a,b")] * 200), "rejected_records", "warning"),
+        (other("ships", rejects=[Reject(2, "no key", "a,b")] * 1200), "rejected_records", "error"),
+        (other("ships", tables={"ships": pd.DataFrame()}, columns=("imo",)), "columns_lost", "warning"),
+        (other("ports", records=50), "whole_world", "warning"),
+        (other("weather", columns=("sst",)), "wind_or_waves", "warning"),
+    ],
+)
+def test_other_kinds(delivery, check, level):
+    earlier = [other("ships", columns=("imo", "name"))]
+    assert [(finding.check, finding.level) for finding in failures(delivery, earlier)] == [(check, level)]

@@ -1,0 +1,31 @@
+import pandas as pd
+import pytest
+
+from benchmarks.alerts import export_cells, failures, outcome, planted_in_period, real_files, replay
+
+pytestmark = pytest.mark.real_data
+
+
+@pytest.fixture(scope="module")
+def export(real_data):
+    return export_cells(real_data)
+
+
+def test_the_real_downloads_raise_nothing(real_data):
+    assert {name: failed for name, *case in real_files(real_data) if (failed := failures(*case))} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", ["M", "Y"])
+def test_a_replay_quarantines_nothing_and_seldom_warns(export, step):
+    outcomes = [outcome(failed) for _, failed in replay(export, pd.period_range("2015-01", "2023-12", freq=step))]
+    assert "quarantined" not in outcomes
+    assert outcomes.count("warned") <= len(outcomes) / 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("period", ["2022-03", "2017"])
+def test_every_planted_fault_is_caught(export, period):
+    found = planted_in_period(export, pd.Period(period))
+    assert len(found) >= 15
+    assert [fault for fault, failed in found.items() if not failed] == []
