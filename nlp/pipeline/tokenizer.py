@@ -1,11 +1,14 @@
 """Cleaning, and the default pipeline's tokenizer."""
 
 import re
+import unicodedata
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
+)
 _SENTENCE_END = tuple(".!?:;")
 _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|that|from))$")
 _BULLET = re.compile(
@@ -21,7 +24,7 @@ def clean(text: str) -> str:
     """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined."""
     parts: list[str] = []
     last = ""
-    for raw in _INVISIBLE.sub("", text).splitlines():
+    for raw in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines():
         line = " ".join(raw.split())
         bullet = _BULLET.match(line)
         if bullet:

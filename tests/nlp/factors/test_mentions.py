@@ -21,6 +21,7 @@ import pytest
         ),
         ("The Coast Guard rescued all five crew.", {"sar_support"}),
         ("The mate was fa\u200btigued.", {"fatigue"}),
+        ("The mate was \x1b[31munqualiﬁed\x1b[0m.", {"crew_incompetence"}),
         ("There was a lack of\nsleep on board.", {"fatigue"}),
         # Other senses
         ("The shaft failed due to metal fatigue.", {"equipment_failure"}),
