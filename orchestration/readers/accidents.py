@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orchestration.errors import InputError
+from orchestration.errors import UnknownLayout
 from orchestration.readers.gisis.layouts import HEADERS, recognise
 from orchestration.readers.gisis.quotes import escape_stray_quotes
 from orchestration.readers.gisis.records import read_gisis
@@ -25,7 +25,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
     if reading := read_built_in(table, options):
         return reading
     shown = ", ".join(name[:40] for name in table.header[:COLUMNS_SHOWN])
-    raise InputError(
+    raise UnknownLayout(
         f"{path.name} has no known accident layout (GISIS, MAIB or HELCOM): its header begins {shown}. "
         "Check the kind of delivery, or describe the columns in a file given as --mapping."
     )

@@ -36,7 +36,7 @@ sources:
           - {name: flag_list, data_type: varchar, description: "GISIS only. The ships' flags, joined by commas."}
           - {name: ship_type_list, data_type: varchar, description: "GISIS only. The ships' types, joined by commas."}
           - {name: described_ship_type, data_type: varchar, description: "Legacy GISIS only. The type of one ship, not always the first listed."}
-          - {name: described_gross_tonnage, data_type: varchar, description: Legacy GISIS only. The tonnage of that ship.}
+          - {name: described_gross_tonnage, data_type: double, description: Legacy GISIS only. The tonnage of that ship.}
           - {name: described_class_society, data_type: varchar, description: Legacy GISIS only. The class society of that ship.}
           - {name: delivered, data_type: varchar, description: '{{ doc("delivered") }}'}
 
@@ -58,3 +58,26 @@ sources:
           - {name: gross_tonnage, data_type: double, description: Gross tonnage as delivered.}
           - {name: year_built, data_type: integer, description: Year built as delivered.}
           - {name: class_society, data_type: varchar, description: "The source's words, or a declared state."}
+
+  - name: derived
+    schema: derived
+    tables:
+      - name: user_corrections
+        description: One row per line of the home's corrections.csv, checked and in the warehouse's spelling.
+        columns:
+          - {name: line, data_type: bigint, description: '{{ doc("fusion_line") }}'}
+          - {name: record, data_type: varchar, description: "A reference, alone or as source:reference."}
+          - {name: ship, data_type: varchar, description: A ship's name or IMO number; NULL for the subject ship.}
+          - {name: field, data_type: varchar, description: "The field to set, or exclude, same_as or different_from."}
+          - {name: is_about_ship, data_type: boolean, description: Whether the field belongs to a ship.}
+          - {name: value, data_type: varchar, description: The new value; NULL makes it unknown.}
+          - {name: reason, data_type: varchar, description: The analyst's reason.}
+
+      - name: user_vocabulary
+        description: One row per term of the files in the home's vocabularies folder.
+        columns:
+          - {name: file_name, data_type: varchar, description: The file that holds the term.}
+          - {name: field, data_type: varchar, description: '{{ doc("fusion_vocabulary_field") }}'}
+          - {name: words, data_type: varchar, description: '{{ doc("fusion_words") }}'}
+          - {name: state, data_type: varchar, description: '{{ doc("fusion_state") }}'}
+          - {name: is_keyword, data_type: boolean, description: '{{ doc("fusion_is_keyword") }}'}

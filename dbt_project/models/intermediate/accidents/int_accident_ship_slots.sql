@@ -1,0 +1,50 @@
+with ships as (
+    select
+        reports.accident_id,
+        reports.reference_no,
+        ships.*,
+        min(reports.reference_no) over (partition by accident_id) as first_no,
+        max(ships.ships) over (partition by accident_id) as most_ships,
+        count(distinct ships.imo) over (partition by accident_id) as numbers,
+        min(ships.imo) over (partition by accident_id, ships.name_key) as imo_of_name
+    from {{ ref('int_reference_ships') }} as ships
+    inner join {{ ref('int_accident_references') }} as reports using (source, reference)
+),
+
+identified as (
+    select
+        *,
+        case
+            -- Merged references share a ship, so if each has just one, it is that one.
+            when most_ships = 1 and numbers <= 1 then 'sole'
+            when imo is not null then 'imo ' || imo
+            when name_key is not null then coalesce('imo ' || imo_of_name, 'name ' || name_key)
+            -- A nameless ship of a further reference may be any of the others, so it is not counted again.
+            when reference_no = first_no then slot
+        end as ship
+    from ships
+),
+
+-- The subject is ship 1. Nothing in this order depends on what happened to a ship, nor on its tonnage or class,
+-- which are recorded mostly for the ship that was harmed.
+numbered as (
+    select
+        accident_id,
+        ship,
+        row_number() over (
+            partition by accident_id
+            order by
+                min(reference_no),
+                bool_or(imo is not null) desc,
+                min(imo),
+                min(name_key) nulls last,
+                ship
+        )::integer as ship_no
+    from identified
+    where ship is not null
+    group by accident_id, ship
+)
+
+select accident_id, ship_no, source, reference, slot, imo, name_key
+from identified
+inner join numbered using (accident_id, ship)

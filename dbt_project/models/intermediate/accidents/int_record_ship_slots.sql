@@ -1,0 +1,93 @@
+with listed as (
+    select
+        *,
+        count(*) over (partition by record_no) as ships,
+        imo is null and name_key is null as is_anonymous,
+        min(imo) over (partition by record_no, name_key) as imo_of_name
+    from {{ ref('int_record_ships') }}
+    where ship_no > 0
+),
+
+-- The ships of a reference are those of the latest record that names any. A source that keys its ships may spread
+-- them over records, and then all count.
+rostered as (
+    select
+        *,
+        case
+            when ship_key is not null then 'key ' || ship_key
+            when imo is not null then 'imo ' || imo
+            when name_key is not null then coalesce('imo ' || imo_of_name, 'name ' || name_key)
+            else 'number ' || ship_no
+        end as slot
+    from listed
+    qualify
+        ship_key is not null
+        or dense_rank() over (
+            partition by source, reference order by ship_key is null, name is null and imo is null, record_no desc
+        ) = 1
+),
+
+roster as (
+    select *, count(distinct slot) over (partition by source, reference) as slots from rostered
+),
+
+candidates as (
+    select
+        listed.record_no,
+        listed.ship_no,
+        roster.slot,
+        case
+            when listed.record_no = roster.record_no then if(listed.ship_no = roster.ship_no, 1, null)
+            when listed.ship_key != roster.ship_key then null
+            when listed.ship_key = roster.ship_key or listed.imo = roster.imo then 2
+            when listed.name_key = roster.name_key then 3
+            when listed.imo != roster.imo then null
+            when listed.ships = 1 and roster.slots = 1 then 4
+            when listed.ships = roster.ships and listed.ship_no = roster.ship_no
+                and (listed.name is null or roster.name is null or listed.is_anonymous and roster.is_anonymous) then 5
+        end as strength
+    from listed
+    inner join roster using (source, reference)
+),
+
+matched as (
+    select record_no, ship_no, first(slot order by strength, slot) as slot
+    from candidates
+    where strength is not null
+    group by all
+),
+
+known as (
+    select
+        source,
+        reference,
+        slot,
+        count(imo) > 0 as has_imo,
+        arg_max(ship_type, record_no) as ship_type,
+        count(*) over (partition by source, reference) as ships
+    from matched
+    inner join listed using (record_no, ship_no)
+    group by source, reference, slot
+),
+
+-- The legacy layout describes one ship without saying which. It gets a slot only if a single ship fits.
+fits as (
+    select
+        described.record_no,
+        known.slot,
+        known.ships = 1 or (
+            (described.ship_type = known.ship_type) is not false
+            and case
+                when described.gross_tonnage >= 500 then known.has_imo
+                when described.gross_tonnage < 100 then not known.has_imo or described.ship_type = known.ship_type
+                else true
+            end
+        ) is true as does_fit
+    from {{ ref('int_record_ships') }} as described
+    inner join known using (source, reference)
+    where described.ship_no = 0
+)
+
+select record_no, ship_no, slot from matched
+union all
+select record_no, 0, min(slot) from fits where does_fit group by record_no having count(*) = 1

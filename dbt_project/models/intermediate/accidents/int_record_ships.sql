@@ -1,0 +1,64 @@
+{% set merchant = "('cargo', 'bulk_carrier', 'container', 'tanker')" %}
+
+with delivered as (
+    from {{ ref('stg_gisis__ships') }}
+    union all by name
+    from {{ source('landing', 'accident_record_ships') }}
+),
+
+words as (
+    select field, words, state from {{ ref('int_accident_words') }}
+),
+
+translated as (
+    select
+        records.record_no,
+        records.source,
+        records.reference,
+        ships.ship_no,
+        ships.ship_key,
+        ships.name,
+        -- Spaces are dropped too: ZHE DAI YU 11498 is also written ZHEDAIYU11498.
+        if(placeholders.term is null, replace({{ plain_words('ships.name') }}, ' ', ''), null) as name_key,
+        ships.imo as delivered_imo,
+        {{ valid_imo('ships.imo') }} as imo,
+        ships.mmsi as delivered_mmsi,
+        {{ valid_mmsi('ships.mmsi') }} as mmsi,
+        coalesce(ships.flag, ships.unaligned_flags) as delivered_flag,
+        flags.state as flag,
+        ships.unaligned_flags is not null as has_unaligned_flags,
+        coalesce(ships.ship_type, ships.unaligned_ship_types) as delivered_ship_type,
+        types.state as ship_type,
+        ships.unaligned_ship_types is not null as has_unaligned_ship_types,
+        ships.class_society as delivered_class_society,
+        societies.state as class_society,
+        nullif(ships.gross_tonnage, 0) as delivered_gross_tonnage,
+        ships.year_built as delivered_year_built,
+        if(
+            ships.year_built between 1800 and coalesce(year(records.occurred_on), records.occurred_year, year(records.released)),
+            ships.year_built,
+            null
+        ) as year_built,
+        -- Legacy GISIS has 11.662 for a container ship of 11,662 GT, but also 2.581 for a skiff.
+        ships.ship_no = 0 and ships.gross_tonnage < 1000 and round(ships.gross_tonnage, 2) != ships.gross_tonnage
+        and coalesce(types.state in {{ merchant }} or types.state = 'passenger', contains(records.ship_list, '(IMO '))
+            as has_thousands_mark
+    from delivered as ships
+    inner join {{ ref('int_accident_records') }} as records using (delivery, "row")
+    left join words as flags on flags.field = 'flag' and ships.flag = flags.words
+    left join words as types on types.field = 'ship_type' and ships.ship_type = types.words
+    left join words as societies on societies.field = 'class_society' and ships.class_society = societies.words
+    left join (select distinct term from {{ ref('int_vocabulary') }} where field = 'ship_name') as placeholders
+        on ' ' || {{ plain_words('ships.name') }} || ' ' = placeholders.term
+)
+
+select
+    *,
+    case
+        when has_thousands_mark then round(delivered_gross_tonnage * 1000)
+        -- The largest ship ever measured has just under 500,000 GT.
+        when delivered_gross_tonnage not between 0.1 and 500000 then null
+        when ship_type in ('bulk_carrier', 'container') and delivered_gross_tonnage < 100 then null
+        else delivered_gross_tonnage
+    end as gross_tonnage
+from translated

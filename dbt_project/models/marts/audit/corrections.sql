@@ -1,0 +1,46 @@
+with reports as (
+    select * from {{ ref('int_accident_references') }}
+),
+
+accidents as (
+    select accident_id, source, reference from {{ ref('int_accidents') }}
+),
+
+severities as (
+    select accident_id, value from {{ ref('int_accident_values') }} where field = 'severity'
+),
+
+changes as (
+    -- A fault that several deliveries repeat is listed once, at its latest record.
+    select source, reference, field, delivered as old, value as new, rule, max(record_no) as record_no
+    from {{ ref('int_record_values') }}
+    where rule is not null
+    group by all
+
+    union all by name
+    select reports.source, reports.reference, 'reference' as field, reports.reference as old, accidents.reference as new,
+        'merged: ' || merge_rule as rule
+    from reports
+    inner join accidents using (accident_id)
+    where merge_rule is not null
+
+    union all by name
+    select own.source, own.reference, own.field, own.value as old, severities.value as new, own.record_no,
+        'merged: the gravest severity in the leading source wins' as rule
+    from {{ ref('int_reference_values') }} as own
+    inner join reports using (source, reference)
+    inner join severities using (accident_id)
+    where own.field = 'severity' and own.value != severities.value
+
+    union all by name
+    select accidents.source, accidents.reference, field, replaced as old, value as new, 'analyst: ' || method as rule
+    from {{ ref('int_fused_values') }} as fused
+    inner join accidents using (accident_id)
+    where fused.source = 'analyst'
+)
+
+select changes.reference as record, field, old, new, rule, changes.source, accident_id, records.delivery, records."row"
+from changes
+left join reports using (source, reference)
+left join {{ ref('int_accident_records') }} as records on changes.record_no = records.record_no
+order by all

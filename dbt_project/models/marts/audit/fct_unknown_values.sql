@@ -1,0 +1,13 @@
+with idle_lines as (
+    select * from {{ ref('int_analyst_lines') }} as lines
+    where
+        reference is null
+        or (field in ('same_as', 'different_from') and other_reference is null)
+        or (is_about_ship and ship is not null and line not in (select line from {{ ref('int_analyst_values') }}))
+)
+
+select field, words as value, records from {{ ref('int_accident_words') }} where not is_known
+union all
+select 'corrections.csv', 'row ' || line || ' is not applied: ' || concat_ws(', ', record, ship, field, value), 1
+from idle_lines
+order by records desc, field, value

@@ -1,0 +1,14 @@
+with reasons as (
+    select delivery, "row", groups.reject_reason as reason
+    from {{ ref('int_accident_records') }}
+    inner join {{ ref('int_reference_groups') }} as groups using (source, reference)
+    where groups.reject_reason is not null
+)
+
+select delivery, "row", reason, delivered from {{ source('landing', 'rejects') }}
+union all
+select delivery, "row", if(records.reference is null, 'no reference', reasons.reason) as reason, records.delivered
+from {{ source('landing', 'accident_records') }} as records
+left join reasons using (delivery, "row")
+where records.reference is null or reasons.reason is not null
+order by delivery, "row"

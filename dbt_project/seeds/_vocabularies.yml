@@ -1,0 +1,31 @@
+seeds:
+  - name: states
+    description: One row per state of each categorical variable, in order. SQL, checks and learners all read it.
+    data_tests: [{is_key: {arguments: {columns: [variable, state]}}}]
+    columns:
+      - {name: variable, description: The variable.}
+      - {name: state, description: A lower-case identifier.}
+
+  - name: vocabulary
+    description: One row per wording that is matched as a whole. The field `any` holds the ways to write unknown.
+    columns:
+      - {name: field, description: '{{ doc("fusion_vocabulary_field") }}'}
+      - {name: words, description: '{{ doc("fusion_words") }}'}
+      - {name: state, description: '{{ doc("fusion_state") }}'}
+      - {name: note, description: "Why, where that is not plain."}
+
+  - name: keyword_rules
+    description: One row per group of keywords, for wordings that the vocabulary lacks.
+    columns:
+      - {name: field, description: '{{ doc("fusion_vocabulary_field") }}'}
+      - {name: priority, description: The lowest wins; within one the leftmost keyword in the words.}
+      - {name: state, description: The declared state.}
+      - {name: keywords, description: Words or phrases joined by |. A final * matches any ending.}
+
+  - name: flags
+    description: One row per flag state, with its ISO 3166 codes and usual names.
+    data_tests: [{is_key: {arguments: {columns: [flag]}}}]
+    columns:
+      - {name: flag, description: '{{ doc("flag") }}'}
+      - {name: alpha_2, description: The two-letter code.}
+      - {name: names, description: "Names in plain words, joined by |."}

@@ -1,0 +1,1 @@
+select * from {{ ref('fct_deliveries') }} where records != loaded + merged + rejected
