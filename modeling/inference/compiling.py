@@ -21,9 +21,14 @@ def kernel(function: Callable[..., Any]) -> Any:
     setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
         # Given a folder that it cannot write to, Numba would write inside the package instead.
-        return numba.njit(cache=os.access(folder, os.W_OK), **_OPTIONS)(function)  # type: ignore[call-overload]
+        compiled = numba.njit(cache=os.access(folder, os.W_OK), **_OPTIONS)(function)  # type: ignore[call-overload]
     finally:
         numba.config.CACHE_DIR = setting  # type: ignore[attr-defined]
+    # Before it reads the cache, Numba imports its whole compiler and SciPy: half the time of a cold query, and of no
+    # use to finished code that needs no runtime. Go straight to the reading.
+    if hasattr(getattr(compiled, "_cache", None), "_load_overload"):
+        compiled._cache.load_overload = compiled._cache._load_overload
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:

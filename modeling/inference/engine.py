@@ -79,6 +79,11 @@ class Engine:
         self._run(tables, task, rows)
         return rows.log_likelihood, rows.marginals
 
+    def log_likelihoods(
+        self, tables: np.ndarray, codes: np.ndarray, likelihoods: np.ndarray | None = None
+    ) -> np.ndarray:
+        return self.posteriors(tables, codes, self._whole, likelihoods)[0]
+
     def expected_counts(
         self, tables: np.ndarray, codes: np.ndarray, weights: np.ndarray, keep_barren: bool
     ) -> tuple[np.ndarray, np.ndarray]:

@@ -23,19 +23,27 @@ def select_table(graph: Graph, scratch: Scratch, variable: int) -> None:
 @inlined
 def select_message(graph: Graph, scratch: Scratch, sender: int) -> None:
     stride = 1
-    for axis in range(scratch.slots[sender].width - 1, 0, -1):
+    for axis in range(1, scratch.slots[sender].width):
         variable = scratch.scopes[sender, axis]
         scratch.slots[variable].stride = stride
         stride *= graph.nodes[variable].states
 
 
 @inlined
-def align(graph: Graph, scratch: Scratch, bucket: int) -> tuple[int, int]:
-    """List the selected factor's offsets, and clear the selection. Returns the size and the number of blocks."""
+def message_ends_at(scratch: Scratch, sender: int, variable: int) -> bool:
+    return scratch.scopes[sender, scratch.slots[sender].width - 1] == variable
+
+
+@inlined
+def align(graph: Graph, scratch: Scratch, bucket: int, axes: int) -> tuple[int, int]:
+    """List the selected factor's offsets along a clique's first axes, and clear the selection.
+
+    Returns the size and the number of blocks.
+    """
     offsets = scratch.offsets
     offsets[0] = 0
     block, length = 0, 1
-    for axis in range(scratch.slots[bucket].width - 1, -1, -1):
+    for axis in range(axes):
         if block == 0 and length >= _BLOCK:
             block, length = length, 1
             offsets[block] = 0

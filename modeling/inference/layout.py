@@ -26,7 +26,7 @@ SLOT = _record(
     "free needed "  # Is it summed over? Does its table count?
     "leader relevant "  # Union-find over the free variables that tables join.
     "rank fill stamp "  # Its place in the elimination order, and notes for finding that.
-    "bucket next_table "  # Where its table goes, and the next table there.
+    "bucket last next_table "  # Where its table goes, the table's last free variable, and the next table there.
     "first_table first_message next_message "  # What its bucket holds, as linked lists.
     "width cells wanted "  # Its clique, and whether the backward pass must reach it.
     "clique upward downward "  # Offsets in the pool.
@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
     """One thread's working memory."""
 
     slots: np.ndarray
-    scopes: np.ndarray  # Each bucket's variables, its own first; the last varies fastest.
+    scopes: np.ndarray  # Each bucket's variables, in the order of elimination; the first varies fastest.
     order: np.ndarray
     neighbours: np.ndarray
     links: np.ndarray

@@ -3,13 +3,13 @@
 import numpy as np
 
 from modeling.inference.compiling import inlined
-from modeling.inference.layout import MAX_AXES, Graph, Scratch
+from modeling.inference.layout import MAX_AXES, NONE, Graph, Scratch, Task
 
 _HOPELESS = 2**62
 
 
 @inlined
-def reorder(graph: Graph, scratch: Scratch, count: int) -> None:
+def reorder(graph: Graph, task: Task, scratch: Scratch, count: int) -> None:
     """Rearrange `scratch.order[:count]`, the row's free variables."""
     slots, order, links, around = scratch.slots, scratch.order, scratch.links, scratch.neighbours
     _link_families(graph, scratch, count)
@@ -18,7 +18,7 @@ def reorder(graph: Graph, scratch: Scratch, count: int) -> None:
         for place in range(done, count):
             slot = slots[order[place]]
             if slot.fill < 0:
-                slot.fill = _fill(graph, scratch, order[place], done, count)
+                slot.fill = _fill(graph, task, scratch, order[place], done, count)
             if slot.fill < slots[order[best]].fill:
                 best = place
         chosen = order[best]
@@ -65,8 +65,10 @@ def _list_neighbours(scratch: Scratch, variable: int, start: int, stop: int) -> 
 
 
 @inlined
-def _fill(graph: Graph, scratch: Scratch, variable: int, start: int, stop: int) -> int:
-    """The weight of the links to add, with the size of the clique to break ties."""
+def _fill(graph: Graph, task: Task, scratch: Scratch, variable: int, start: int, stop: int) -> int:
+    """The weight of the links to add, then the size of the clique. A target loses ties: the later it goes, the
+    less of the backward pass it needs.
+    """
     degree = _list_neighbours(scratch, variable, start, stop)
     if degree >= MAX_AXES:
         return _HOPELESS
@@ -78,4 +80,4 @@ def _fill(graph: Graph, scratch: Scratch, variable: int, start: int, stop: int) 
         for j in range(i):
             if not scratch.links[around[i], around[j]]:
                 weight += states * graph.nodes[around[j]].states
-    return _HOPELESS if cells >= 2**28 else weight * 2**28 + np.int64(cells)
+    return _HOPELESS if cells >= 2**28 else weight * 2**29 + 2 * np.int64(cells) + (task.columns[variable] != NONE)

@@ -22,7 +22,7 @@ def plan(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray, thorough
     count = cells = usual_cells = 0
     for attempt in range(3):  # The usual order; one for this row; the usual one again, if that was better.
         if attempt == 1:
-            reorder(graph, scratch, count)
+            reorder(graph, task, scratch, count)
         else:
             count = 0
             for variable in graph.usual_order:
@@ -99,13 +99,14 @@ def _fill_buckets(graph: Graph, scratch: Scratch, count: int) -> None:
     for variable in range(len(slots)):
         slot = slots[variable]
         if slot.needed:
-            first = count
+            first, last = count, 0
             for member in range(graph.nodes[variable].first, graph.nodes[variable].last):
                 other = slots[graph.members[member].variable]
                 first = min(first, other.rank if other.free else count)
+                last = max(last, other.rank if other.free else 0)
             slot.bucket = NONE
             if first < count:
-                slot.bucket = scratch.order[first]
+                slot.bucket, slot.last = scratch.order[first], scratch.order[last]
                 slot.next_table = slots[slot.bucket].first_table
                 slots[slot.bucket].first_table = variable
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modeling.inference.compiling import inlined, kernel
-from modeling.inference.factors import align, multiply, project, select_message, select_table
+from modeling.inference.factors import align, message_ends_at, multiply, project, select_message, select_table
 from modeling.inference.layout import NONE, SOFT, Graph, Rows, Scratch, Task
 from modeling.inference.planning import plan
 
@@ -92,39 +92,54 @@ def _slice_tables(graph: Graph, tables: np.ndarray, scratch: Scratch) -> float:
 def _eliminate(
     graph: Graph, tables: np.ndarray, scratch: Scratch, rows: Rows, row: int, bucket: int
 ) -> tuple[float, float]:
-    """Multiply a bucket's factors and sum its variable out. Returns the message's total, and the log of its scale."""
+    """Multiply a bucket's factors and sum its variable out. Returns the message's total, and the log of its scale.
+
+    The clique grows an axis at a time, and each factor joins as soon as it fits, while the clique is still small.
+    """
     slots, pool, node = scratch.slots, scratch.pool, graph.nodes[bucket]
     slot = slots[bucket]
-    clique, upward, separator = slot.clique, slot.upward, slot.downward - slot.upward
+    clique, upward, states = slot.clique, slot.upward, node.states
     total = log_scale = 0.0
     for attempt in range(2):
         logs = attempt == 1
-        for state in range(node.states):
+        for state in range(states):
             initial = 1.0
             if slot.finding == SOFT:
                 initial = rows.likelihoods[min(row, len(rows.likelihoods) - 1), node.likelihood + state]
-            initial = np.log(initial) if logs else initial
-            for cell in range(clique + state * separator, clique + (state + 1) * separator):
-                pool[np.uintp(cell)] = initial
+            pool[clique + state] = np.log(initial) if logs else initial
 
-        table, sender = slot.first_table, slot.first_message
-        while table != NONE or sender != NONE:
-            if table != NONE:
-                select_table(graph, scratch, table)
-                factor, base, table = tables, slots[table].base, slots[table].next_table
-            else:
-                select_message(graph, scratch, sender)
-                factor, base, sender = pool, slots[sender].upward, slots[sender].next_message
-            block, blocks = align(graph, scratch, bucket)
-            multiply(scratch, clique, block, blocks, factor, base, logs)
+        length = states
+        for axis in range(slot.width):
+            variable = scratch.scopes[bucket, axis]
+            if axis > 0:
+                for state in range(1, graph.nodes[variable].states):
+                    for cell in range(clique, clique + length):
+                        pool[np.uintp(cell + state * length)] = pool[np.uintp(cell)]
+                length *= graph.nodes[variable].states
+            table, sender = slot.first_table, slot.first_message
+            while table != NONE or sender != NONE:
+                if table != NONE:
+                    current, table = table, slots[table].next_table
+                    if slots[current].last != variable:
+                        continue
+                    select_table(graph, scratch, current)
+                    factor, base = tables, slots[current].base
+                else:
+                    current, sender = sender, slots[sender].next_message
+                    if not message_ends_at(scratch, current, variable):
+                        continue
+                    select_message(graph, scratch, current)
+                    factor, base = pool, slots[current].upward
+                block, blocks = align(graph, scratch, bucket, axis + 1)
+                multiply(scratch, clique, block, blocks, factor, base, logs)
         if logs:
             log_scale = _leave_logarithms(pool, clique, upward)
 
         total = 0.0
-        for cell in range(separator):
+        for cell in range(slot.downward - upward):
             value = 0.0
-            for state in range(node.states):
-                value += pool[np.uintp(clique + state * separator + cell)]
+            for state in range(states):
+                value += pool[np.uintp(clique + cell * states + state)]
             pool[np.uintp(upward + cell)] = value if value > _NEGLIGIBLE else 0.0
             total += value
         if _SMALL < total < 1 / _SMALL:
@@ -146,40 +161,50 @@ def _leave_logarithms(pool: np.ndarray, start: int, stop: int) -> float:
 def _distribute(
     graph: Graph, task: Task, scratch: Scratch, rows: Rows, counts: np.ndarray, row: int, bucket: int
 ) -> None:
-    """Turn a clique into the posterior of its variables, and pass that on to the bucket's tables and senders."""
-    slots, pool = scratch.slots, scratch.pool
+    """Turn a clique into the posterior of its variables, and pass that on to the bucket's tables and senders.
+
+    The clique shrinks as it grew, and ends as the posterior of the bucket's own variable.
+    """
+    slots, pool, states = scratch.slots, scratch.pool, graph.nodes[bucket].states
     slot = slots[bucket]
-    clique, upward, downward, separator = slot.clique, slot.upward, slot.downward, slot.downward - slot.upward
+    clique, upward, downward = slot.clique, slot.upward, slot.downward
     if slot.width == 1:
         pool[downward] = 1.0
-    for cell in range(separator):
+    for cell in range(downward - upward):
         sent = pool[np.uintp(upward + cell)]
-        pool[np.uintp(downward + cell)] = pool[np.uintp(downward + cell)] / sent if sent > 0 else 0.0
-    for state in range(graph.nodes[bucket].states):
-        first = clique + state * separator
-        for cell in range(separator):
-            pool[np.uintp(first + cell)] *= pool[np.uintp(downward + cell)]
-        if task.columns[bucket] != NONE:
-            share = 0.0
-            for cell in range(first, first + separator):
-                share += pool[np.uintp(cell)]
-            rows.marginals[row, task.columns[bucket] + state] = min(share, 1.0)
+        ratio = pool[np.uintp(downward + cell)] / sent if sent > 0 else 0.0
+        for state in range(states):
+            pool[np.uintp(clique + cell * states + state)] *= ratio
 
-    table, sender = slot.first_table if len(counts) else NONE, slot.first_message
-    while table != NONE or sender != NONE:
-        if table != NONE:
-            select_table(graph, scratch, table)
-            factor, base, weight, table = counts, slots[table].base, rows.weights[row], slots[table].next_table
-        else:
-            current, sender = sender, slots[sender].next_message
-            if not (len(counts) or slots[current].wanted):
-                continue
-            select_message(graph, scratch, current)
-            factor, base, weight = pool, slots[current].downward, 1.0
-            for cell in range(base, 2 * base - slots[current].upward):
-                pool[np.uintp(cell)] = 0.0
-        block, blocks = align(graph, scratch, bucket)
-        project(scratch, clique, block, blocks, factor, base, weight)
+    length = slot.cells
+    for axis in range(slot.width - 1, -1, -1):
+        variable = scratch.scopes[bucket, axis]
+        table, sender = slot.first_table if len(counts) else NONE, slot.first_message
+        while table != NONE or sender != NONE:
+            if table != NONE:
+                current, table = table, slots[table].next_table
+                if slots[current].last != variable:
+                    continue
+                select_table(graph, scratch, current)
+                factor, base, weight = counts, slots[current].base, rows.weights[row]
+            else:
+                current, sender = sender, slots[sender].next_message
+                if not (message_ends_at(scratch, current, variable) and (len(counts) or slots[current].wanted)):
+                    continue
+                select_message(graph, scratch, current)
+                factor, base, weight = pool, slots[current].downward, 1.0
+                for cell in range(base, 2 * base - slots[current].upward):
+                    pool[np.uintp(cell)] = 0.0
+            block, blocks = align(graph, scratch, bucket, axis + 1)
+            project(scratch, clique, block, blocks, factor, base, weight)
+        if axis > 0:
+            length //= graph.nodes[variable].states
+            for state in range(1, graph.nodes[variable].states):
+                for cell in range(clique, clique + length):
+                    pool[np.uintp(cell)] += pool[np.uintp(cell + state * length)]
+    if task.columns[bucket] != NONE:
+        for state in range(states):
+            rows.marginals[row, task.columns[bucket] + state] = min(pool[clique + state], 1.0)
 
 
 @inlined
@@ -190,12 +215,12 @@ def _draw(graph: Graph, scratch: Scratch, rows: Rows, row: int, buckets: int) ->
         bucket = scratch.order[rank]
         slot = slots[bucket]
         cell = 0
-        for axis in range(1, slot.width):
+        for axis in range(slot.width - 1, 0, -1):
             variable = scratch.scopes[bucket, axis]
             cell = cell * graph.nodes[variable].states + slots[variable].value
         remaining = rows.uniforms[row, bucket] * pool[slot.upward + cell]
         for state in range(graph.nodes[bucket].states):
-            mass = pool[slot.clique + state * (slot.downward - slot.upward) + cell]
+            mass = pool[slot.clique + cell * graph.nodes[bucket].states + state]
             if mass > 0 and remaining >= 0:
                 slot.value = state
             remaining -= mass

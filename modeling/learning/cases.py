@@ -43,14 +43,16 @@ def collapse(codes: np.ndarray, weights: np.ndarray) -> Cases:
 
     Rows with the same gaps end up together, and the kernel plans once for them all.
     """
-    kept = np.flatnonzero(weights)
-    if weights.min() < weights.max():
-        kept = kept[np.argsort(weights[kept])]
-    codes, weights = codes[kept], weights[kept]
-    states = (codes.astype(np.uint8) if codes.max() < 255 else codes).view(np.uint8)
-    keys = np.hstack([np.packbits(codes < 0, axis=1), states])
-    _, first, group = np.unique(keys.view(f"V{keys.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    return Cases(codes[first], np.bincount(group, weights))
+    width = (codes.shape[1] + 7) // 8
+    states = codes.view(np.uint8) if codes.max() >= 255 else codes
+    keys = np.empty((len(codes), width + states.shape[1]), np.uint8)
+    keys[:, :width], keys[:, width:] = np.packbits(codes < 0, axis=1), states
+    keys = keys.view(f"V{keys.shape[1]}").ravel()
+    order = np.argsort(keys) if weights.min() == weights.max() else np.lexsort([weights, keys])
+    order = order[weights[order] > 0]
+    keys = keys[order]
+    firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return Cases(codes[order[firsts]], np.add.reduceat(weights[order], firsts))
 
 
 def _checked_weights(frame: pd.DataFrame, weights: Any) -> np.ndarray:

@@ -37,8 +37,9 @@ def climb(
     search = _Search(variables, score, allowed, required, log_prior or {}, feasible)
     search.set_graph(search.matrix([*required, *start]))
     parents_first(search.families(search.arcs))
-    for child in np.flatnonzero(search.scores == -np.inf):
-        raise ModelError(f"The arcs that {variables[child]} must start with make its table too large. Remove some.")
+    if search.scores.min() == -np.inf:
+        child = variables[int(search.scores.argmin())]
+        raise ModelError(f"The arcs that {child} must start with make its table too large. Remove some.")
     if method == "thick_thinning":
         search.ascend(remove=False)
         search.ascend(add=False)
@@ -71,6 +72,10 @@ class _Search:
         self.open = ~self.itself & ~self.required & (True if allowed is None else self.matrix(allowed))
         self.prior = self.matrix(log_prior).astype(float)
         for (parent, child), weight in log_prior.items():
+            if not np.isfinite(weight):
+                raise ModelError(
+                    f"The log prior of {parent} -> {child} is {weight}. Require or forbid the arc instead."
+                )
             self.prior[self.positions[parent], self.positions[child]] = weight
         self.arcs = np.ones_like(self.itself)  # Unlike any real graph in every column.
         self.scores = np.zeros(len(variables))

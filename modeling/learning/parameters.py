@@ -99,17 +99,24 @@ class _EM:
         converged = False
         while len(objective) < max_iter and not converged:
             log_prior = self._maximise(counts, tables, estimates)
-            counts, log_likelihood = self.expect(tables)
+            if len(objective) + 1 < max_iter:
+                counts, log_likelihood = self.expect(tables)
+            else:
+                log_likelihood = self._total(tables, self.engine.log_likelihoods(tables, self.cases.codes))
             objective.append(log_likelihood + log_prior)
             converged = len(objective) > 1 and abs(objective[-1] - objective[-2]) < tol * self.cases.weights.sum()
-        return Fit(self._network(tables), objective, log_likelihood, bool(converged))
+        return Fit(self.network.with_flat_tables(tables), objective, log_likelihood, bool(converged))
 
     def expect(self, tables: np.ndarray) -> tuple[np.ndarray, float]:
         codes, weights = self.cases.codes, self.cases.weights
         log_likelihoods, counts = self.engine.expected_counts(tables, codes, weights, not self.skip_barren)
+        return counts, self._total(tables, log_likelihoods)
+
+    def _total(self, tables: np.ndarray, log_likelihoods: np.ndarray) -> float:
         if log_likelihoods.min() == -np.inf:
-            raise impossible(self._network(tables), self.network.findings_of(codes[log_likelihoods.argmin()]), "A row")
-        return counts, float((weights * log_likelihoods).sum())
+            findings = self.network.findings_of(self.cases.codes[log_likelihoods.argmin()])
+            raise impossible(self.network.with_flat_tables(tables), findings, "A row")
+        return float((self.cases.weights * log_likelihoods).sum())
 
     def _maximise(self, counts: np.ndarray, tables: np.ndarray, estimates: dict[int, Estimate]) -> float:
         family_counts, family_tables = self.engine.split(counts), self.engine.split(tables)
@@ -156,7 +163,3 @@ class _EM:
         for position, table in enumerate(self.engine.split(tables)):
             if position in self.learnt:
                 table += _SOFTENING * (1 / table.shape[-1] - table)
-
-    def _network(self, tables: np.ndarray) -> Network:
-        named = dict(zip(self.network.variables, self.engine.split(tables), strict=True))
-        return Network(self.network.states, self.network.parents, named)

@@ -1,6 +1,6 @@
 """How well parents explain a child. A family score takes the counts, with the parents' axes and then the child's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from math import log, prod
 
 import numpy as np
@@ -9,6 +9,7 @@ from modeling.inference.compiling import inlined, kernel
 from modeling.inference.layout import MAX_AXES
 from modeling.learning.cases import Cases
 from modeling.learning.estimators import Softmax
+from modeling.network.graph import Arc, parents_from_arcs
 
 FamilyScore = Callable[[np.ndarray], float]
 
@@ -52,10 +53,20 @@ class Scorer:
         family = (*parents, child)
         return self.cases.count([self.positions[name] for name in family], [self.sizes[name] for name in family])
 
-    def gain(self, parent: str, child: str, others: tuple[str, ...]) -> float:
-        """What one more parent adds. Both sides are scored on the same rows: those that have the larger family."""
-        counts = self.counts(child, (parent, *others))
-        return float(self.score(counts) - self.score(counts.sum(axis=0)))
+    def gains(self, counts: np.ndarray) -> list[float]:
+        """What each parent adds. Both sides are scored on the same rows: those that have the whole family."""
+        score = self.score(counts)
+        return [float(score - self.score(counts.sum(axis=axis))) for axis in range(counts.ndim - 1)]
+
+    def appraise(self, arcs: Collection[Arc]) -> tuple[float, dict[Arc, float]]:
+        """A graph's score, and each arc's gain."""
+        total = 0.0
+        gains: dict[Arc, float] = {}
+        for child, parents in parents_from_arcs(self.sizes, arcs).items():
+            counts = self.counts(child, tuple(parents))
+            total += float(self.score(counts))
+            gains |= {(parent, child): gain for parent, gain in zip(parents, self.gains(counts), strict=True)}
+        return total, gains
 
 
 class BicScorer(Scorer):
@@ -78,8 +89,10 @@ class BicScorer(Scorer):
         self.margins = np.concatenate(margins)
         self.columns = np.ascontiguousarray(codes.T)
         by_row = np.ascontiguousarray(codes)
-        self.uncommon = (by_row + self.starts[:-1].astype(np.uint32))[by_row > 0].astype(np.uint32)
-        self.row_ends = np.concatenate([[0], np.count_nonzero(by_row, axis=1).cumsum()]).astype(np.uint64)
+        slots = by_row.astype(np.uint32) + self.starts[:-1].astype(np.uint32)
+        places = np.flatnonzero(by_row > 0)
+        self.uncommon = slots.take(places)
+        self.row_ends = places.searchsorted(np.arange(len(codes) + 1) * len(sizes)).astype(np.uint64)
         self.price = _price(cases.weights.sum())
 
     def toggles(self, child: str, parents: tuple[str, ...]) -> tuple[float, np.ndarray]:

@@ -36,13 +36,12 @@ def fit_softmax(
     `ridge` may differ by term. The fit ends when a sweep gains less than about `tolerance` in log-likelihood.
     """
     starts = np.cumsum([0, 1, *sizes])
-    design = np.zeros((len(starts) - 1, len(counts)), np.int64)
+    design = np.zeros((len(starts) - 1, len(counts)), np.uint32)  # Unsigned indices are quicker in Numba.
     for term, column in enumerate(levels, 1):
-        design[term] = column
-        design[term] += starts[term]
+        design[term] = starts[term] + np.asarray(column, np.int64)
     ridges = np.full(len(design), _INTERCEPT_RIDGE)
     ridges[1:] = ridge
-    counts = np.require(counts, float, "CW")
+    counts = np.require(counts, float, ["C", "W"])
     effects = np.zeros((starts[-1], counts.shape[1])) if start is None else start.copy()
     probabilities = np.empty(counts.shape)
     notes = np.zeros((3, *effects.shape))
@@ -85,7 +84,7 @@ def _scale(
         for state in range(states):
             probabilities[row, state] = 1.0
         for term in range(terms):
-            level = np.uintp(design[term, row])
+            level = design[term, row]
             for state in range(states):
                 observed[level, state] += counts[row, state]
                 probabilities[row, state] *= factors[level, state]
@@ -97,7 +96,7 @@ def _scale(
         gain = 0.0
         for term in range(terms):
             for row in range(rows):
-                changed, level = np.uintp(design[last, row]), np.uintp(design[term, row])
+                changed, level = design[last, row], design[term, row]
                 total = 0.0
                 for state in range(states):
                     total += probabilities[row, state] * factors[changed, state]

@@ -14,6 +14,8 @@ from modeling.inference.threads import map_on_cores
 from modeling.network.labels import listing, state_code
 
 _EMPTY = pa.scalar(-1, pa.int32())
+_FEW_ROWS = 32
+_BLOCK_ROWS = 100_000  # Bounds the working memory.
 _ROWS_WORTH_THREADS = 8000
 
 
@@ -25,7 +27,19 @@ class Column(NamedTuple):
 
 def encode(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], ignore: str | None = None) -> np.ndarray:
     """A column for each variable. Empty cells and absent columns are MISSING; other columns are passed over."""
-    return encode_columns(read_columns(frame, states, ignore), states, frame.index)
+    codes = np.empty((len(frame), len(states)), CODE)
+    if len(frame) <= _FEW_ROWS:  # Finding each column's distinct labels would cost more than looking up every cell.
+        cells = {name: _cells(column) for name, column in _named_columns(frame, states, ignore).items()}
+        for row in range(len(frame)):
+            try:
+                codes[row] = [state_code(v, states[v], cells[v][row]) if v in cells else MISSING for v in states]
+            except ModelError as error:
+                raise ModelError(f"Row {frame.index[row]}: {error}") from None
+        return codes
+    for start in range(0, len(frame), _BLOCK_ROWS):
+        block = frame.iloc[start : start + _BLOCK_ROWS] if len(frame) > _BLOCK_ROWS else frame
+        codes[start : start + _BLOCK_ROWS] = encode_columns(read_columns(block, states, ignore), states, block.index)
+    return codes
 
 
 def encode_columns(columns: Mapping[str, Column], states: Mapping[str, Sequence[str]], index: pd.Index) -> np.ndarray:
@@ -47,6 +61,12 @@ def read_columns(
     frame: pd.DataFrame, variables: Collection[str] | None = None, ignore: str | None = None
 ) -> dict[str, Column]:
     """All the columns, or those that are variables."""
+    series = _named_columns(frame, variables, ignore)
+    spread = map_on_cores if len(frame) >= _ROWS_WORTH_THREADS else map
+    return dict(zip(series, spread(_read_column, list(series.values())), strict=True))
+
+
+def _named_columns(frame: pd.DataFrame, variables: Collection[str] | None, ignore: str | None) -> dict[str, pd.Series]:
     if not isinstance(frame, pd.DataFrame):
         raise ModelError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
     series: dict[str, pd.Series] = {}
@@ -58,9 +78,12 @@ def read_columns(
             series[name] = column
     if variables and len(frame.columns) and not series:
         raise ModelError(f"No column of the table is a variable. The variables are {listing(variables)}.")
-    series.pop(ignore, None)  # type: ignore[arg-type]
-    spread = map_on_cores if len(frame) >= _ROWS_WORTH_THREADS else map
-    return dict(zip(series, spread(_read_column, list(series.values())), strict=True))
+    return {name: column for name, column in series.items() if name != ignore}
+
+
+def _cells(column: pd.Series) -> list:
+    array = column.array
+    return array.__arrow_array__().to_pylist() if isinstance(array, pd.arrays.ArrowStringArray) else column.tolist()
 
 
 def states_in(column: Column) -> list[str]:
@@ -79,12 +102,13 @@ def _read_column(column: pd.Series) -> Column:
         return Column(array.codes, array.categories.tolist(), True)
     if isinstance(array, pd.arrays.ArrowStringArray):  # As `factorize` does it, in a fraction of the calls.
         encoded = array.__arrow_array__().dictionary_encode().combine_chunks()
-        return Column(encoded.indices.fill_null(_EMPTY).to_numpy(), encoded.dictionary.to_pylist(), False)
-    try:
-        places, labels = array.factorize()
-    except (TypeError, NotImplementedError) as error:
-        raise ModelError(f"The column {column.name!r} holds lists or the like; each cell must be one label.") from error
-    return Column(places, labels.tolist(), False)
+        places, labels = encoded.indices.fill_null(_EMPTY).to_numpy(), encoded.dictionary
+    else:
+        try:
+            places, labels = array.factorize()
+        except (TypeError, NotImplementedError):
+            raise ModelError(f"The column {column.name!r} holds lists or the like; a cell must be one label.") from None
+    return Column(places.astype(np.min_scalar_type(-1 - len(labels))), labels.tolist(), False)
 
 
 def _lookup(name: str, states: Sequence[str], column: Column, index: pd.Index) -> np.ndarray:

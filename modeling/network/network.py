@@ -44,6 +44,8 @@ class Network:
         for name in tables:
             self.position(name)
         self._keep([checked_table(self.states, name, self.parents[name], tables.get(name)) for name in self.variables])
+        self._tasks: dict[str, Task] = {}
+        self._indexes: dict[str, pd.Index] = {}
 
     def _keep(self, tables: Sequence[np.ndarray]) -> None:
         self.flat_tables = np.concatenate([table.ravel() for table in tables])
@@ -53,7 +55,6 @@ class Network:
         for name, table in zip(self.variables, tables, strict=True):
             self.tables[name] = frozen[start : start + table.size].reshape(table.shape)
             start += table.size
-        self._tasks: dict[str, Task] = {}
 
     @classmethod
     def uniform(cls, states: Mapping[str, Iterable[Any]], arcs: Iterable[Arc] = ()) -> Network:
@@ -104,7 +105,7 @@ class Network:
         import pandas as pd
 
         posterior = self._infer([evidence or {}], [target])[0]
-        return pd.Series(posterior, index=self.states[target], name=target)
+        return pd.Series(posterior, index=self._state_index(target), name=target, copy=False)
 
     def posteriors(
         self, evidence: Evidence | None = None, targets: Iterable[str] | None = None
@@ -155,8 +156,7 @@ class Network:
 
     def log_probability(self, evidence: Evidence) -> float:
         codes, likelihoods, log_scales = encode_evidence(self, [evidence])
-        log_likelihood, _ = self.engine.posteriors(self.flat_tables, codes, self.engine.task([]), likelihoods)
-        return float(log_likelihood[0]) + log_scales[0]
+        return float(self.engine.log_likelihoods(self.flat_tables, codes, likelihoods)[0]) + log_scales[0]
 
     def predict_proba(self, frame: pd.DataFrame, target: str) -> pd.DataFrame:
         """The target's posterior for each row. Empty cells are unobserved, and the target's own column is not read."""
@@ -170,13 +170,13 @@ class Network:
         if len(frame) and possible.min() == -np.inf:
             row = possible.argmin()
             raise impossible(self, self.findings_of(codes[row]), f"Row {frame.index[row]}")
-        return pd.DataFrame(marginals, index=frame.index, columns=self.states[target], copy=False)
+        return pd.DataFrame(marginals, index=frame.index, columns=self._state_index(target), copy=False)
 
     def log_likelihood(self, frame: pd.DataFrame) -> np.ndarray:
         """The natural logarithm of the probability of each row's filled cells; minus infinity if impossible."""
         from modeling.network.frames import encode
 
-        return self.engine.posteriors(self.flat_tables, encode(frame, self.states), self.engine.task([]))[0]
+        return self.engine.log_likelihoods(self.flat_tables, encode(frame, self.states))
 
     def findings_of(self, codes: np.ndarray) -> dict[str, str]:
         """One encoded row as evidence."""
@@ -194,6 +194,12 @@ class Network:
 
     def with_table(self, name: str, parents: Iterable[str], table: Any) -> Network:
         return Network(self.states, {**self.parents, name: parents}, {**self.tables, name: table})
+
+    def with_flat_tables(self, tables: np.ndarray) -> Network:
+        """The same graph, and so the same engine, with other tables."""
+        network = Network(self.states, self.parents, dict(zip(self.variables, self.engine.split(tables), strict=True)))
+        network.engine = self.engine
+        return network
 
     def sample(self, n: int, seed: int = 0) -> pd.DataFrame:
         """`n` independent complete rows of labels."""
@@ -215,8 +221,16 @@ class Network:
         codes, likelihoods, _ = encode_evidence(self, cases)
         possible, marginals = self.engine.posteriors(self.flat_tables, codes, task, likelihoods)
         if -np.inf in possible.tolist():
-            raise impossible(self, cases[possible.argmin()])
+            raise impossible(self, cases[int(possible.argmin())])
         return marginals
+
+    def _state_index(self, name: str) -> pd.Index:
+        """Kept, since making one takes longer than a query."""
+        if name not in self._indexes:
+            import pandas as pd
+
+            self._indexes[name] = pd.Index(self.states[name])
+        return self._indexes[name].view()
 
     def _task(self, targets: Sequence[str]) -> Task:
         positions = [self.position(name) for name in targets]
