@@ -18,10 +18,12 @@ from orchestration.readers.reading import Reading
 from orchestration.readers.tables import header_key
 
 FEWEST_PORTS = 1_000
+OWN_COLUMNS = 0.2
 
 
 def check_delivery(delivery: Delivery, reading: Reading, earlier: Sequence[tuple[Delivery, Reading]]) -> list[Finding]:
     """`earlier` holds the deliveries in use of the same source with earlier release dates, oldest first."""
+    earlier = [(other, theirs) for other, theirs in earlier if not _is_another_table(reading, theirs)]
     usable = reading.records - len(reading.rejects)
     checks = [has_rows("not_empty", usable, "usable records", "Download it again."), _rejected(reading)]
     if reading.tables:
@@ -36,6 +38,13 @@ def check_delivery(delivery: Delivery, reading: Reading, earlier: Sequence[tuple
         if earlier:
             checks += [*drift_checks(release), *coverage_checks(release)]
     return run_checks(checks)
+
+
+def _is_another_table(reading: Reading, other: Reading) -> bool:
+    """MAIB gives occurrences, vessels and persons in one layout. Each has many columns of its own, and its own rows."""
+    ours, theirs = ({header_key(column) for column in each.columns} for each in (reading, other))
+    both_differ = len(ours - theirs) > OWN_COLUMNS * len(ours) and len(theirs - ours) > OWN_COLUMNS * len(theirs)
+    return both_differ and reading.layout == other.layout
 
 
 def _rejected(reading: Reading) -> Check:
@@ -61,7 +70,7 @@ def _header(reading: Reading, alike: list[Reading]) -> Iterator[Check]:
     spelling = {header_key(column): column for column in usual}
     columns = [spelling.get(header_key(column), column) for column in reading.columns]
     added = [column for column in columns if column not in usual]
-    advice = "If it was renamed, give it its old name and add the file again. Its values are not read otherwise."
+    advice = "If the column is needed, download the file again with it, or give a renamed one its old name."
     yield has_columns("columns_lost", columns, usual, advice, is_error=reading.layout in HEADERS)
     yield Check(
         "columns_added",

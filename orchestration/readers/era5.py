@@ -45,17 +45,20 @@ class Field:
         laps = np.concatenate([longitudes % 360 + lap for lap in (-360, 0, 360)])
         column, east = _nearest(laps, points["longitude"].to_numpy(float) % 360)
         inside = (north <= _reach(latitudes, name)) & (east <= _reach(longitudes, name))
-        hour, row, column = hour[inside], row[inside], column[inside] % len(longitudes)
-        found = {"value": self._read(hour, row, column), "gap": gap[inside], "preliminary": self.preliminary[hour]}
+        cells = np.column_stack([hour, row, column % len(longitudes)])[inside]
+        found = {"value": self._read(cells), "gap": gap[inside], "preliminary": self.preliminary[hour[inside]]}
         return pd.DataFrame(found, points.index[inside]).dropna()
 
-    def _read(self, hour: np.ndarray, row: np.ndarray, column: np.ndarray) -> np.ndarray:
-        """Reads one hour at a time, and of it only the box around the cells wanted."""
-        values = np.empty(len(hour))
-        for step, wanted in pd.Series(hour).groupby(hour).indices.items():
-            top, left = row[wanted].min(), column[wanted].min()
-            box = self.values.variable[step, top : row[wanted].max() + 1, left : column[wanted].max() + 1].to_numpy()
-            values[wanted] = box[row[wanted] - top, column[wanted] - left]
+    def _read(self, cells: np.ndarray) -> np.ndarray:
+        """Reads each compressed chunk that is needed once, or else an hour at a time, and only around the cells."""
+        chunks = self.values.encoding.get("preferred_chunks", {})
+        hours = chunks.get("valid_time", chunks.get("time", 1))
+        block = [hours, *(chunks.get(axis, self.values.sizes[axis]) for axis in AXES[1:])]
+        values = np.empty(len(cells))
+        for wanted in pd.DataFrame(cells // block).groupby([0, 1, 2]).indices.values():
+            first, last = cells[wanted].min(axis=0), cells[wanted].max(axis=0)
+            box = self.values.variable[tuple(map(slice, first, last + 1))].to_numpy()
+            values[wanted] = box[tuple((cells[wanted] - first).T)]
         return values
 
 

@@ -1,5 +1,6 @@
 """From a local clock to UTC, and from UTC to the height of the sun."""
 
+from functools import cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -8,6 +9,8 @@ import tzfpy
 
 SUNRISE = -0.833  # degrees: the sun's upper edge on the horizon, with refraction
 NAUTICAL_TWILIGHT = -12  # below this the horizon cannot be seen at sea
+
+_zone = cache(ZoneInfo)  # its own cache keeps only eight
 
 
 def to_utc(local: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
@@ -18,7 +21,7 @@ def to_utc(local: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> np
     known = ~np.isnat(local)
     zones = map(tzfpy.get_tz, longitude[known].tolist(), latitude[known].tolist())
     times = local[known].astype("datetime64[s]").tolist()
-    offsets = [ZoneInfo(zone).utcoffset(time) for zone, time in zip(zones, times, strict=True)]
+    offsets = [_zone(zone).utcoffset(time) for zone, time in zip(zones, times, strict=True)]
     utc = local.astype("datetime64[s]")
     utc[known] -= np.array(offsets, "timedelta64[s]")
     return utc

@@ -18,14 +18,16 @@ RIVER_PORT_MILES = 50
 
 def on_open_sea(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     """Far from land, and from the ports of islands too small for the grid."""
-    offshore = _miles_to_edge(SEA, latitude, longitude)
-    return np.minimum(offshore, miles_to_port(latitude, longitude)) > OPEN_SEA_MILES
+    return _deep_in(SEA, OPEN_SEA_MILES, latitude, longitude) & ~_ports().any_within(
+        OPEN_SEA_MILES, latitude, longitude
+    )
 
 
 def on_land(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     """Too far inland for a rounded position of a quay, and not near a river port (the grid has no rivers)."""
-    inland = _miles_to_edge(LAND, latitude, longitude) > INLAND_MILES
-    return inland & (miles_to_port(latitude, longitude) > RIVER_PORT_MILES)
+    return _deep_in(LAND, INLAND_MILES, latitude, longitude) & ~_ports().any_within(
+        RIVER_PORT_MILES, latitude, longitude
+    )
 
 
 def miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
@@ -36,15 +38,14 @@ def miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     return miles
 
 
-def _miles_to_edge(surface: int, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
-    """How far within the surface each position lies; 0 if it is on another."""
+def _deep_in(surface: int, miles: float, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
+    """Whether each position is on the surface, and more than `miles` from its edge."""
     grid = _grid()
     rows = np.minimum(((latitude + 90) * CELLS_PER_DEGREE).astype(int), len(grid) - 1)
     columns = ((longitude + 180) * CELLS_PER_DEGREE).astype(int) % grid.shape[1]
-    on_surface = grid[rows, columns] == surface
-    miles = np.zeros(len(latitude))
-    miles[on_surface] = _edge(surface).nearest(latitude[on_surface], longitude[on_surface])[0]
-    return miles
+    deep = grid[rows, columns] == surface
+    deep[deep] = ~_edge(surface).any_within(miles, latitude[deep], longitude[deep])
+    return deep
 
 
 @cache

@@ -24,6 +24,11 @@ class Places:
         chord, index = self._tree.query(_unit_vectors(latitude, longitude))
         return 2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / 2, 1)), np.asarray(index)
 
+    def any_within(self, miles: float, latitude: ArrayLike, longitude: ArrayLike) -> np.ndarray:
+        """Far quicker than `nearest` for positions that are a long way from every place."""
+        chord = 2 * np.sin(miles / EARTH_RADIUS / 2)
+        return np.isfinite(self._tree.query(_unit_vectors(latitude, longitude), distance_upper_bound=chord)[0])
+
 
 def _unit_vectors(latitude: ArrayLike, longitude: ArrayLike) -> np.ndarray:
     north, east = np.radians(np.asarray(latitude, float)), np.radians(np.asarray(longitude, float))

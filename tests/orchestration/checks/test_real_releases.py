@@ -1,7 +1,9 @@
+from datetime import date
+
 import pandas as pd
 import pytest
 
-from benchmarks.alerts import export_cells, failures, outcome, planted_in_period, real_files, replay
+from benchmarks.alerts import delivered, export_cells, failures, outcome, planted_in_period, real_files, replay
 
 pytestmark = pytest.mark.real_data
 
@@ -29,3 +31,9 @@ def test_every_planted_fault_is_caught(export, period):
     found = planted_in_period(export, pd.Period(period))
     assert len(found) >= 15
     assert [fault for fault, failed in found.items() if not failed] == []
+
+
+def test_the_tables_of_maib_are_not_taken_for_releases_of_each_other(real_data):
+    names = ["affected_persons.csv.gz", "occurrences_sample.csv", "vessels_sample.csv"]
+    tables = [delivered(real_data / "maib" / name, date(2026, 11, 1)) for name in names]
+    assert [failures(table, tables) for table in tables] == [[], [], []]

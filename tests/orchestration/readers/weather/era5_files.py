@@ -27,7 +27,9 @@ def grid(latitudes=(55, 54.75, 54.5), longitudes=(-0.25, 0, 0.25), hours=range(4
 
 def write_new(path, dataset, version="0001"):
     versions = ("valid_time", [version] * dataset.sizes["time"])
-    dataset.rename(time="valid_time").assign_coords(number=0, expver=versions).to_netcdf(path, engine="netcdf4")
+    chunked = {name: {"zlib": True, "chunksizes": [-(-size // 3) for size in dataset[name].shape]} for name in dataset}
+    dataset = dataset.rename(time="valid_time").assign_coords(number=0, expver=versions)
+    dataset.to_netcdf(path, engine="netcdf4", encoding=chunked)
     return path
 
 

@@ -90,7 +90,7 @@ def test_files_are_not_loaded_whole(tmp_path, write):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert found["wave_height"].count() == 3
-    assert peak < path.stat().st_size / 5
+    assert peak < 400 * 100 * 200 * 4 / 10
 
 
 @pytest.mark.parametrize("write", [write_new, write_old, lambda path, data: write_zip(path, oper=data)])
