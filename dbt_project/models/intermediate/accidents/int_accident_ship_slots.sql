@@ -25,8 +25,8 @@ identified as (
     from ships
 ),
 
--- The subject is ship 1. Nothing in this order depends on what happened to a ship, nor on its tonnage or class,
--- which are recorded mostly for the ship that was harmed.
+-- The subject is ship 1: a named ship without an IMO number, which is nearly always the smaller party, before one
+-- with a number, before a nameless one. Type, tonnage and class have no say, as they are known mostly for a harmed ship.
 numbered as (
     select
         accident_id,
@@ -35,9 +35,8 @@ numbered as (
             partition by accident_id
             order by
                 min(reference_no),
-                bool_or(imo is not null) desc,
-                min(imo),
-                min(name_key) nulls last,
+                case when count(imo) > 0 then 2 when count(name_key) > 0 then 1 else 3 end,
+                min(name_key),
                 ship
         )::integer as ship_no
     from identified
