@@ -21,6 +21,7 @@ class Grid:
     columns: list[pa.ChunkedArray]
     rows: Sequence[int]
     rejects: list[Reject] = field(default_factory=list)
+    stored: pa.Table | None = None  # Parquet's columns in their own types
 
 
 def header_key(name: str) -> str:

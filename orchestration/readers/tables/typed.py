@@ -1,7 +1,7 @@
 """Workbooks and Parquet, whose cells have types, as the text that a CSV file would hold."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import pyarrow as pa
 import pyarrow.compute
@@ -11,7 +11,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 from orchestration.errors import InputError
 from orchestration.readers.tables.grid import HEAD_ROWS, Grid, find_header, matches, to_columns
 
-MAX_CELLS = 200_000_000
+MAX_CELLS = 100_000_000  # also calamine's own limit for a sheet
+PART_CELLS = 2_000_000
 
 
 def read_workbook(data: bytes, expect: Collection[str], name: str) -> Grid:
@@ -24,7 +25,9 @@ def read_workbook(data: bytes, expect: Collection[str], name: str) -> Grid:
             for sheet in names
         ]
     except CalamineError as error:
-        raise InputError(f"{name} is no readable workbook ({error}). Save it again, without a password.") from error
+        raise InputError(
+            f"{name} is no readable workbook ({error}). Save the table alone, with no password."
+        ) from error
 
     def fit(sheet: list[list]) -> tuple[int, int]:
         return max((matches(row, expect) for row in _as_text(sheet[:HEAD_ROWS])), default=0), len(sheet)
@@ -39,19 +42,21 @@ def _as_text(rows: list[list]) -> list[list[str]]:
     return [[f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
 
 
-def read_parquet(data: bytes, name: str) -> pa.Table:
+def read_parquet(data: bytes, name: str, in_parts: bool) -> Iterator[Grid]:
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
+        rows, columns = file.metadata.num_rows, file.metadata.num_columns
+        if rows * columns > MAX_CELLS:
             raise InputError(f"{name} holds more than the limit of {MAX_CELLS:,} cells. Split it.")
-        table = file.read()
+        first_row = 1
+        for part in file.iter_batches(max(1, PART_CELLS // max(1, columns))) if in_parts else [file.read()]:
+            table = pa.table(part)
+            table = table.drop_columns([column for column in table.column_names if column.startswith("__index_level_")])
+            cells = [_text_column(column) for column in table.columns]
+            yield Grid(table.column_names, cells, range(first_row, first_row + len(table)), stored=table)
+            first_row += len(table)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} is cut off or damaged ({error}). Write it again.") from error
-    return table.drop_columns([column for column in table.column_names if column.startswith("__index_level_")])
-
-
-def parquet_grid(table: pa.Table) -> Grid:
-    return Grid(table.column_names, [_text_column(column) for column in table.columns], range(1, table.num_rows + 1))
 
 
 def _text_column(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,7 +1,10 @@
 """A frame as CSV, a workbook or Parquet, in which text stays text."""
 
 import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from orchestration.errors import InputError
-from orchestration.home.files import write_atomically
+from orchestration.home.files import staged
 
 SHEET_ROWS = 1_048_575
 FORMULA_START = r"^\s*[=+\-@]"
@@ -19,28 +22,34 @@ SIGNED_NUMBER = r"^[+-][\d.,]+([eE][+-]?\d+)?$"
 
 def write_table(frame: pd.DataFrame, path: Path) -> None:
     """Write the columns, not the index, in the format that the suffix names. The file appears whole or not at all."""
+    write_parts([frame], path)
+
+
+def write_parts(frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """The same for a table that comes as one or more frames with the same columns."""
     path = Path(path)
     suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        data = to_csv(frame, "," if suffix == ".csv" else "\t")
-    elif suffix == ".parquet":
-        data = _to_parquet(frame, path.name)
-    elif suffix == ".xlsx":
-        data = _to_workbook(frame, path.name)
-    else:
+    if suffix not in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise InputError(f"Cannot tell a format from the name {path.name}. End it in .csv, .tsv, .xlsx or .parquet.")
     try:
-        write_atomically(path, data)
+        with staged(path) as draft, draft.open("wb") as sink:
+            if suffix == ".parquet":
+                _write_parquet(iter(frames), sink, path.name)
+            elif suffix == ".xlsx":
+                _write_workbook(pd.concat(frames), sink, path.name)
+            else:
+                for number, frame in enumerate(frames):
+                    sink.write(to_csv(frame, "," if suffix == ".csv" else "\t", header=number == 0))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
+def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> bytes:
     """UTF-8, with an apostrophe before any text that a spreadsheet would run as a formula."""
     names = _defused(pa.array([str(name) for name in frame.columns], pa.string())).to_pylist()
     table = pa.table([_csv_column(column) for _, column in frame.items()], names=names)
     sink = io.BytesIO()
-    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(delimiter=separator))
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=header, delimiter=separator))
     return sink.getvalue()
 
 
@@ -57,16 +66,18 @@ def _defused(text: pa.Array) -> pa.Array:
     return pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
 
 
-def _to_parquet(frame: pd.DataFrame, name: str) -> bytes:
-    if frame.columns.has_duplicates:
+def _write_parquet(frames: Iterator[pd.DataFrame], sink: BinaryIO, name: str) -> None:
+    first = next(frames)
+    if first.columns.has_duplicates:
         raise InputError(f"{name}: Parquet cannot hold two columns of one name. Rename one, or write .csv.")
-    sink = io.BytesIO()
     # Without pandas' notes on its types, some of which it cannot read back.
-    pyarrow.parquet.write_table(pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata(), sink)
-    return sink.getvalue()
+    schema = pa.Schema.from_pandas(first, preserve_index=False).remove_metadata()
+    with pyarrow.parquet.ParquetWriter(sink, schema) as writer:
+        for frame in chain([first], frames):
+            writer.write_table(pa.Table.from_pandas(frame, preserve_index=False).cast(schema))
 
 
-def _to_workbook(frame: pd.DataFrame, name: str) -> bytes:
+def _write_workbook(frame: pd.DataFrame, sink: BinaryIO, name: str) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
@@ -85,6 +96,4 @@ def _to_workbook(frame: pd.DataFrame, name: str) -> bytes:
     sheet.append([cell(name) for name in frame.columns])
     for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False):
         sheet.append([cell(value) for value in row])
-    sink = io.BytesIO()
     workbook.save(sink)
-    return sink.getvalue()

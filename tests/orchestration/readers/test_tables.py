@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestration.errors import InputError
-from orchestration.readers.tables import read_table, unpack, write_table
+from orchestration.readers.tables import delimited, read_parts, read_table, typed, unpack, write_parts, write_table
 from orchestration.readers.values import parse_numbers
 
 ROWS = [["name", "flag", "tons"], ["Sjöfart, Côte", "NA", "12"], ["None", "", "7.5"], ['The "Gull"', "null", "3"]]
@@ -175,6 +175,21 @@ def test_written_tables_read_back(tmp_path, suffix):
     write_table(frame, tmp_path / f"out{suffix}")
     expected = [["=name", "n"], ["=1+1", "1"], ["-5.5", ""], ["", "-3"], ["@x, y", "4"]]
     assert cells(read_table(tmp_path / f"out{suffix}")) == expected
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])
+def test_parts_add_up_to_the_whole(tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(delimited, "PART_CHARACTERS", 30)
+    monkeypatch.setattr(typed, "PART_CELLS", 14)
+    frame = pd.DataFrame({"n": range(60), "text": ['two\n"lines"\nor three', None, None, "x", None] * 12})
+    source, copy = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+    write_table(frame, source)
+    parts = list(read_parts(source))
+    assert len(parts) > 5 or suffix == ".xlsx"
+    write_parts((part.typed for part in parts), copy)
+    for result in (pd.concat(part.frame for part in parts), read_table(copy).frame):
+        pd.testing.assert_frame_equal(result, read_table(source).frame)
+        assert result["text"].fillna("").tolist() == frame["text"].fillna("").tolist()
 
 
 def test_written_text_is_no_formula(tmp_path):
