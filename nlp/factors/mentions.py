@@ -113,7 +113,8 @@ def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
         denied = len(inner) > 1
     else:
         should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
-        is_unmet = any(at is not None and _UNMET.match(sentence.phrase(at, at + 3)) for at in (should, end))
+        is_unmet = should is not None and bool(_UNMET.match(sentence.phrase(should, should + 3)))
+        is_unmet = is_unmet or sentence.phrase(end, end + 3) == "should have been"
         return (start, end, False) if is_unmet else None
     if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end, end + 2)):
         return None

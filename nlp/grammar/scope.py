@@ -9,8 +9,10 @@ _REACH = 10
 
 _NO_EVIDENCE = re.compile(
     r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)|nothing to (?:suggest|indicate)"
-    r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest|indicate)"
-    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
+    r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
+    r"|indicate)"
+    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that"
+    r"|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
 )
 _DISMISSED = re.compile(
     r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n['’]t|never) "
@@ -18,7 +20,8 @@ _DISMISSED = re.compile(
     r"|regarded|judged|significant|major|causal|causative|direct) )*"
     r"(?:factors?|causes?|caused|causal|contribut\w+|issues?|play\w*|involved|evident|present|apparent|relevant"
     r"|to blame|suspected|occur|a problem|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
-    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted"
+    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded"
+    r"|discounted|unlikely|eliminated|avoided|averted"
     r"|prevented|simulated)|(?:played|had) no (?:\w+ )?(?:part|role|bearing|effect|influence))"
 )
 _PURPOSE = re.compile(
@@ -27,7 +30,8 @@ _PURPOSE = re.compile(
 _CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!.* , )")
 _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?)"
-    r" (?:of|for)|prevent\w*|avoid\w*|avert\w*|potential|simulat\w+|nearly|near|almost|against|manag(?:e|ing))$"
+    r" (?:of|for)|associated with|prevent\w*|avoid\w*|avert\w*|potential|simulat\w+|nearly|near|almost|against"
+    r"|manag(?:e|ing))$"
 )
 _REAL = re.compile(
     r"(?:may|might|must|should|ought to) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
@@ -35,7 +39,8 @@ _REAL = re.compile(
 )
 _HEDGE = re.compile(
     r"\b(?:may|might|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected|believed"
-    r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled|excluded|discounted))\b"
+    r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled"
+    r"|excluded|discounted))\b"
 )
 
 
@@ -50,7 +55,8 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
         if word in ("or", "nor") or (tag in ",C" and in_phrase and _continues_list(sentence, at)):
             in_phrase = True
         elif not (tag in "DARXHOK" or word in light or (in_phrase and tag in "NS#")):
-            return None
+            subject = len(tags[: at + 1].rstrip("DNAOS"))  # "neither of the ships kept a lookout"
+            return subject - 1 if tag == "N" and subject and words[subject - 1] in ("neither", "none") else None
         elif tag not in "NAS#":
             in_phrase = False
     return None
@@ -86,7 +92,7 @@ def is_doubted(sentence: Sentence, start: int) -> bool:
 
 
 def is_conditional(sentence: Sentence, start: int) -> bool:
-    if sentence.words[0] in ("had", "should") and "," not in sentence.tags[:start]:
+    if sentence.words[0] in ("if", "had", "should") and sentence.tags[1:2] in ("D", "U", "N", "A", "S"):
         return True
     return bool(_CONDITION.search(sentence.phrase(max(sentence.clause(start)[0], start - 15), start) + " "))
 

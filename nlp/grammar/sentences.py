@@ -14,6 +14,7 @@ MAX_SENTENCE_TOKENS = 150
 
 _ENDINGS = frozenset(".!?\n")
 _CLOSERS = frozenset("\"”’')")
+_BRACKETS = re.compile(r"\([^()]{1,20}\)")
 _NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5})?)R*[VXHME])")
 
 
@@ -39,7 +40,8 @@ class Sentence:
     @cached_property
     def clause_starts(self) -> list[int]:
         """Where each clause opens: at its conjunction or punctuation, if it has any."""
-        return [0, *(match.start() for match in _NEW_CLAUSE.finditer(self.tags))]
+        outside_brackets = _BRACKETS.sub(lambda match: "N" * len(match[0]), self.tags)
+        return [0, *(match.start() for match in _NEW_CLAUSE.finditer(outside_brackets))]
 
     def clause(self, position: int) -> tuple[int, int]:
         following = bisect_right(self.clause_starts, position)
@@ -88,4 +90,6 @@ def _ends_sentence(doc: Doc, words: list[str], stop: int) -> bool:
         return True
     if before in group("abbreviations") or (len(before) == 1 and before.isalpha()):
         return doc[stop + 1].text in ("The", "It", "There", "This", "At", "As")
+    if not doc[stop].whitespace_ and words[stop + 1] not in _CLOSERS:
+        return doc[stop + 1].text.istitle()  # "drift.The ship", but not "0321.LT"
     return words[stop + 1] not in (",", ";")

@@ -22,10 +22,11 @@ _IN_CONTEXT = [
     for pattern, tag in [
         (r"Z(?=R*[VXHME,.;]|$)", "U"),  # this led to
         (r"Z", "D"),
-        (r"(?<=[XEG])P(?=[,.;])", "K"),  # was switched off
+        (r"(?<=[XEG])P(?=[,.;BL])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
         (r"-", ";"),
+        (r"(?<=D)PP?(?=[NA])", "A"),  # the on board radar
         (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
         (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
         (r"(?<=[DSAO#])[EG]+(?=[NA])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
@@ -60,6 +61,8 @@ def tag_words(words: list[str], parsed: list[str]) -> str:
     tags = "".join(map(word_tag, words))
     if parsed:
         tags = "".join(_PARSED.get(penn, tag) if tag in "NG" else tag for tag, penn in zip(tags, parsed, strict=True))
+    if "board" in words:  # "on board" is a preposition
+        tags = "".join("P" if words[at - 1 : at + 1] == ["on", "board"] else tag for at, tag in enumerate(tags))
     for rule, tag in _IN_CONTEXT:
         for match in rule.finditer(tags):
             tags = tags[: match.start()] + tag * len(match[0]) + tags[match.end() :]

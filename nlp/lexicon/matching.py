@@ -1,7 +1,8 @@
 """Finds the lexicon's patterns in a document."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, TypeVar
 
 from spacy.language import Language
 from spacy.matcher import PhraseMatcher
@@ -9,17 +10,18 @@ from spacy.tokens import Doc
 
 from nlp.lexicon.patterns import Lists, Pattern, parse_pattern, spellings
 
+Label = TypeVar("Label")
 Run = tuple[int, int]
 Ends = dict[int, int]  # where a run starts -> where its longest spelling ends
 
 
-class PatternMatcher:
+class PatternMatcher(Generic[Label]):
     """spaCy's PhraseMatcher finds the runs of adjacent words; this joins them across the gaps of each pattern."""
 
-    def __init__(self, nlp: Language, patterns: Iterable[tuple[Hashable, str]], lists: Lists) -> None:
+    def __init__(self, nlp: Language, patterns: Iterable[tuple[Label, str]], lists: Lists) -> None:
         self._matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
         self._keys: dict[str, int] = {}
-        self._by_first_run: dict[int, list[tuple[Hashable, Pattern]]] = defaultdict(list)
+        self._by_first_run: dict[int, list[tuple[Label, Pattern]]] = defaultdict(list)
         for label, text in patterns:
             pattern = parse_pattern(text)
             for run in pattern.runs:
@@ -28,7 +30,7 @@ class PatternMatcher:
                     self._matcher.add(run, [nlp.make_doc(phrase) for phrase in spellings(run, lists)])
             self._by_first_run[self._keys[pattern.runs[0]]].append((label, pattern))
 
-    def __call__(self, doc: Doc, joins: Callable[[int, int], bool]) -> Iterator[tuple[Hashable, list[Run]]]:
+    def __call__(self, doc: Doc, joins: Callable[[int, int], bool]) -> Iterator[tuple[Label, list[Run]]]:
         """Each match's label and runs. `joins(start, end)` says whether those tokens may fill a gap."""
         found: dict[int, Ends] = defaultdict(dict)
         for key, start, end in sorted(self._matcher(doc)):

@@ -34,7 +34,7 @@ def split_sentences(doc: Doc) -> Doc:
     words = [strings[key] for key in doc.to_array(LOWER).tolist()]
     doc._.sentences = sentences = Sentences(doc, words)
     doc._.is_english = is_english(words)
-    starts = np.full(len(doc), -1, dtype=np.int64)
+    starts: Any = np.full((len(doc), 1), -1, dtype=np.int64)
     starts[sentences.starts] = 1
     return doc.from_array([SENT_START], starts.view(np.uint64))
 

@@ -14,7 +14,6 @@ from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Evidence, Finding
 from nlp.pipeline.tokenizer import clean
 from nlp.relations.finder import Link
 
-
 _TYPE, _SEVERITY, _RESCUE = "accident_type", "severity", "sar_support"
 _OPENING_TOKENS = 100  # a long report names its accident first, and many other kinds later
 _RESPONSE = "response"  # a concept of the lexicon that belongs to no variable

@@ -1,7 +1,9 @@
 """Cleaning, and the default pipeline's tokenizer."""
 
+import math
 import re
 import unicodedata
+from itertools import pairwise
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -14,7 +16,8 @@ _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|t
 _BULLET = re.compile(
     r"(?:[-–•*·▪●\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)](?= )|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
 )
-_WRAPPED_WIDTH = 55
+_NEW_ITEM = re.compile("(?:the|an?|no|there|it) ")
+_PAGE_WIDTHS = range(55, 121)
 _TOKEN = re.compile(
     r"([^\W\d]{2,}+(?![\w'’])|\d+(?:[.,:]\d+)+|(?:[^\W\d]\.){2,}|(?i:n['’]t\b|['’`]s\b|\w+?(?=n['’]t\b))|\w+|[^ ])( ?)"
 )
@@ -22,32 +25,29 @@ _TOKEN = re.compile(
 
 def clean(text: str) -> str:
     """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined."""
+    lines = [" ".join(line.split()) for line in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()]
+    margin = _margin(lines)
     parts: list[str] = []
-    last = ""
-    for raw in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines():
-        line = " ".join(raw.split())
+    for last, line in pairwise(["", *lines]):
         bullet = _BULLET.match(line)
-        if bullet:
-            line = line[bullet.end() :]
-        if line and parts:
-            parts.append(" " if last and not bullet and _is_wrapped(last, line) else "\n")
-        if line:
-            parts.append(line)
-        last = line
-    return "".join(parts)
+        if words := line[bullet.end() :] if bullet else line:
+            parts += [" " if last and not bullet and _is_wrapped(last, line, margin) else "\n", words]
+    return "".join(parts[1:])
 
 
-def _is_wrapped(line: str, following: str) -> bool:
+def _margin(lines: list[str]) -> float:
+    """The length from which a line counts as full, in a text whose lines were wrapped at a fixed width."""
+    lengths = sorted(filter(None, map(len, lines)))
+    width = lengths[len(lengths) * 9 // 10] if len(lengths) > 3 else 0
+    return width * 0.8 if width in _PAGE_WIDTHS else math.inf
+
+
+def _is_wrapped(line: str, following: str, margin: float) -> bool:
     if line.endswith(_SENTENCE_END):
         return False
-    if _OPEN_END.search(line[-6:]):
+    if len(line) >= margin or _OPEN_END.search(line[-6:]):
         return True
-    return (
-        following[0].islower()
-        and not re.match("(?:the|an?|no|there|it) ", following)
-        or _WRAPPED_WIDTH <= len(line) <= 130
-        and line.isupper()
-    )
+    return following[0].islower() and not _NEW_ITEM.match(following)
 
 
 class WordTokenizer:

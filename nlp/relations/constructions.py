@@ -82,7 +82,7 @@ def _any(cue: Cue, extents: list[Extent], test: Callable[..., bool], *arguments:
 
 def making(cue: Cue) -> Ends:
     """ "Friction produces heat" and "the merger created jobs", but not "the yard produces ferries"."""
-    causes, effects = verb(cue)
+    causes, effects = active(cue) if cue.word == "responsible" else verb(cue)
     if _any(cue, effects, spans.is_headed_by, "outcomes"):
         return causes, effects
     return (causes, effects) if _any(cue, causes, spans.is_event) and cue.word != "started" else _NOTHING
@@ -114,7 +114,10 @@ def circumstance(cue: Cue) -> Ends:
     elif cue.word != "from" and not _any(cue, causes, spans.is_event):
         return _NOTHING
     if tags[cue.start - 1] in "NG":
-        return causes, spans.phrases_before(sentence, cue.start, links="O")
+        harms = spans.phrases_before(sentence, cue.start, links="O")
+        if harms and sentence.phrase(harms[0][0] - 1, harms[0][0]) in group("removing"):
+            return _NOTHING
+        return causes, [harm for harm in harms[:-1] if spans.is_event(sentence, harm)] + harms[-1:]
     return causes, cue.clause_before(cue.start)
 
 
@@ -164,12 +167,13 @@ def consequence(cue: Cue) -> Ends:
     if cue.word in _INFERRING and not group("reporting").isdisjoint(cue.sentence.words[cue.end : cue.end + 6]):
         return _NOTHING  # "Therefore it is thought that"
     if not re.search("[NUVEXG]", tags[:at]):
-        return [SENTENCE_BEFORE], cue.clause_after(cue.end)
+        return _NOTHING if cue.word in ("thus", "hence") else ([SENTENCE_BEFORE], cue.clause_after(cue.end))
     if cue.word == ",":  # ", so"
         return cue.clause_before(cue.start), cue.clause_after(cue.end) if spans.has_verb(tags[cue.end :]) else []
     if tags[at - 1] in ",;CW" and spans.has_verb(tags[:at]):
         return cue.clause_before(at), cue.clause_after(cue.end if tags[at - 1] != "W" else at)
-    if cue.word in _INFERRING:  # inside a clause these mostly draw a conclusion
+    # Inside a clause "therefore" mostly draws a conclusion, and the clause before "but" is no cause of the one after.
+    if cue.word in _INFERRING or cue.sentence.words[opening] == "but":
         return _NOTHING
     if tags[cue.end : cue.end + 1] in ("", ".", ","):  # "He was injured as a result."
         effects = cue.clause_before(cue.start)
@@ -189,7 +193,7 @@ def _predicated(cue: Cue) -> list[Extent]:
     if tags[start - 1] == "X":
         subjects = cue._replace(start=start).left()
         return [extent for extent in subjects if sentence.words[extent[0]] != "there"]
-    if sentence.words[start - 1] in group("reporting"):
+    if sentence.words[start - 1] in group("reporting") and cue._replace(start=start - 1).follows_be:
         return cue._replace(start=start - 1).left()
     is_apposition = tags[start - 1 : start + 1] == ",D" and sentence.words[start] in ("a", "an")
     return spans.phrase_before(sentence, start - 1) if is_apposition else []
@@ -197,6 +201,8 @@ def _predicated(cue: Cue) -> list[Extent]:
 
 def cause_noun(cue: Cue) -> Ends:
     effects = cue.objects()
+    if effects and (to_be := cue.sentence.tags.find("TX", *effects[-1])) > 0:  # "found the cause of X to be Y"
+        return cue.complement(to_be + 1), [*effects[:-1], (effects[-1][0], to_be)]
     return (_predicated(cue) or cue.complement(effects[-1][1]), effects) if effects else _NOTHING
 
 

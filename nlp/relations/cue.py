@@ -17,7 +17,7 @@ POINTERS = frozenset(["this", "that", "these", "it", "which"])
 
 _COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
 _INCLUDING = re.compile(r"(?:also )?includ(?:e|es|ed) ")
-_BEFORE_OBJECT = re.compile(r"(?:a combination of|the following(?: \w+)? :|as follows|both|either|by far) ")
+_BEFORE_OBJECT = re.compile(r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far) ")
 _BEFORE_COMPLEMENT = re.compile(
     r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
 )
@@ -33,6 +33,7 @@ class Cue(NamedTuple):
     end: int
     floor: int
     limit: int
+    verb_before: "Cue | None"  # the cue before, if that is an active verb
 
     @property
     def word(self) -> str:
@@ -118,7 +119,10 @@ class Cue(NamedTuple):
             return rest.clause_after(start + 1)
         if sentence.phrase(start, start + 1) in group("unknown"):
             return []
-        return [(first, last) for first, last in rest.objects(start) if re.search("[NG]", sentence.tags[first:last])]
+        found = [(first, last) for first, last in rest.objects(start) if re.search("[NG]", sentence.tags[first:last])]
+        if len(found) == 1 and re.match("R*[VXHE]", sentence.tags[found[0][1] : rest.limit]):  # a clause with no "that"
+            return rest.clause_after(found[0][0])
+        return found
 
     def clause_after(self, start: int) -> list[Extent]:
         return spans.clause_after(self.sentence, start, self.limit)
@@ -137,6 +141,8 @@ class Cue(NamedTuple):
         if before in "DUW" and sentence.words[at - 1] in POINTERS:
             return self._pointed_at(at - 1)
         if before == "C":
+            if self.verb_before and not re.search("[VXHME]", tags[self.floor : at]):  # "caused X and led to Y"
+                return self.verb_before.left()
             return self.clause_before(at)
         if not re.search("[XHM]", tags[at : self.start]):
             if qualifies_noun:

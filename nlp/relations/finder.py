@@ -1,5 +1,6 @@
 """Finds the cues in a document and turns each into directed pairs of spans."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, product
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from nlp.lexicon.concepts import read_data
 from nlp.lexicon.matching import PatternMatcher
 from nlp.relations.constructions import CONSTRUCTIONS
 from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
-from nlp.relations.spans import Extent, clause_before
+from nlp.relations.spans import MAX_SPAN_TOKENS, Extent, clause_before, is_event
 
 MAX_LIST_ITEMS = 8
 
@@ -48,11 +49,14 @@ class RelationFinder:
             sentence = sentences.all[index]
             cues = [(start - sentence.start, end - sentence.start, kind) for start, end, kind in found]
             strong = [(start, end) for start, end, kind in cues if kind not in _WEAK]
+            verb_before = None
             for start, end, kind in cues:
                 floor = max((last for _, last in strong if last <= start), default=0)
                 limit = min((first for first, _ in strong if first > end), default=len(sentence.words))
                 if end <= len(sentence.words):
-                    cue = Cue(sentence, start, end, floor, limit)
+                    cue = Cue(sentence, start, end, floor, limit, verb_before)
+                    if kind not in _WEAK:
+                        verb_before = cue if kind in ("verb", "active") and cue.agent is None else None
                     links += _links(cue, kind, sentences.before(index))
         return links
 
@@ -99,6 +103,10 @@ def _is_asserted(cue: Cue, kind: str, causes: list[Extent], effects: list[Extent
             and not set("VXEG") & set(sentence.tags[start:end])
         ):
             return False
+    if kind in _OF_CLAUSES and any(_is_harm_denied(sentence, effect) for effect in effects):
+        return False
+    if causes[0][0] >= 0 and sentence.words[causes[0][0]] == "any":  # "checked for any fault that may have caused it"
+        return False
     if is_doubted(sentence, verbs):
         return False
     if kind in _OF_CLAUSES or kind == "circumstance":
@@ -108,8 +116,19 @@ def _is_asserted(cue: Cue, kind: str, causes: list[Extent], effects: list[Extent
     return not is_conditional(sentence, cue.start) and not is_unreal(sentence, opening, cue.start)
 
 
+def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
+    """ "Nobody was injured as a result of the fire" states no effect of the fire."""
+    words = sentence.words[slice(*effect)]
+    return any(
+        word in group("negators") and not group("harms").isdisjoint(words[at + 1 : at + 5])
+        for at, word in enumerate(words)
+    )
+
+
 def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Extent | None:
     if extent == SENTENCE_BEFORE and before:
-        last = clause_before(before, len(before.words))
-        return _locate(last[0], before, None) if last else None
+        # Which part of a long sentence "this" points to is anyone's guess, and a heading is no event.
+        last = clause_before(before, len(before.words)) if len(before.words) <= 2 * MAX_SPAN_TOKENS else []
+        tells = last and (re.search("[VXHE]", before.tags[slice(*last[0])]) or is_event(before, last[0]))
+        return _locate(last[0], before, None) if tells else None
     return (sentence.start + extent[0], sentence.start + extent[1]) if extent[0] >= 0 else None

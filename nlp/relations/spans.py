@@ -12,7 +12,7 @@ MAX_SPAN_TOKENS = 24
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
 _BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
-_DOING = rf"!?R*GR*[EKA]?(?:{_PHRASE}|U)?K?"
+_DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U)?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
 _TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U)?K?"
 _NOUN_PHRASE = re.compile(
@@ -66,6 +66,8 @@ def _opens_predicate(sentence: Sentence, start: int) -> bool:
     tags = sentence.tags[start : start + 2]
     if tags[0] == "E":
         return sentence.words[start] not in group("degrees")
+    if tags[0] == "G" and sentence.tags[start - 1] == ",":
+        return tags != "GO"
     return tags[0] == "U" or tags in ("GD", "GU", "GP", "GT", "GK")
 
 
@@ -79,7 +81,7 @@ def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent) -> bool:
 
 
 def _shares_head(sentence: Sentence, first: Extent, second: Extent) -> bool:
-    if not re.match("D?[NA]CN[NOPT]", sentence.tags[first[0] : second[1]]):
+    if not re.match("D?[NA]C(?:N[NOPT]|[GE]N)", sentence.tags[first[0] : second[1]]):
         return False
     return sentence.tags[second[0] + 1] != "N" or not is_event(sentence, first)
 
@@ -120,8 +122,8 @@ def phrase_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Exte
     start = _base_start(tags, end)
     if start == end:
         return [(end - 1, end)] if tags[end - 1 : end] == "U" else []
-    while start > 1 and tags[start - 1] in links and tags[start - 2] in "NG)":
-        earlier = _base_start(tags, start - 1)
+    while link := re.search(f"(?<=[NG)])[{links}]{{1,2}}$", tags[:start]):
+        earlier = _base_start(tags, link.start())
         if end - earlier > MAX_SPAN_TOKENS:
             break
         start = earlier
@@ -136,7 +138,7 @@ def phrases_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Ext
         earlier = phrase_before(sentence, joint.start(), links)
         if not earlier or (joint[0] == "," and tags[earlier[0][0] - 1 : earlier[0][0]] in ("P", "L")):
             break
-        is_one = _shares_head(sentence, earlier[0], items[0])
+        is_one = _shares_head(sentence, earlier[0], items[0]) or "between" in sentence.words[slice(*earlier[0])]
         items = [(earlier[0][0], items[0][1]), *items[1:]] if is_one else earlier + items
     return items
 
@@ -151,7 +153,7 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
     items = phrases_before(sentence, end)
     start = items[0][0] if items else end
     opening = max(tags.rfind(mark, 0, start) for mark in ",;:B") + 1
-    if len(items) > 1 and re.search("[VEXHTPK]$", tags[:start]) and has_verb(tags[opening:start]):
+    if len(items) > 1 and not re.search("[WLC]R*$", tags[:start]) and has_verb(tags[opening:start]):
         return items[-1:]  # "hit the quay and the impact caused"
     if items and (start == opening or tags[start - 1] in "WCR" or sentence.words[start - 1] in _TIME_CONJUNCTIONS):
         return items
@@ -170,7 +172,8 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     """The last clause before `end`, from its subject if that is near enough."""
     tags = sentence.tags
     end = len(tags[:end].rstrip(_EDGES))
-    starts = [start for start in sentence.clause_starts if start < end] or [0]
+    # What happened "while" something else went on is in the clause before.
+    starts = [at for at in sentence.clause_starts if at < end and sentence.words[at] not in ("while", "whilst")] or [0]
     start = next((start for start in reversed(starts) if _VERB.search(tags, start, end)), starts[-1])
     if lead_in := re.match(r".*[VEA]W(?=[DNU])|[,C]?[PL][^VXHME]*[,N#](?=[DU][^,]*[VXHME])", tags[start:end]):
         start += lead_in.end()  # "It was found that", "At noon on Monday"

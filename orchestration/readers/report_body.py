@@ -103,10 +103,10 @@ def _kept_sections(lines: list[str]) -> Iterator[str]:
         if (is_title or ":" in title) and (_LEFT_OUT.fullmatch(name) or _OTHER_ACCIDENTS.fullmatch(name)):
             if skipping is None or depth:
                 skipping, brief = depth, not depth and not _LEFT_OUT.fullmatch(name)
-        elif (is_title or ":" in title) and _KEPT.fullmatch(name):
-            skipping = None
-        elif skipping is not None and is_title and (0 < depth <= skipping or (brief and last.endswith("."))):
-            skipping = None
+        elif skipping is not None:
+            is_next_section = is_title and (0 < depth <= skipping or (brief and last.endswith(".")))
+            if is_next_section or ((is_title or ":" in title) and _KEPT.fullmatch(name)):
+                skipping = None
         if skipping is None:
             kept += len(line)
             yield line

@@ -6,6 +6,7 @@ import pytest
     [
         ("No proper lookout was kept.", {"poor_lookout"}),
         ("The master didn't keep a proper look-out.", {"poor_lookout"}),
+        ("Neither of the ships was keeping a lookout.", {"poor_lookout"}),
         ("The lookout was not adequate.", {"poor_lookout"}),
         ("A proper lookout should have been kept.", {"poor_lookout"}),
         ("BOTH SHIPS FAILED TO MAINTAIN A PROPER LOOKOUT", {"poor_lookout"}),

@@ -1,4 +1,5 @@
 import random
+import textwrap
 
 import pytest
 
@@ -41,6 +42,11 @@ def test_wrapped_lines_are_joined_and_list_items_are_not():
     )
 
 
+def test_full_lines_of_a_wrapped_text_are_joined_whatever_follows():
+    text = " ".join(["The Master of the Tern saw Cape Reinga Light, Motuopao Island, Ninety Mile Beach"] * 6)
+    assert clean(textwrap.fill(text, 70)) == text
+
+
 def test_sentences(miner):
     doc = miner.nlp('She lay in Lat. 14 N. at 10.30 hours. "It was dark." No. 2 hold flooded.')
     assert [sentence.text for sentence in doc.sents] == [
@@ -62,9 +68,8 @@ def _word_salad(count):
         for pattern in patterns
         for cue in spellings(pattern, data["lists"])[:8]
     ]
-    words = "the a no not fatigue lookout poor engine failed was were this which that and or , , . ; : ( ) - ' \" \n of to by in fire damage he 3 being had may".split(
-        " "
-    )
+    vocabulary = "the a no not fatigue lookout poor engine failed was were this which that and or of to by in fire"
+    words = [*vocabulary.split(), "damage", "he", "3", "being", "had", "may", *",,.;:()-'\"\n"]
     pick = random.Random(5)
     return [
         " ".join(pick.choice(cues if pick.random() < 0.2 else words) for _ in range(pick.randint(1, 14)))

@@ -16,6 +16,10 @@ import pytest
             "The cause of the collision and the sinking was poor visibility.",
             [("poor visibility", "the collision"), ("poor visibility", "the sinking")],
         ),
+        ("The blast caused a fire and led to a delay.", [("The blast", "a fire"), ("The blast", "a delay")]),
+        ("The cause was as follows: the hatch was open.", [("the hatch was open", "the accident")]),
+        ("They found the cause of the fire to be a short circuit.", [("a short circuit", "the fire")]),
+        ("Friction between pilot and master led to a delay.", [("Friction between pilot and master", "a delay")]),
         ("Rust is one of the main causes of leaks.", [("Rust", "leaks")]),
         ("Contributing to the loss was an open hatch.", [("an open hatch", "the loss")]),
         (
@@ -57,6 +61,9 @@ def test_directed_spans(read, text, pairs):
         "The yard produces ferries.",
         "The mooring line was led to the winch.",
         "This led to a delay.",
+        "The bosun was responsible for the deck.",
+        "Nobody was injured as a result of the fire.",
+        "The stairs were checked for any fault that may have caused the fall.",
     ],
 )
 def test_no_relation(read, text):

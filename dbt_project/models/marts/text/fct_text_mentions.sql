@@ -1,0 +1,4 @@
+select distinct document_id, accident_id, occurred_on, unnest(nodes) as node
+from {{ ref('int_texts') }}
+inner join {{ source('derived', 'text_findings') }} using (text_hash)
+order by all

@@ -1,0 +1,106 @@
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from orchestration.home import Home
+from orchestration.readers.gisis.layouts import HEADERS
+from orchestration.steps import extract, text
+from orchestration.steps.build import bring_up
+from orchestration.steps.intake import add
+from orchestration.steps.warehouse import query
+
+ACCIDENTS = pd.DataFrame(
+    [
+        ("C0000001", "NORDIC TERN (IMO 9074729)", "2019-03-03", "The ship grounded because the mate fell asleep."),
+        ("C0000002", "SEA-GULL II", "2019-05-06", "Le navire a heurté le quai à cause de la fatigue du capitaine."),
+        ("C0000003", "OSPREY", "2019-07-08", "The ship sank in winds of 20 m/s."),
+        ("C0000004", "PETREL", "2019-09-10", None),
+        ("C0000005", "FULMAR", "2019-09-10", None),
+    ],
+    columns=["Reference", "ShipsInvolved", "IncidentDateTime", "SummaryOfEvents"],
+).assign(NumberOfShipsInvolved=1, TypeOfCasualty="Serious")
+FINDING = "\nThe collision was caused by a poor lookout.\n" * 2
+REPORTS = {
+    "by_imo.txt": f"Report on IMO No. 9074729, 4 March 2019.{FINDING}",
+    "by_name.txt": f"The loss of the Sea Gull II on May 6, 2019.{FINDING}",
+    "C0000004.txt": "Le navire a heurté le quai.",
+    "wrong_year.txt": f"The loss of the Osprey on 8 July 2018.{FINDING}",
+    "two_ships.txt": "The Petrel and the Fulmar were seen on 2019-09-10.",
+}
+
+
+@pytest.fixture(scope="module")
+def mined(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("text")
+    ACCIDENTS.reindex(columns=HEADERS["gisis_legacy"]).to_csv(folder / "accidents.csv", index=False)
+    for name, content in REPORTS.items():
+        (folder / name).write_text(content, encoding="utf-8")
+    home = Home(folder / "home")
+    add(home, "accidents", [folder / "accidents.csv"], date(2020, 1, 1))
+    add(home, "reports", [folder / name for name in REPORTS], date(2020, 1, 1))
+    home = home.refreshed()
+    bring_up(home, "int_text_findings", "fct_causal_relations", "fct_text_mentions")
+    return home
+
+
+def rows(home, sql):
+    frame = query(home, sql).astype(object)
+    return [tuple(row) for row in frame.where(frame.notna(), None).to_numpy()]
+
+
+def test_reports_are_linked_only_where_one_accident_fits(mined):
+    linked = "fct_reports left join int_accidents using (accident_id)"
+    assert rows(mined, f"select file_name, link_method, reference from {linked} order by 1") == [
+        ("C0000004.txt", "reference", "C0000004"),
+        ("by_imo.txt", "imo_and_date", "C0000001"),
+        ("by_name.txt", "name_and_date", "C0000002"),
+        ("two_ships.txt", "ambiguous", None),
+        ("wrong_year.txt", "unlinked", None),
+    ]
+
+
+def test_an_accident_gets_what_any_of_its_texts_cites_and_null_for_silence(mined):
+    columns = "reference, fatigue, poor_lookout, sar_support, found.wind_speed, found.accident_type"
+    assert rows(
+        mined,
+        f"select {columns} from int_accidents left join int_text_findings as found using (accident_id) order by 1",
+    ) == [
+        ("C0000001", "cited", "cited", None, None, "grounding"),
+        ("C0000002", "not_cited", "cited", None, None, "collision"),
+        ("C0000003", None, None, None, 20.0, "sinking"),
+        ("C0000004", None, None, None, None, None),
+        ("C0000005", None, None, None, None, None),
+    ]
+
+
+def test_a_document_gives_a_relation_once_and_an_unlinked_report_counts(mined):
+    found = (
+        "select reference, year(occurred_on), cause_node from fct_causal_relations where effect_node = 'accident_type'"
+    )
+    assert rows(mined, f"{found} order by all") == [
+        ("C0000001", 2019, "fatigue"),
+        ("by_imo.txt", 2019, "poor_lookout"),
+        ("by_name.txt", 2019, "poor_lookout"),
+        ("wrong_year.txt", 2018, "poor_lookout"),
+    ]
+    assert rows(mined, "select count(*) from fct_text_mentions where node = 'poor_lookout'") == [(3,)]
+
+
+def test_the_step_reports_what_it_could_not_read_or_link(mined):
+    facts = text.mine_text(mined)
+    assert (facts["newly read"], facts["not English or too long"]) == (0, 1)
+    assert facts["reports not read"] == "1: C0000004.txt (not English)"
+    assert facts["reports not linked"] == "2: two_ships.txt, wrong_year.txt"
+
+
+def test_only_new_text_is_read_until_the_lexicon_changes(home):
+    texts = {"a": "The mate was knackered."}
+    assert text.cached_findings(home, texts)[1] == 1
+    texts["b"] = "The engine failed."
+    found, newly_read = text.cached_findings(home, texts)
+    assert (newly_read, list(found.values())) == (1, extract.mine(home, texts.values()))
+    home.user_file("lexicon.toml").write_text('[concepts.fatigue]\nphrases = ["knackered"]')
+    found, newly_read = text.cached_findings(home, texts)
+    assert (newly_read, found["a"]["factors"]) == (2, ["fatigue"])
+    assert len(list(home.cache("text").iterdir())) == 1
