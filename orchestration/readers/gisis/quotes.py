@@ -10,8 +10,10 @@ CELL = re.compile(rf'(?P<sound>{SOUND_CELL})(?:,(?=")|\Z)|"(?P<stray>.*?)"(?:,(?
 
 
 def escape_stray_quotes(text: str) -> str:
-    """The export as valid CSV. Any other text, and a record that is cut off, comes back unchanged."""
+    """The export as valid CSV. Any other text comes back unchanged, and a record that is cut off stays invalid."""
     above, *records = RECORD_START.split(text)
+    if records and records[-1].endswith('",') and records[0].rstrip().endswith('"'):
+        records[-1] += '"'  # cut off before its last cell, which would pass for an empty one: leave a quote open
     return above + "".join(record if SOUND_RECORD.fullmatch(record) else _escaped(record) for record in records)
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from orchestration.readers.gisis.layouts import LAYOUTS
 from orchestration.readers.gisis.positions import parse_positions
+from orchestration.readers.gisis.realign import realigned
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table, header_key
 from orchestration.readers.values import parse_dates, parse_numbers
@@ -15,7 +16,7 @@ LARGEST_COUNT = 100_000
 
 
 def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
-    cells = _cells(table.frame, layout)
+    cells = _cells(realigned(table.frame, LAYOUTS[layout]), layout)
     reasons = pd.Series("no reference", cells.index).where(cells["reference"].isna())
     records = _parsed(cells[reasons.isna()], options).assign(delivered=table.delivered())
     return Reading(
@@ -24,7 +25,7 @@ def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
         records=table.records,
         tables={"accident_records": records.reset_index()},
         rejects=table.reject(reasons),
-        columns=tuple(table.header),
+        columns=tuple(filter(None, table.header)),  # shifted rows spill into columns without a name
     )
 
 

@@ -57,7 +57,7 @@ select
     delivery,
     "row",
     ship_no::integer as ship_no,
-    nullif(trim(regexp_replace(ship, '\((-|IMO \d+ ?)\)$', ''), ' "'), '') as name,
+    nullif(trim(regexp_replace(ship, '"|\((-|IMO \d+ ?)\)$', '', 'g')), '') as name,
     imo,
     nullif(trim(case
         -- The legacy layout gives the set of flags, sorted, and leaves out unknown ones. A lone flag is certain only
