@@ -7,6 +7,10 @@ weather as (
     select * from {{ source('derived', 'accident_weather') }}
 ),
 
+findings as (
+    select columns(*)::varchar from {{ ref('int_text_findings') }}
+),
+
 -- The lower precedence wins. What was measured or computed goes before the report, which goes before the rest.
 candidates as (
     select *, 2 as precedence from {{ ref('int_accident_values') }}
@@ -19,6 +23,10 @@ candidates as (
     union all by name
     select *, 'position' as source, if(field = 'waters', 3, 1) as precedence
     from (unpivot places on columns(* exclude (accident_id)) into name field value value)
+
+    union all by name
+    select *, 'narrative' as source, 4 as precedence
+    from (unpivot findings on columns(* exclude (accident_id)) into name field value value)
 ),
 
 best as (
