@@ -29,7 +29,7 @@ def export(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the network for GeNIe, Hugin, Netica, pgmpy or pyAgrum."""
+    """Write the network for GeNIe, Hugin, pgmpy or pyAgrum."""
     from modeling.analysis.question import model_of
 
     bundle = open_bundle(home, model, study)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from modeling.bundles import Variable
+    from orchestration.readers.tables import Table
 
 app = typer.Typer()
 
@@ -45,7 +46,8 @@ def score(
 
     question = ask(open_bundle(home, model, study), target)
     variables = question.model.variables
-    table = read_table(file, expect=list(variables))
+    table = read_table(file, expect=list(variables), every_row=True)
+    assert table.typed is not None
     if table.rejects:
         first = table.rejects[0]
         raise InputError(f"{file.name}, row {first.row}: {first.reason}. Mend or remove it; every row gets a score.")
@@ -53,13 +55,13 @@ def score(
     if not used:
         raise InputError(f"No column of {file.name} is a variable to predict from. Use {', '.join(variables)}.")
     findings = table.frame[used].assign(
-        **{name: _numbers(table.frame[name], variables[name]) for name in used if variables[name].edges is not None}
+        **{name: _numbers(table, name) for name in used if variables[name].edges is not None}
     )
     try:
         scores = question.model.predict_proba(findings, question.target).add_prefix("p_")
     except ModelError as error:
         raise InputError(f"{file.name}: {error}") from None
-    rows = table.frame.set_axis(table.header, axis="columns") if table.typed is None else table.typed
+    rows = table.typed
     if taken := [name for name in scores if name in rows]:
         raise InputError(f"{file.name} already has a column {taken[0]}. Rename or remove it.")
     write_table(rows.assign(**scores), out)
@@ -76,11 +78,15 @@ def score(
     emit(result, as_json, _show)
 
 
-def _numbers(column: "pd.Series", variable: "Variable") -> "pd.Series":
+def _numbers(table: "Table", name: str) -> "pd.Series":
     """The column's numbers. Cells that are none may name a state, and are left for the model to judge."""
+    from pandas.api.types import is_numeric_dtype
+
     from orchestration.readers.values import parse_numbers
 
-    numbers = parse_numbers(column, whole=bool(variable.edges and variable.edges[-1] >= 100))
+    assert table.typed is not None
+    column, stored = table.frame[name], table.typed.iloc[:, table.frame.columns.get_loc(name)]
+    numbers = parse_numbers(stored if is_numeric_dtype(stored) else column, whole=name == "gross_tonnage")
     words = column.notna() & numbers.isna()
     return numbers.astype(object).mask(words, column) if words.any() else numbers
 

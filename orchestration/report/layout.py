@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 
 from modeling.bundles import Model
 from modeling.network import Network
 
 BOX_WIDTH, TITLE_HEIGHT, STATE_HEIGHT, FOOTER_HEIGHT = 166, 18, 13, 11
 COLUMN_GAP, BOX_GAP, HEADING_HEIGHT, MARGIN = 42, 11, 15, 20
-LAPTOP_HEIGHT, USUAL_COLUMNS = 620, 5
+LAPTOP_HEIGHT, USUAL_COLUMNS, UNTANGLING_SWEEPS = 620, 5, 3
 CAUSES, EFFECTS = ("ship", "environment", "management", "human"), ("outcome", "reporting")
 
 
@@ -19,7 +20,8 @@ class Box:
     column: int
     y: float
     height: int
-    heading: str
+    stage: str
+    heading: str = ""
 
     @property
     def x(self) -> int:
@@ -42,12 +44,20 @@ def lay_out(model: Model) -> Layout:
     """Place a network, by its variables' groups where it has them and from causes to effects otherwise."""
     network, columns = model.network, _fill_columns(model)
     height = max(_bottom(column) for column in columns)
-    for column in columns:
-        _spread(column, height)
     boxes = {box.name: box for column in columns for box in column}
+    for column in columns:
+        _stack(column, height)
+    for column in (columns[::-1] + columns) * UNTANGLING_SWEEPS:
+        _order_by_neighbours(column, boxes, network)
+        _stack(column, height)
     lanes: Counter[tuple[int, float]] = Counter()
     arcs = {arc: _route(arc, boxes, columns, network, lanes) for arc in network.arcs}
-    return Layout(list(boxes.values()), arcs, _left(len(columns)) - COLUMN_GAP + MARGIN, round(height) + BOX_GAP)
+    return Layout(
+        [box for column in columns for box in column],
+        arcs,
+        _left(len(columns)) - COLUMN_GAP + MARGIN,
+        round(height) + BOX_GAP,
+    )
 
 
 def _left(column: int) -> int:
@@ -88,16 +98,31 @@ def _fill_columns(model: Model) -> list[list[Box]]:
         for name in names:
             if columns[-1] and _bottom(columns[-1]) + BOX_GAP + heights[name] > limit:
                 columns.append([])
-            heading = stage if name == names[0] or not columns[-1] else ""
-            top = _bottom(columns[-1]) + (BOX_GAP if columns[-1] else 2) + HEADING_HEIGHT * bool(heading)
-            columns[-1].append(Box(name, len(columns) - 1, top, heights[name], heading))
+            columns[-1].append(Box(name, len(columns) - 1, 0, heights[name], stage))
+            _stack(columns[-1])
         previous = stage
     return columns
 
 
-def _spread(column: list[Box], height: float) -> None:
-    """Share a short column's spare room among its gaps."""
-    spare = (height - _bottom(column)) / (len(column) + 1)
+def _order_by_neighbours(column: list[Box], boxes: dict[str, Box], network: Network) -> None:
+    """Within each stage, bring every box level with the variables that it is joined to."""
+
+    def level(box: Box) -> float:
+        joined = [boxes[name].middle for arc in network.arcs if box.name in arc for name in arc if name != box.name]
+        return fmean(joined or [box.middle])
+
+    stages = [box.stage for box in column]
+    column.sort(key=lambda box: (stages.index(box.stage), level(box)))
+
+
+def _stack(column: list[Box], height: float = 0) -> None:
+    """Set the boxes one below another, sharing among the gaps what is left of `height`."""
+    top, stage = 2.0, ""
+    for box in column:
+        box.heading = box.stage if box.stage != stage else ""
+        box.y = top + HEADING_HEIGHT * bool(box.heading)
+        top, stage = box.y + box.height + BOX_GAP, box.stage
+    spare = max(0, height - _bottom(column)) / (len(column) + 1)
     for position, box in enumerate(column, 1):
         box.y = round(box.y + spare * position)
 

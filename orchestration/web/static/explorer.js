@@ -109,7 +109,7 @@ find("#details").onclick = ({ target: { dataset } }) => {
   if ("parent" in dataset) showDetails("arc", { ...dataset });
   else if ("close" in dataset) showDetails();
 };
-find("#details").onkeydown = (event) => event.key === "Escape" && showDetails();
+find("#details").addEventListener("keydown", (event) => event.key === "Escape" && showDetails());
 for (const tab of findAll("[data-view]")) tab.onclick = () => change({ view: tab.dataset.view });
 for (const control of findAll("[data-setting]")) {
   const name = control.dataset.setting;

@@ -6,20 +6,18 @@ const arcs = findAll(".arc");
 const nodes = findAll(".node").map((element) => ({
   element,
   name: element.dataset.name,
-  title: find(".name", element),
   rows: findAll(".state", element).map(prepareRow),
 }));
 const stops = findAll(".name, .state", canvas);
 
 function prepareRow(element) {
   const width = Number(find(".row", element).getAttribute("width"));
-  const [belief, label, value] = [".belief", ".label", ".value"].map((part) => find(part, element));
-  const prior = svg("rect", { class: "prior", x: element.dataset.prior * (width - 1), y: 10, width: 1.2, height: 3 });
-  const rival = svg("rect", { class: "rival", y: 10.5, height: 2.5 });
+  const [belief, value] = [".belief", ".value"].map((part) => find(part, element));
+  const rival = svg("rect", { class: "rival", y: 11.3, height: 1.7 });
   const second = svg("text", { class: "second", x: width - 4, y: 10 });
-  belief.after(rival, prior);
+  belief.after(rival);
   element.append(second);
-  return { element, state: element.dataset.state, width, belief, label, value, prior, rival, second };
+  return { element, ...element.dataset, width, belief, value, rival, second };
 }
 
 /** The states that a finding, as the API echoes it, allows. */
@@ -34,6 +32,7 @@ export function showBeliefs(answers, edited) {
   const [first, second] = answers;
   canvas.classList.toggle("unanswered", answers.some((answer) => answer.error));
   if (answers.some((answer) => answer.error)) return;
+  canvas.classList.toggle("comparing", Boolean(second));
   const hasFindings = Object.keys({ ...first.given, ...first.do }).length > 0;
   for (const { element, name, rows } of nodes) {
     element.classList.toggle("observed", name in edited.given);
@@ -42,8 +41,7 @@ export function showBeliefs(answers, edited) {
     rows.forEach((row, index) => {
       const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
       row.belief.setAttribute("width", belief * row.width);
-      row.rival.setAttribute("width", (rival ?? 0) * row.width);
-      row.prior.toggleAttribute("hidden", !hasFindings || Boolean(second));
+      row.rival.setAttribute("width", (rival ?? (hasFindings ? row.prior : 0)) * row.width);
       row.value.setAttribute("x", row.width - (second ? 32 : 4));
       row.value.textContent = second ? percent(belief, 0).slice(0, -1) : percent(belief);
       row.second.textContent = second ? percent(rival, 0) : "";

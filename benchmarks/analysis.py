@@ -1,0 +1,217 @@
+"""The analyses beside pyAgrum with equal answers asserted, and the commands, report and page by themselves.
+
+python -m benchmarks.analysis --data DIR --home HOME [--only analyses commands page intervals]
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import combinations
+from math import comb
+from pathlib import Path
+
+import numpy as np
+
+from modeling.analysis.answer import answer
+from modeling.analysis.explain import explain
+from modeling.analysis.question import ask
+from modeling.analysis.sensitivity import sensitivity
+from modeling.bundles import read_bundle
+from orchestration.home import Home
+from orchestration.readers.tables import write_table
+
+HIGHSEA = [sys.executable, "-m", "orchestration.cli"]
+# A fresh small parent, because a child's peak memory starts at its parent's.
+MEASURED = (
+    "import resource, subprocess, sys, time; start = time.perf_counter();"
+    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+)
+CLICK = """async (state) => {
+  const start = performance.now();
+  state.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  await new Promise((done) => new MutationObserver(done).observe(document.body, { attributes: true }));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - start;
+}"""
+
+
+def analyses(data, champion):
+    from benchmarks.engine import timed
+    from benchmarks.engine_peers import Agrum
+
+    print("| Network | Analysis | Highsea | pyAgrum | Ratio |\n|---|---|--:|--:|--:|")
+    networks = data / "networks"
+    for name, path in {
+        "accidents": champion,
+        "alarm": networks / "alarm.bif",
+        "hepar2": networks / "hepar2.bif",
+    }.items():
+        opening = ask(read_bundle(path))
+        row = opening.network.sample(1).iloc[0].drop(opening.target)
+        question = ask(opening, given=row.iloc[:: len(row) // 6][:6].to_dict())
+        peer = Agrum(question.network)
+        jobs = {
+            "Mutual information and each state's effect": (information, information_by_pyagrum),
+            "Shapley values of six findings": (contributions, contributions_by_pyagrum),
+        }
+        for job, (ours, theirs) in jobs.items():
+            seconds, result = timed(lambda ours=ours, question=question: ours(question), 5)
+            peer_seconds, expected = timed(lambda call=theirs, peer=peer, question=question: call(peer, question), 3)
+            assert all(abs(value - expected[key]) < 1e-5 for key, value in result.items())
+            times = f"{1000 * seconds:.1f} ms | {1000 * peer_seconds:.1f} ms | {peer_seconds / seconds:.1f}×"
+            print(f"| {name} | {job} | {times} |")
+
+
+def information(question):
+    return {item["variable"]: item["mutual_information"] for item in sensitivity(question)["variables"]}
+
+
+def information_by_pyagrum(peer, question):
+    """One propagation for each state of the target gives every pair's joint distribution."""
+    import pyagrum
+
+    inference = pyagrum.LazyPropagation(peer.model)
+    inference.setEvidence(question.evidence)
+    belief, given_state = inference.posterior(question.target).toarray(), []
+    for state in question.states:
+        inference.setEvidence({**question.evidence, question.target: state})
+        given_state.append({name: inference.posterior(name).toarray() for name in question.network.variables})
+    bits = {}
+    for name in question.network.variables:
+        joint = belief[:, None] * [posteriors[name] for posteriors in given_state]
+        apart = np.outer(belief, joint.sum(axis=0))
+        bits[name] = joint[joint > 0] @ np.log2(joint[joint > 0] / apart[joint > 0])
+    return bits
+
+
+def contributions(question):
+    return {item["variable"]: item["contribution"] for item in explain(question)["findings"]}
+
+
+def contributions_by_pyagrum(peer, question):
+    query, names = peer.querier(question.target), list(question.evidence)
+    subsets = [frozenset(some) for size in range(len(names) + 1) for some in combinations(names, size)]
+    chance = {known: query({name: question.evidence[name] for name in known})[question.index] for known in subsets}
+    return {
+        name: sum(
+            (chance[known | {name}] - chance[known]) / len(names) / comb(len(names) - 1, len(known))
+            for known in subsets
+            if name not in known
+        )
+        for name in names
+    }
+
+
+def measured(*command, repeats=3):
+    runs = (subprocess.check_output([sys.executable, "-c", MEASURED, *map(str, command)]) for _ in range(repeats))
+    return min(tuple(map(float, output.split())) for output in runs)
+
+
+def commands(data, champion):
+    from orchestration.report.render import render
+
+    def show(label, seconds, megabytes):
+        print(f"| {label} | {seconds:.2f} s | {megabytes:,.0f} MB |", flush=True)
+
+    print("| Cold command | Time | Peak memory |\n|---|--:|--:|")
+    show("`import pgmpy.models`, for scale", *measured(sys.executable, "-c", "import pgmpy.models"))
+    given = ["--given", "waters=open_sea", "--given", "ship_type=fishing"]
+    for arguments in (
+        ["query", *given],
+        ["explain", *given],
+        ["sensitivity"],
+        ["scenarios", "--worst", "3"],
+        ["trends"],
+    ):
+        show(
+            f"`{' '.join(arguments).replace(' '.join(given), 'with two findings')}`",
+            *measured(*HIGHSEA, *arguments, "--model", champion),
+        )
+    alarm = data / "networks/alarm.bif"
+    rows = ask(read_bundle(alarm)).network.sample(1_000_000)
+    rows = rows.mask(np.random.default_rng(0).random(rows.shape) < 0.3)
+    with tempfile.TemporaryDirectory() as folder:
+        for count, suffix in ((1000, "csv"), (100_000, "csv"), (len(rows), "csv"), (len(rows), "parquet")):
+            file, out = Path(folder) / f"in.{suffix}", Path(folder) / f"out.{suffix}"
+            write_table(rows[:count], file)
+            command = [*HIGHSEA, "score", file, "--target", "HR", "--out", out, "--model", alarm]
+            show(f"`score`, {count:,} rows of alarm, {suffix}", *measured(*command, repeats=1))
+    bundle, start = read_bundle(champion), time.perf_counter()
+    size = len(render(bundle, bundle).encode())
+    print(f"\nThe report takes {time.perf_counter() - start:.2f} s to make and has {size / 1024:,.0f} KB.")
+
+
+def page(data, champion):
+    from playwright.sync_api import sync_playwright
+
+    print("| Explorer, from a click to the next painted frame | Median | Slowest of 40 |\n|---|--:|--:|")
+    command = [*HIGHSEA, "explore", "--port", "0", "--json", "--model", champion]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+        try:
+            address = json.loads("".join(server.stdout.readline() for _ in range(3)))["url"]
+            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            for label, query in {"One scenario": "", "Two scenarios": "?compare=1"}.items():
+                tab.goto(address + query)
+                tab.wait_for_selector("body:not([aria-busy]) .card")
+                # Eight findings are entered and taken back, again and again.
+                states = tab.locator(".name + .state").all()[:16:2] * 5
+                times = [state.evaluate(CLICK) for state in states]
+                print(f"| {label} | {np.median(times):.0f} ms | {max(times):.0f} ms |")
+        finally:
+            server.terminate()
+
+
+def intervals(data, champion, resamples=20):
+    """Are the intervals as wide as the spread of models learnt again, from the start, on resampled rows?"""
+    from modeling.accidents.study import study_of
+
+    bundle, random = read_bundle(champion), np.random.default_rng(0)
+    study, opening = study_of(bundle), ask(bundle)
+    draws = (random.integers(len(study.frame), size=len(study.frame)) for _ in range(resamples))
+    models = [
+        replace(study, frame=study.frame.iloc[rows].reset_index(drop=True), weights=study.weights[rows])
+        .learner()
+        .model()
+        for rows in draws
+    ]
+    cases = study.frame[[name for name in opening.network.variables if name != opening.target]].sample(
+        200, random_state=0
+    )
+    print("| Findings | Stated half-width | 1.96 standard deviations of relearnt models | Relearnt answers inside |")
+    print("|--:|--:|--:|--:|")
+    for count in (1, 3, 6):
+        results = []
+        for _, row in cases.iterrows():
+            findings = row.dropna().sample(frac=1, random_state=random)[:count]
+            low, high = answer(ask(opening, given=findings.to_dict()))["interval"][opening.state]
+            again = np.array(
+                [model.predict_proba(findings.to_frame().T, opening.target)[opening.state].item() for model in models]
+            )
+            results.append([(high - low) / 2, 1.96 * again.std(ddof=1), ((low <= again) & (again <= high)).mean()])
+        stated, spread, _ = 100 * np.median(results, axis=0)
+        print(f"| {count} | {stated:.1f} points | {spread:.1f} points | {np.mean(results, axis=0)[2]:.0%} |")
+
+
+def main():
+    parts = {part.__name__: part for part in (analyses, commands, page, intervals)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), help="holds networks/")
+    parser.add_argument("--home", type=Path, required=True, help="a home with an accident champion")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    if options.data is None:
+        parser.error("give --data, or set HIGHSEA_REAL_DATA")
+    for name in options.only:
+        parts[name](options.data, Home(options.home).registry("accidents").find("champion"))
+        print()
+
+
+if __name__ == "__main__":
+    main()

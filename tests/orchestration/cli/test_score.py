@@ -1,0 +1,85 @@
+import pandas as pd
+import pytest
+
+from tests.analysed import accident_network, stored
+
+NETWORK = accident_network()
+
+
+@pytest.fixture
+def score(cli, tmp_path):
+    model = stored(tmp_path / "model").folder
+
+    def call(content, out="out.csv"):
+        file = tmp_path / "rows.csv"
+        if isinstance(content, str):
+            file.write_text(content)
+        else:
+            content.to_parquet(file := tmp_path / "rows.parquet")
+        return cli("score", file, "--target", "severity", "--out", tmp_path / out, "--model", model, "--json")
+
+    return call
+
+
+def chances(*cases):
+    return pytest.approx([NETWORK.query("severity", case)["very_serious"] for case in cases])
+
+
+def test_each_row_gets_its_posterior_and_keeps_its_cells(score, tmp_path):
+    score('id,Gross tonnage,waters,severity\n007,320,port,serious\n008,from_500,,\n009,,,\nNA,"1,200",Open sea,\n')
+    scored = pd.read_csv(tmp_path / "out.csv", dtype={"id": str}, keep_default_na=False)
+    assert list(scored) == ["id", "Gross tonnage", "waters", "severity", "p_serious", "p_very_serious"]
+    assert list(scored["id"]) == ["007", "008", "009", "NA"]
+    assert list(scored["Gross tonnage"]) == ["320", "from_500", "", "1,200"]
+    assert list(scored["p_very_serious"]) == chances(
+        {"gross_tonnage": "under_500", "waters": "port"},
+        {"gross_tonnage": "from_500"},
+        {},
+        {"gross_tonnage": "from_500", "waters": "open_sea"},
+    )
+
+
+def test_a_row_with_no_findings_is_still_a_row(score, tmp_path):
+    score("gross_tonnage,waters\n320,port\n,\n600,\n")
+    assert list(pd.read_csv(tmp_path / "out.csv")["p_very_serious"]) == chances(
+        {"gross_tonnage": "under_500", "waters": "port"}, {}, {"gross_tonnage": "from_500"}
+    )
+
+
+def test_other_columns_pass_through_as_they_are(score, tmp_path):
+    score('note,waters,\n" two  spaces ",port,\n')
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith('" two  spaces ","port",')
+
+
+def test_parquet_keeps_its_types(score, tmp_path):
+    rows = pd.DataFrame(
+        {"gross_tonnage": [499.125, None], "day": pd.to_datetime(["2020-01-01", None]), "tags": [[1], [2, 3]]}
+    ).assign(imo=pd.array([9074729, None], "Int64"))
+    score(rows, "out.parquet")
+    scored = pd.read_parquet(tmp_path / "out.parquet")
+    assert list(scored["p_very_serious"]) == chances({"gross_tonnage": "under_500"}, {})
+    assert [scored[name][0] for name in ("gross_tonnage", "day", "imo")] == [499.125, rows["day"][0], 9074729]
+    assert list(scored["tags"][1]) == [2, 3]
+
+
+def test_numbers_beyond_the_data_are_not_scored_in_silence(score):
+    outcome = score("gross_tonnage\n320\n50000\n1\n")
+    assert outcome.json["unsupported"] == {"gross_tonnage": 2}
+    assert "Unsupported: in 2 rows gross_tonnage" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("waters\nport\nlake\n", "rows.csv: Row 3: waters has no state 'lake'"),
+        ("id,gross_tonnage\n1,3\n2,big\n", "Row 3: gross_tonnage takes a number"),
+        ("a,b\n1,2\n", "No column of rows.csv is a variable"),
+        ("waters,p_serious\nport,1\n", "already has a column p_serious"),
+        ("id,waters\n1,port\n2,port,x\n3,port\n", "row 3"),
+    ],
+)
+def test_a_bad_table_is_refused_and_nothing_is_written(score, tmp_path, content, message):
+    outcome = score(content)
+    assert outcome.code == 2
+    assert message in outcome.err
+    assert not (tmp_path / "out.csv").exists()

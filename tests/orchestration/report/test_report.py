@@ -1,0 +1,130 @@
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from modeling.bundles import Bundle, Model, read_bundle
+from orchestration.report import layout, maps
+from orchestration.report.cohort import beside_the_paper
+from orchestration.report.render import render
+from orchestration.report.wording import percent
+from tests.analysed import SCRIPT, accident_bundle, accident_network, training_rows
+from tests.modeling.reference import random_network
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.sections, self.text = set(), set(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes |= set(dict(attributes))
+        if tag == "section":
+            self.sections.append(dict(attributes).get("id"))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_loads_nothing_and_text_stays_text():
+    html = render(accident_bundle())
+    page = Page(html)
+    assert not page.tags & {"script", "img", "link", "iframe", "object"}
+    assert not page.attributes & {"src", "href", "onerror"}
+    assert set(re.findall(r"url\((.)", html)) == {"#"}
+    assert SCRIPT in page.text
+    assert "Synthetic data." in page.text
+
+
+def test_the_findings_come_first_and_follow_the_model():
+    old, new = accident_bundle(), accident_bundle(accident_network(0.05), version="v0002")
+    page = Page(render(new, old))
+    assert page.sections[:3] == ["findings", "changes", "network"]
+    before, after = (bundle.model.query("severity")["very_serious"] for bundle in (old, new))
+    assert f"“very serious” at {after:.0%}" in page.text
+    assert f"{100 * (after - before):+.1f} points" in page.text
+    assert "tells most is accident type" in page.text
+    assert "tells most is waters" in Page(render(accident_bundle(accident_network(0.95)))).text
+    assert "Nothing is known after 2013 about fatigue." in page.text
+    assert "too little data on wave height" in page.text
+
+
+def test_a_broken_scenarios_file_is_named_and_stops_nothing():
+    broken = replace(accident_bundle(), files={"home/scenarios.toml": b"[["})
+    assert "scenarios.toml is not TOML" in Page(render(broken, accident_bundle())).text
+
+
+def test_a_bare_network_gets_the_sections_that_need_no_data():
+    page = Page(render(Bundle("network", Model.of(random_network(1)))))
+    assert page.sections == ["findings", "network", "sensitivity", "scenarios", "limits"]
+
+
+def test_a_study_without_a_network_brings_its_own_sections():
+    own = {"findings": ["Ships moved."], "sections": [{"title": "Cells", "rows": [{"Name": SCRIPT, "Ships": 1234}]}]}
+    bundle = Bundle("traffic", None, {"report": own})
+    page = Page(render(bundle, bundle))
+    assert all(text in page.text for text in ("Ships moved.", SCRIPT, "1,234"))
+
+
+def test_the_cohort_is_open_sea_in_the_papers_years():
+    rows = training_rows().query("waters == 'open_sea' and '2014' <= occurred_on < '2023'")
+    cohort = beside_the_paper(accident_bundle())
+    shares = {row["label"]: row["ours"] for row in cohort["shares"]}
+    assert cohort["accidents"] == len(rows)
+    assert shares["Fishing vessel"] == pytest.approx(rows["ship_type"].value_counts(normalize=True)["fishing"])
+    assert shares["500 to 25,000 gross tons"] == pytest.approx((rows["gross_tonnage"] >= 500).mean())
+    assert shares["Ship aged 5 to 14"] is None
+
+
+@pytest.mark.slow
+def test_a_published_report_has_every_section(demo_home):
+    bundle = read_bundle(demo_home.registry("accidents").alias)
+    page = Page(bundle.files["report.html"].decode())
+    expected = "findings changes network data validation sensitivity scenarios trends map cohort limits"
+    assert page.sections == expected.split()
+    assert f"{bundle.documents['metrics']['headline']['log_loss']:.3f}" in page.text
+    assert "Synthetic" in page.text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_boxes_neither_overlap_nor_leave_the_drawing(seed):
+    network = random_network(seed, variables=1 + 9 * seed, most_states=3 + seed)
+    drawing = layout.lay_out(Model.of(network))
+    assert sorted(box.name for box in drawing.boxes) == sorted(network.variables)
+    assert list(drawing.arcs) == network.arcs
+    for box in drawing.boxes:
+        assert 0 <= box.y <= drawing.height - box.height
+        assert box.x + layout.BOX_WIDTH <= drawing.width
+    for one, other in combinations(drawing.boxes, 2):
+        assert one.x != other.x or one.y + one.height < other.y
+
+
+def is_land(path, longitude, latitude):
+    """By the even-odd rule: a ray from a point on land crosses the outline an odd number of times."""
+    crossings = 0
+    for ring in path.strip("MZ").split("ZM") if path else []:
+        x, y = np.array([point.split(",") for point in ring.split()], float).T
+        x2, y2 = np.roll(x, 1), np.roll(y, 1)
+        cut = (y > -latitude) != (y2 > -latitude)
+        crossings += (x[cut] + (-latitude - y[cut]) / (y2 - y)[cut] * (x2 - x)[cut] > longitude).sum()
+    return crossings % 2 == 1
+
+
+@pytest.mark.parametrize("reach", [0.3, 15, 180])
+@pytest.mark.parametrize(
+    ("longitude", "latitude", "expected"),
+    [(2.35, 48.85, True), (3, 56, False), (-104.9, 39.7, True), (-87.2, 47.6, False), (133.9, -23.7, True)],
+    ids=["Paris", "North Sea", "Denver", "Lake Superior", "Alice Springs"],
+)
+def test_the_coastline_at_every_zoom(longitude, latitude, expected, reach):
+    path = maps.land_path(longitude - reach, latitude - reach / 2, longitude + reach, latitude + reach / 2)
+    assert is_land(path, longitude, latitude) == expected
+
+
+def test_what_is_uncertain_never_reads_as_certain():
+    assert [percent(share) for share in (0, 1e-5, 0.1234, 0.99999, 1)] == ["0.0%", "<0.1%", "12.3%", ">99.9%", "100.0%"]

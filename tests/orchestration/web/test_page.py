@@ -1,0 +1,124 @@
+"""The explorer in Chromium, served by the real command."""
+
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.analysed import SCRIPT, accident_network, stored, training_rows
+
+NETWORK = accident_network()
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return stored(tmp_path_factory.mktemp("model")).folder
+
+
+@pytest.fixture(scope="module")
+def address(explorer, model):
+    with explorer("--model", model) as url:
+        yield url
+
+
+def state(page, name, value):
+    return page.locator(f'.node[data-name="{name}"] .state[data-state="{value}"]')
+
+
+def expect_belief(page, evidence, network=NETWORK):
+    chance = network.query("severity", evidence)["very_serious"]
+    expect(state(page, "severity", "very_serious").locator(".value")).to_have_text(f"{chance:.1%}")
+    expect(page.locator("#answer")).to_contain_text(f"{chance:.1%}")
+
+
+def test_clicks_update_the_beliefs_and_the_address_holds_them(page, address):
+    page.goto(address)
+    expect_belief(page, {})
+    state(page, "ship_type", "fishing").click()
+    expect_belief(page, {"ship_type": "fishing"})
+    state(page, "ship_type", "tanker").click(modifiers=["Shift"])
+    expect_belief(page, {"ship_type": ["fishing", "tanker"]})
+    page.reload()
+    expect_belief(page, {"ship_type": ["fishing", "tanker"]})
+    expect(page.locator(".explanation")).to_contain_text("ship type: fishing or tanker")
+    page.go_back()
+    expect_belief(page, {"ship_type": "fishing"})
+    state(page, "ship_type", "fishing").click()
+    expect_belief(page, {})
+
+
+def test_the_keyboard_reaches_states_and_arcs(page, address):
+    page.goto(address)
+    expect_belief(page, {})
+    page.get_by_role("link", name="Report").focus()
+    page.keyboard.press("Tab")
+    expect(page.locator(".name").first).to_be_focused()
+    page.locator('[data-name="ship_type"] .name').focus()
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect_belief(page, {"ship_type": "fishing"})
+    expect(state(page, "ship_type", "fishing")).to_have_attribute("aria-pressed", "true")
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#details")).to_be_focused()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#details")).to_contain_text("Ship type → gross tonnage")
+    page.keyboard.press("Escape")
+    expect(page.locator('[data-name="ship_type"] .name')).to_be_focused()
+
+
+def test_two_scenarios_side_by_side_one_with_an_intervention(page, address):
+    page.goto(f"{address}?given=waters=port")
+    expect_belief(page, {"waters": "port"})
+    page.get_by_label("Compare").check()
+    page.get_by_label("Intervene").check()
+    state(page, "accident_type", "sinking").click()
+    expect(state(page, "severity", "very_serious").locator(".second")).to_have_text("60%")
+    expect(page.locator("#answer")).to_contain_text(f"{NETWORK.query('severity', {'waters': 'port'}).iloc[1]:.1%}")
+    expect(page.locator(".card.b")).to_contain_text("read as an action")
+    assert "b.do=accident_type=sinking" in page.url
+
+
+def test_an_unsupported_number_shows_no_answer_until_it_is_removed(page, address):
+    page.goto(address)
+    expect_belief(page, {})
+    page.get_by_label("Variable", exact=True).select_option("gross_tonnage")
+    page.get_by_label("State or number").fill("50000")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("unsupported")
+    expect(state(page, "severity", "serious").locator(".value")).to_be_hidden()
+    page.locator(".chip").click()
+    expect_belief(page, {})
+
+
+def test_arcs_and_accidents_show_their_text_as_text(page, address):
+    page.goto(address)
+    expect_belief(page, {})
+    page.locator('.arc[data-parent="fatigue"] .reach').dispatch_event("click")
+    for text in ("85%", "Tired crews miss things", SCRIPT):
+        expect(page.locator("#details")).to_contain_text(text)
+    page.get_by_role("button", name="Accidents").click()
+    expect(page.locator("#match-rows")).to_contain_text(SCRIPT)
+    page.locator("[data-setting=since]").fill("2022-01-01")
+    expect(page.locator("#match-count")).to_contain_text(f"{(training_rows()['occurred_on'] >= '2022').sum()} match")
+    expect(page.locator(".land")).to_be_visible()
+    assert page.evaluate("window.hacked") is None
+
+
+def test_the_other_views_follow_the_scenario(page, address):
+    page.goto(f"{address}?given=accident_type=fire&view=sensitivity")
+    expect(page.locator(".tornado tr").nth(1)).to_contain_text("Waters")
+    page.get_by_role("button", name="Scenarios").click()
+    page.get_by_label("Tabulate by").select_option("waters")
+    expect(page.locator(".shaded tr").nth(1)).to_contain_text("70%")
+    expect(page.locator("[data-shows=shift]")).to_contain_text("50.0%")
+    page.get_by_role("button", name="Trends").click()
+    expect(page.locator("#trends figure")).to_have_count(3)
+
+
+def test_a_busy_port_is_named(cli, model):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        outcome = cli("explore", "--model", model, "--port", taken.getsockname()[1])
+    assert outcome.code == 2
+    assert "--port" in outcome.err
