@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,8 +77,9 @@ class StructuralEM:
 
     def run(self) -> tuple[list[Arc], float]:
         starts = [self.search.run(self._tree_score, tractable=True)]
-        if self.cases.codes.max(axis=0).min() < 0:  # A tree takes for itself what a hidden variable should explain.
-            starts.append(sorted(self.search.required, key=lambda arc: arc[::-1]))
+        hidden = {name for name, top in zip(self.search.states, self.cases.codes.max(axis=0), strict=True) if top < 0}
+        if hidden:
+            starts.append(self.search.run(partial(self._latent_score, hidden), tractable=True))
         best = max(map(self._improve, starts), key=lambda judged: judged.score)
         return best.arcs, best.score
 
@@ -105,6 +107,12 @@ class StructuralEM:
         if len(free) > 1 or not self.observed.fits(child, parents):
             return -np.inf
         return self.observed.gains(self.observed.counts(child, (free[0],)))[0] if free else 0.0
+
+    def _latent_score(self, hidden: set[str], child: str, parents: tuple[str, ...]) -> float:
+        """Another start: every child that a hidden variable may have. Draws of it can never propose a new one."""
+        if not self.observed.fits(child, parents):
+            return -np.inf
+        return sum(1.0 if parent in hidden and child not in hidden else -1.0 for parent in parents)
 
     def _complete(self, network: Network, generator: np.random.Generator) -> Cases:
         """Heavy rows get more draws, and share their weight among them."""

@@ -52,8 +52,7 @@ def search_structure(
 ) -> Structure:
     """A deterministic search; with empty cells, structural EM.
 
-    states: the variables and their states; by default the columns and their values. A variable without a column is
-        hidden, and needs `required` arcs to some children to start from.
+    states: the variables and their states; by default the columns and their values. One without a column is hidden.
     tiers: no arc may lead from a later tier to an earlier one.
     max_cells: the largest table.
     estimator, seed, restarts: for the EM that fills the gaps.

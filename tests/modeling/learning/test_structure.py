@@ -109,8 +109,8 @@ def test_a_hidden_variable_gains_the_children_it_explains():
     truth = Network(
         dict.fromkeys("hpqrst", "01"), dict.fromkeys("pqrst", "h"), {"h": COPY[1]} | dict.fromkeys("pqrst", COPY)
     )
-    frame = truth.sample(8000, seed=1).drop(columns="h")
-    arcs = learn_structure(frame, states=truth.states, required=truth.arcs[:3], tiers=["h", "pqrst"], restarts=2)
+    frame = truth.sample(8000, seed=1).drop(columns="h").assign(noise=TRUTH.sample(8000, seed=2).alone)
+    arcs = learn_structure(frame, states=truth.states | {"noise": "01"}, tiers=["h", "pqrst"], restarts=2)
     assert set(arcs) == set(truth.arcs)
 
 
