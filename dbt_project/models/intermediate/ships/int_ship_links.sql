@@ -1,0 +1,117 @@
+{% set dated_fields = ['ship_type', 'gross_tonnage', 'class_society'] %}
+{% set tonnage_tolerance = 0.02 %}
+{% set holds %}
+    (ships.occurred_on between coalesce(entries.valid_from, ships.occurred_on) and coalesce(entries.valid_to, ships.occurred_on)
+    or not entries.is_dated)
+{% endset %}
+
+with reported as (
+    select ships.*, {{ name_key('ships.name') }} as name_key, accidents.occurred_on
+    from {{ ref('int_accident_ships') }} as ships
+    inner join {{ ref('int_accidents') }} as accidents using (accident_id)
+),
+
+entries as (
+    select * from {{ ref('stg_ships__register') }}
+),
+
+-- An undated pairing may be from before or after a reuse of the MMSI, so a reported name has to confirm it.
+by_mmsi as (
+    select accident_id, ship_no, periods.imo::varchar as ship_id
+    from reported as ships
+    inner join {{ ref('int_mmsi_periods') }} as periods
+        on ships.mmsi = periods.mmsi and coalesce(ships.occurred_on between periods.valid_from and periods.valid_to, not periods.is_dated)
+    where periods.is_dated
+        or ships.name_key is null
+        or (periods.imo, ships.name_key) in (select (imo, name_key) from entries)
+    union all
+    select distinct accident_id, ship_no, entries.ship_id
+    from reported as ships
+    inner join entries on ships.mmsi = entries.mmsi and entries.imo is null and {{ holds }}
+    where entries.is_dated or coalesce(ships.name_key = entries.name_key, true)
+),
+
+tonnages as (
+    select distinct ship_id, gross_tonnage from entries where gross_tonnage is not null
+),
+
+-- Name and flag alone suffice only where an entry is made for that very day, as those of `highsea missing` are.
+by_name as (
+    select accident_id, ship_no, min(entries.ship_id) as ship_id
+    from reported as ships
+    inner join entries on ships.name_key = entries.name_key and ships.flag = entries.flag and {{ holds }}
+    left join tonnages on entries.ship_id = tonnages.ship_id
+    where ships.imo is null
+        and not coalesce(entries.year_built > year(ships.occurred_on), false)
+        and (abs(tonnages.gross_tonnage / ships.gross_tonnage - 1) <= {{ tonnage_tolerance }} or entries.valid_from = entries.valid_to)
+    group by all
+    having count(distinct entries.ship_id) = 1
+),
+
+ships as (
+    select
+        accident_id,
+        ship_no,
+        occurred_on,
+        coalesce(reported.imo::varchar, by_mmsi.ship_id, by_name.ship_id) as ship_id,
+        case when reported.imo is not null then 'imo' when by_mmsi.ship_id is not null then 'mmsi' else 'name' end as method
+    from reported
+    left join (
+        -- A ship with an IMO number sorts before one that is known by its MMSI alone.
+        select accident_id, ship_no, min(ship_id) as ship_id from by_mmsi group by all
+    ) as by_mmsi using (accident_id, ship_no)
+    left join by_name using (accident_id, ship_no)
+),
+
+found as (
+    select
+        ships.*,
+        try_cast(ships.ship_id as bigint) as imo,
+        count(entries.ship_id) > 0 as is_registered,
+        {% for field in dated_fields -%}
+        {{ best_entry(field, holds) }} as {{ field }}_entry,
+        {% endfor -%}
+        {{ best_entry('year_built', 'not coalesce(entries.year_built > year(ships.occurred_on) + 1, false)') }} as year_built_entry
+    from ships
+    left join entries using (ship_id)
+    group by all
+),
+
+aged as (
+    select found.*, estimates.year_built as estimate
+    from found
+    left join {{ ref('int_ship_year_estimates') }} as estimates
+        on found.imo = estimates.imo and not coalesce(estimates.year_built > year(found.occurred_on) + 1, false)
+)
+
+{#
+    A register lists the ships that lasted until it was made, and a lost ship files no report for its last year. That such
+    a source knows a ship at all tells something of how the accident ended.
+#}
+{% set survived %}(@.source = 'eu_mrv' or (not @.is_dated and @.released > occurred_on)){% endset %}
+
+select
+    accident_id,
+    ship_no,
+    ship_id,
+    imo,
+    if(ship_id is not null and (is_registered or method != 'imo'), method, null) as link_method,
+    {% for field in dated_fields -%}
+    {{ field }}_entry.value as {{ field }},
+    {{ field }}_entry.source as {{ field }}_source,
+    {% endfor -%}
+    -- A ship on trials is delivered the next year; at its accident it is new, not of negative age.
+    if(coalesce(year_built_entry.value, estimate) > year(occurred_on), year(occurred_on), coalesce(year_built_entry.value, estimate))::integer
+        as year_built,
+    year_built_entry is null and estimate is not null as year_built_estimated,
+    coalesce(year_built_entry.source, if(estimate is null, null, 'imo_number')) as year_built_source,
+    list_filter([
+        {% for field in dated_fields -%}
+        if({{ survived | replace('@', field ~ '_entry') }}, '{{ field }}', null),
+        {% endfor -%}
+        case
+            when estimate is not null and method = 'imo' then null -- known whether the ship is registered or not
+            when {{ survived | replace('@', 'year_built_entry') }} or year_built_entry is null and estimate is not null then 'ship_age'
+        end
+    ], lambda variable: variable is not null) as hindsight
+from aged

@@ -1,0 +1,68 @@
+{#
+    IMO numbers are issued roughly in order, so a ship is about as old as the ships with the nearest numbers. That fails
+    below 9250000, where old and small ships got their numbers late, and a test on a register of young ships cannot
+    see it. Above, each block of numbers must still earn its place.
+#}
+{% set first_number, block_size = 9250000, 50000 %}
+{% set fewest_ships, largest_mean_error, largest_share_unbuilt = 20, 2, 0.05 %}
+
+with registered as (
+    select imo, ({{ best_entry('year_built') }}).value as year_built
+    from {{ ref('stg_ships__register') }} as entries
+    where imo >= {{ first_number }} and year_built is not null
+    group by imo
+),
+
+neighbourhoods as (
+    select
+        imo,
+        quantile_disc(year_built, 0.5) over (order by imo rows between 4 preceding and 4 following) as typical_year,
+        abs(year_built - median(year_built) over (order by imo rows between 4 preceding and 4 following exclude current row))
+            as error
+    from registered
+),
+
+sightings as (
+    select ships.imo, year(accidents.occurred_on) as accident_year
+    from {{ ref('int_accident_ships') }} as ships
+    inner join {{ ref('int_accidents') }} as accidents using (accident_id)
+),
+
+numbers as (
+    select imo from sightings
+    union select imo from {{ ref('stg_ships__register') }}
+    union select imo from {{ ref('int_mmsi_periods') }}
+),
+
+estimates as (
+    select
+        numbers.imo,
+        numbers.imo // {{ block_size }} as block,
+        if(above.imo - numbers.imo < numbers.imo - below.imo or below.imo is null, above, below) as nearest
+    from numbers
+    asof left join neighbourhoods as below on numbers.imo >= below.imo
+    asof left join neighbourhoods as above on numbers.imo <= above.imo
+    where numbers.imo >= {{ first_number }}
+),
+
+accurate_blocks as (
+    select imo // {{ block_size }} as block
+    from neighbourhoods
+    group by all
+    having count(*) >= {{ fewest_ships }} and avg(error) <= {{ largest_mean_error }}
+),
+
+-- A year's lead is within the estimate's error; more means that the ship had an accident before it was built.
+refuted_blocks as (
+    select block
+    from estimates
+    inner join sightings using (imo)
+    group by block
+    having avg((nearest.typical_year > accident_year + 1)::integer) > {{ largest_share_unbuilt }}
+)
+
+select imo, nearest.typical_year as year_built
+from estimates
+semi join accurate_blocks using (block)
+anti join refuted_blocks using (block)
+where abs(nearest.imo - imo) <= {{ block_size // 2 }}

@@ -1,0 +1,44 @@
+{% set worded = ['flag', 'ship_type', 'class_society'] %}
+
+with entries as (
+    select
+        ships.delivery,
+        ships."row",
+        deliveries.source,
+        deliveries.released,
+        ships.imo,
+        ships.mmsi,
+        ships.name,
+        {{ name_key('ships.name') }} as name_key,
+        {% for field in worded -%}
+        {{ field }}_words.state as {{ field }},
+        {% endfor -%}
+        ships.gross_tonnage,
+        ships.year_built,
+        ships.valid_from,
+        ships.valid_to,
+        ships.valid_from is not null or ships.valid_to is not null as is_dated,
+        ships.reporting_year,
+        ships.hours_at_sea
+    from {{ source('landing', 'ships') }} as ships
+    inner join {{ source('landing', 'deliveries') }} as deliveries using (delivery)
+    {% for field in worded -%}
+    left join {{ ref('stg_ships__words') }} as {{ field }}_words
+        on {{ field }}_words.field = '{{ field }}' and {{ field }}_words.words = ships.{{ field }}
+    {% endfor %}
+)
+
+select
+    coalesce(imo::varchar, 'MMSI ' || mmsi, name_key || ' ' || flag, delivery || ' ' || "row") as ship_id,
+    *,
+    row_number() over (
+        order by
+            -- A user's own register, then Equasis, then owners' emission reports, then what crews type into AIS.
+            case source when 'imo_mmsi' then 1 when 'eu_mrv' then 2 when 'equasis' then 3 else 4 end,
+            is_dated,
+            released,
+            valid_from nulls first,
+            delivery,
+            "row"
+    ) as precedence
+from entries
