@@ -18,7 +18,7 @@
 {%- endmacro %}
 
 {# The nudge keeps 40.3 in cell 403 of a 0.1 degree grid: in floating point, 40.3 / 0.1 is just under 403. #}
-{% macro cell_of(degrees, size="getvariable('cell_degrees')") -%}
+{% macro cell_of(degrees, size) -%}
     floor({{ degrees }} / {{ size }} + 1e-9)::integer
 {%- endmacro %}
 

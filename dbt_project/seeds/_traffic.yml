@@ -14,3 +14,9 @@ seeds:
     columns:
       - {name: flag, description: ISO alpha-3., data_tests: [unique]}
       - {name: country, description: Its name.}
+  - name: ais_type_words
+    description: One row a word that the Danish files give for a ship's type or cargo, with the AIS code that it stands for.
+    config: {tags: [traffic]}
+    columns:
+      - {name: word, description: In lower case., data_tests: [unique]}
+      - {name: code, description: The AIS code.}

@@ -89,7 +89,7 @@ def _predictors(features: pd.DataFrame, earlier: np.ndarray) -> tuple[pd.DataFra
     fills = features.loc[earlier, PREDICTORS].astype(float).median().dropna()
     filled = features[fills.index].astype(float).fillna(fills)
     centred = (filled[earlier] - filled[earlier].mean()).to_numpy()
-    is_new = np.abs(np.linalg.qr(centred, mode="r").diagonal()) > 1e-6 * np.sqrt(len(centred))
+    is_new = np.abs(np.diagonal(np.linalg.qr(centred, mode="r"))) > 1e-6 * np.sqrt(len(centred))
     return filled.loc[:, is_new], fills[is_new]
 
 

@@ -7,6 +7,7 @@ its eight neighbours) and coefficients that depend on a discrete parent (the cla
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.linear_model import BayesianRidge
 
 LAGS = 2
 MAX_CLASSES = 7
@@ -65,24 +66,22 @@ class GaussianNetwork:
     edges: np.ndarray
     """They cut the first variable's last value into the classes of the discrete parent."""
     coefficients: np.ndarray
-    """By class, parent (the intercept first) and variable. Zero where there is no arc."""
+    """By class, parent (the intercept first) and variable."""
     covariances: np.ndarray
     """By class: how the variables of one period vary together, which stands for the arcs among them."""
 
     @classmethod
     def fit(cls, parents: np.ndarray, targets: np.ndarray) -> "GaussianNetwork":
-        """BIC chooses the arcs, and for each variable whether the discrete parent is one of them."""
+        """The first parents must be the targets' last values."""
         edges = _class_edges(parents[:, 0])
         classes = np.digitize(parents[:, 0], edges)
-        design = np.column_stack([np.ones(len(parents)), parents])
-        members = [classes == index for index in range(len(edges) + 1)]
-        coefficients = np.empty((len(members), design.shape[1], targets.shape[1]))
-        for variable, target in enumerate(targets.T):
-            pooled, pooled_bic = _select(design, target)
-            apart, bics = zip(*(_select(design[rows], target[rows]) for rows in members), strict=True)
-            coefficients[:, :, variable] = apart if sum(bics) < pooled_bic else pooled
-        errors = [targets[rows] - design[rows] @ weights for rows, weights in zip(members, coefficients, strict=True)]
-        return cls(edges, coefficients, np.array([error.T @ error / len(error) for error in errors]))
+        coefficients, covariances = [], []
+        for rows in (classes == index for index in range(len(edges) + 1)):
+            weights = _regress(parents[rows], targets[rows])
+            errors = targets[rows] - weights[0] - parents[rows] @ weights[1:]
+            coefficients.append(weights)
+            covariances.append(errors.T @ errors / len(errors))
+        return cls(edges, np.array(coefficients), np.array(covariances))
 
     def predict(self, parents: np.ndarray, noise: np.random.Generator | None = None) -> np.ndarray:
         """The expected values, or with `noise` a draw."""
@@ -125,27 +124,12 @@ def _class_edges(last: np.ndarray) -> np.ndarray:
     return np.array(edges)
 
 
-def _select(design: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, float]:
-    """Add the parent that explains most for as long as BIC falls. Gives the coefficients and the BIC."""
-    rows, width = design.shape
-    stacked = np.column_stack([design, target])
-    gram = stacked.T @ stacked
-    left = gram.copy()  # the cross products that remain once the chosen parents are regressed out
-    floor = 1e-6 * rows * (target.var() or 1)
-
-    def bic(squared_error: float, parameters: int) -> float:
-        return rows * np.log(max(squared_error, floor) / rows) + (parameters + 1) * np.log(rows)
-
-    chosen, best = [], 0
-    while True:
-        chosen.append(best)
-        left -= np.outer(left[best], left[best]) / left[best, best]
-        spread = left.diagonal()[:width]
-        is_new = spread > 1e-8 * gram.diagonal()[:width] + 1e-12
-        gains = np.divide(left[:width, width] ** 2, spread, out=np.zeros(width), where=is_new)
-        best, score = int(gains.argmax()), bic(left[width, width], len(chosen))
-        if len(chosen) >= rows // 10 + 1 or bic(left[width, width] - gains[best], len(chosen) + 1) >= score:
-            break
-    coefficients = np.zeros(width)
-    coefficients[chosen] = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen, width])
-    return coefficients, score
+def _regress(parents: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Coefficients by parent and variable. The prior is that nothing changes, and the evidence sets its strength."""
+    spread = np.where(parents.std(axis=0) > 1e-9, parents.std(axis=0), 1)
+    columns = []
+    for variable, target in enumerate(targets.T):
+        change = BayesianRidge().fit(parents / spread, target - parents[:, variable])
+        columns.append(np.append(change.intercept_, change.coef_ / spread))
+        columns[-1][1 + variable] += 1
+    return np.column_stack(columns)

@@ -10,7 +10,7 @@ from modeling.traffic.grid import CELL, Grid
 
 MAX_CELL_PERIODS = 1_000_000
 OBSERVED_SHARE = 0.75
-"""A cell's period is observed when a delivery that reaches the cell has reports in more than this share of its half hours."""
+"""A cell's period is observed when deliveries that reach the cell have reports in more of its half hours."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ MOTION_HOURS = 0.1
 """Ten knots of difference in motion count as a mile of difference in place."""
 NEIGHBOURS = 5
 RARE_PERCENTILE, LEAST_DEPARTURE_MILES = 99.5, 0.5
-UNKNOWN_WATERS_MILES = 30
+FAIRWAY_MILES, UNKNOWN_WATERS_MILES = 1, 30
 RADIUS_PERCENTILE = 90
 MIN_FIXES, KNOWN_FIXES = 500, 200_000
 
@@ -83,7 +83,7 @@ def usual_routes(tracks: pd.DataFrame) -> Routes:
         (latest["speed"] >= UNDER_WAY_KNOTS) & (latest["reported_at"].max() - latest["reported_at"] <= LONGEST_GAP)
     ]
     report = {
-        "tested_from": fixes["reported_at"][later].min(),
+        "tested_from": fixes["reported_at"][later].min().isoformat(),
         "positions_judged": judged,
         "departure_miles": threshold,
         "alerts": len(departures),
@@ -130,7 +130,7 @@ def _place_after_horizon(fixes: pd.DataFrame, place: np.ndarray) -> np.ndarray:
 def _departures(
     fixes: pd.DataFrame, state: np.ndarray, first: np.ndarray, tuning: np.ndarray, later: np.ndarray
 ) -> tuple[pd.DataFrame, float, int]:
-    """Runs of two or more rare fixes, each as its second fix: the moment at which it could be known."""
+    """Runs of two or more rare fixes, each as its second fix (when it could first be known), with its worst miles."""
 
     def rarity(known: np.ndarray, asked: np.ndarray, axes: int) -> np.ndarray:
         # One point a ship, day and spot, or a single ship at anchor would make its place usual.
@@ -145,11 +145,18 @@ def _departures(
     threshold = max(np.percentile(ordinary, RARE_PERCENTILE) if len(ordinary) else 0, LEAST_DEPARTURE_MILES)
     judged = fixes[later].assign(departure_miles=rarity(~later, later, 6))
     judged = judged[judged["departure_miles"] < UNKNOWN_WATERS_MILES]
-    is_rare = judged["departure_miles"] > threshold
+    # Slow traffic differs little from a stop in motion, so a stop is also judged by whether any ship stopped there.
+    stopped = (fixes["speed"] < UNDER_WAY_KNOTS).to_numpy()
+    stops = np.flatnonzero(stopped & later)
+    to_stopping_place = KDTree(state[stopped & ~later, :3]).query(state[stops, :3])[0]
+    in_fairway = stops[(to_stopping_place > FAIRWAY_MILES) & (rarity(~later, stops, 3) <= FAIRWAY_MILES)]
+    is_rare = (judged["departure_miles"] > threshold) | judged.index.isin(in_fairway)
     run = (~is_rare | (judged["mmsi"].diff() != 0) | (judged["reported_at"].diff() > 6 * LONGEST_GAP)).cumsum()
-    runs = judged[is_rare].groupby(run[is_rare])
-    alerts = judged[is_rare].assign(until=runs["reported_at"].transform("max"))[runs.cumcount() == 1]
-    is_astray = rarity(~later, alerts.index.to_numpy(), 3) > threshold
+    rare = judged[is_rare].assign(miles_off_route=rarity(~later, judged.index[is_rare].to_numpy(), 3))
+    runs = rare.groupby(run[is_rare])
+    worst = runs[["reported_at", "departure_miles", "miles_off_route"]].transform("max")
+    alerts = rare.assign(**worst.rename(columns={"reported_at": "until"}))[runs.cumcount() == 1]
+    is_astray = alerts["miles_off_route"] > threshold
     is_stopped = alerts["speed"] < UNDER_WAY_KNOTS
     kind = np.select([is_astray, is_stopped], ["off_route", "stopped_in_route"], "unusual_course_or_speed")
     return alerts.assign(kind=kind).sort_values(["reported_at", "mmsi"]), threshold, len(judged)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from modeling.bundles import Bundle
+from modeling.bundles import Bundle, plain
 from modeling.errors import ModelError
 from modeling.traffic.accident_probability import accident_probability
 from modeling.traffic.forecast import forecast
@@ -18,6 +18,7 @@ from modeling.traffic.graph import traffic_graph
 from modeling.traffic.grid import CELL, KEY, Grid
 from modeling.traffic.levels import danger_levels
 from modeling.traffic.panel import Panel, build_panel
+from modeling.traffic.report import describe
 from modeling.traffic.routes import usual_routes
 
 FORECAST_VARIABLES = ["level", "ships", "ships_under_way"]
@@ -41,7 +42,7 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
     cells = data.features.sort_values(KEY, ignore_index=True)
     tracks = data.tracks.sort_values(["mmsi", "reported_at"], ignore_index=True)
     summary = data.totals | {"grid": vars(grid), "cells": cells.groupby(CELL).ngroups, "cell_periods": len(cells)}
-    summary |= {"encounters": cells["encounters"].sum(), "not_fitted": {}}
+    summary |= {"modelled_from": str(cells["period_start"].min().date()), "not_fitted": {}}
     documents: dict[str, Any] = {}
     tables: dict[str, pd.DataFrame] = {}
     files: dict[str, bytes] = {}
@@ -78,7 +79,8 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
         graph = traffic_graph(tracks, data.ports, grid)
         summary["graph"], files["traffic.gexf"] = graph.report, graph.gexf
         tables |= {"nodes": graph.nodes, "links": graph.links}
-    return Bundle("traffic", None, _plain({"summary": summary, **documents}), {"cells": cells, **tables}, files)
+    documents |= {"summary": plain(summary), "report": describe(plain(summary))}
+    return Bundle("traffic", None, documents, {"cells": cells, **tables}, files)
 
 
 def _periods(cells: pd.DataFrame, panel: Panel) -> pd.DataFrame:
@@ -126,19 +128,6 @@ def _geojson(alerts: pd.DataFrame) -> dict[str, Any]:
                 "geometry": {"type": "Point", "coordinates": [row["predicted_longitude"], row["predicted_latitude"]]},
                 "properties": row,
             }
-            for row in _plain(alerts.drop(columns=KEY).to_dict("records"))
+            for row in json.loads(alerts.drop(columns=KEY).to_json(orient="records", date_format="iso", date_unit="s"))
         ],
     }
-
-
-def _plain(value: Any) -> Any:
-    """Strict JSON: no NaN, and none of NumPy's or pandas' types."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, pd.Timestamp):
-        return value.isoformat() + "Z"
-    return None if pd.isna(value) else value

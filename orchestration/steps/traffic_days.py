@@ -9,31 +9,54 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+from pyarrow import parquet
+
+from modeling.traffic.grid import Grid
 from orchestration.errors import InputError
 from orchestration.home.files import digest, file_hash, remove, staged, visible
 from orchestration.home.product import code_hash
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import UNREADABLE, write_by_day
+from orchestration.readers.ais.legs import Rules, read_legs
 from orchestration.steps import traffic_models
 
-BATCH_BYTES = 16 << 20
+if TYPE_CHECKING:
+    from distributed import Client
+
+BATCH_BYTES = 8 << 20
 """Days this small together are worked out in one go, which gives the same results as one by one."""
 
-Mapper = Callable[[Callable[[Any], None], Sequence[Any]], None]
-"""Calls a function on each item, here or on a cluster."""
+OUTCOMES = """(
+    with aside as (select day, delivery, reason, count(*) as records from set_aside group by all)
+    select day, delivery, outcome, sum(records)::bigint as records
+    from (
+        select day, delivery, 'loaded' as outcome, records from counts
+        union all select day, delivery, 'loaded', -records from aside
+        union all select day, delivery, if(reason = 'repeat', 'merged', reason), records from aside
+    )
+    group by all
+    having sum(records) > 0
+)"""
 
 
 @dataclass(frozen=True)
 class Day:
     name: str
-    reports: dict[str, list[Path]]
-    """The day's Parquet files, by delivery."""
+    sources: dict[str, Path]
+    """The day's folder in each delivery that has one."""
     folder: Path
+
+    def files(self, kind: str) -> list[tuple[str, Path]]:
+        return [
+            (delivery, path) for delivery, folder in self.sources.items() for path in sorted(folder.glob(f"{kind}-*"))
+        ]
 
 
 class DayStore:
@@ -42,36 +65,48 @@ class DayStore:
         reader = code_hash("orchestration/readers/ais")
         self.reports = {delivery: root / "reports" / f"{delivery.id}-{reader}" for delivery in deliveries}
 
-    def split(self, mapper: Mapper) -> None:
+    def split(self, client: "Client | None" = None) -> None:
         """Write the reports of each new delivery by day."""
-        mapper(_split, [(delivery, folder) for delivery, folder in self.reports.items() if not folder.exists()])
+        _map(client, _split, [(delivery, folder) for delivery, folder in self.reports.items() if not folder.exists()])
 
     @cached_property
     def days(self) -> list[Day]:
         """Every day with reports, oldest first. Call `split` before."""
-        reports: dict[str, dict[str, list[Path]]] = defaultdict(dict)
+        reports: dict[str, dict[str, Path]] = defaultdict(dict)
         for delivery, folder in self.reports.items():
             for part in visible(folder):
-                reports[part.name.removeprefix("day=")][delivery.id] = visible(part)
+                reports[part.name][delivery.id] = part
         reports.pop(UNREADABLE, None)
-        recipe = [_models_hash(), traffic_models.variables(self.settings)]
+        recipe = [_models_hash(), traffic_models.variables(self.settings), self.settings.region]
         return [
             Day(name, files, self.root / "days" / f"{name}-{digest([recipe, sorted(files)])}")
             for name, files in sorted(reports.items())
         ]
 
-    def build(self, mapper: Mapper, only: Sequence[str] | None = None) -> list[Day]:
+    def build(self, client: "Client | None" = None, only: Sequence[str] | None = None) -> list[Day]:
         """Bring the days up to date, and return those that were not."""
-        self.split(mapper)
+        self.split(client)
         pending = [day for day in self.days if not day.folder.exists() and (only is None or day.name in only)]
-        mapper(partial(_build, settings=self.settings), list(_batches(pending)))
+        _map(client, partial(_build, settings=self.settings), list(_batches(pending)))
+        if lost := [day.name for day in pending if not day.folder.exists()]:
+            raise InputError(f"The workers' results for {lost[0]} are not in {self.root}. They must share that folder.")
         return pending
 
     def files(self, output: str, days: Iterable[Day] | None = None) -> list[str]:
         return [str(path) for day in (self.days if days is None else days) for path in visible(day.folder / output)]
 
+    def latest(self, output: str, max_rows: int) -> list[Day]:
+        """The last days whose output has no more rows than this in all, but at least one that has any."""
+        rows = 0
+        for taken, day in enumerate(reversed(self.days)):
+            more = sum(parquet.read_metadata(path).num_rows for path in self.files(output, [day]))
+            if rows and rows + more > max_rows:
+                return self.days[-taken:]
+            rows += more
+        return self.days
+
     def unreadable_files(self, delivery: Delivery) -> list[str]:
-        return [str(path) for path in visible(self.reports[delivery] / f"day={UNREADABLE}")]
+        return [str(path) for path in visible(self.reports[delivery] / UNREADABLE)]
 
     def prune(self) -> None:
         """Remove what withdrawn deliveries and earlier settings left, and the drafts of processes long dead."""
@@ -82,10 +117,10 @@ class DayStore:
 
 
 @contextmanager
-def workers(scheduler: str | None) -> Iterator[Mapper]:
-    """This process, or the Dask cluster at that address."""
+def dask_client(scheduler: str | None) -> Iterator["Client | None"]:
+    """A client of the cluster at that address. With none, the work is done in this process."""
     if scheduler is None:
-        yield _map_here
+        yield None
         return
     try:
         from distributed import Client
@@ -98,16 +133,13 @@ def workers(scheduler: str | None) -> Iterator[Mapper]:
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler} ({error}). Check traffic.dask_scheduler.") from None
     with client:
-        yield partial(_map_on_dask, client)
+        yield client
 
 
-def _map_here(function: Callable[[Any], None], items: Sequence[Any]) -> None:
-    for item in items:
-        function(item)
-
-
-def _map_on_dask(client: Any, function: Callable[[Any], None], items: Sequence[Any]) -> None:
-    if not items:
+def _map(client: "Client | None", function: Callable[[Any], None], items: Sequence[Any]) -> None:
+    if client is None or not items:
+        for item in items:
+            function(item)
         return
     try:
         client.wait_for_workers(1, timeout=60)
@@ -120,7 +152,7 @@ def _batches(days: Sequence[Day]) -> Iterator[list[Day]]:
     batch: list[Day] = []
     filled = 0
     for day in days:
-        size = sum(path.stat().st_size for files in day.reports.values() for path in files)
+        size = sum(path.stat().st_size for _, path in day.files("reports"))
         if batch and filled + size > BATCH_BYTES:
             yield batch
             batch, filled = [], 0
@@ -132,23 +164,35 @@ def _batches(days: Sequence[Day]) -> Iterator[list[Day]]:
 
 def _split(task: tuple[Delivery, Path]) -> None:
     delivery, folder = task
-    with _once(folder) as draft, traffic_models.scratch_database(folder.parent) as (database, _):
-        write_by_day(delivery.path, delivery.options, draft, database)
+    with _once(folder) as draft:
+        write_by_day(delivery.path, delivery.options, draft)
 
 
 def _build(days: list[Day], settings: Traffic) -> None:
-    reports = defaultdict(list)
+    reports, particulars, counts = defaultdict(list), [], []
     for day in days:
-        for delivery, files in day.reports.items():
-            reports[delivery] += files
+        for delivery, path in day.files("reports"):
+            reports[delivery].append(path)
+            counts.append(
+                {
+                    "day": date.fromisoformat(day.name),
+                    "delivery": delivery,
+                    "records": parquet.read_metadata(path).num_rows,
+                }
+            )
+        for delivery, path in day.files("particulars"):
+            table = parquet.ParquetFile(path).read()
+            particulars.append(table.append_column("delivery", pa.repeat(delivery, len(table))))
+    grid = Grid(settings.cell_degrees, settings.period_hours)
+    legs, set_aside = read_legs(reports, Rules(grid, settings.region, settings.max_knots))
     days[0].folder.parent.mkdir(exist_ok=True)
     with traffic_models.scratch_database(days[0].folder.parent) as (database, scratch):
-        traffic_models.run_models(database, reports, settings)
-        for output in traffic_models.OUTPUTS:
-            database.execute(
-                f"copy int_ais_{output} to ? (format parquet, partition_by day, write_partition_columns)",
-                [str(scratch / output)],
-            )
+        traffic_models.run_models(database, {"legs": legs, "particulars": pa.concat_tables(particulars)}, settings)
+        database.register("set_aside", set_aside)
+        database.register("counts", pa.Table.from_pylist(counts))
+        for output, rows in (traffic_models.OUTPUTS | {"set_aside": "set_aside", "outcomes": OUTCOMES}).items():
+            options = "format parquet, partition_by day, write_partition_columns"
+            database.execute(f"copy {rows} to ? ({options})", [str(scratch / output)])
         for day in days:
             with _once(day.folder) as draft:
                 draft.mkdir()

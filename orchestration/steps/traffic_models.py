@@ -18,11 +18,12 @@ import jinja2
 from modeling.traffic.grid import SNAPSHOT_MINUTES, UNDER_WAY_KNOTS
 from orchestration.home.product import DBT_PROJECT
 from orchestration.home.settings.traffic import Traffic
+from orchestration.readers.ais.by_day import THREADS
 
-OUTPUTS = ("features", "tracks", "encounters", "ships", "coverage", "set_aside", "outcomes")
-"""The models `int_ais_NAME` that are kept for each day."""
-SEEDS = ("maritime_identification_digits", "open_registers")
-MEMORY_LIMIT = "1200MB"
+OUTPUTS = {name: f"int_ais_{name}" for name in ("features", "tracks", "encounters", "ships", "coverage")}
+"""The models that are kept for each day, by the name of their folder."""
+SEEDS = ("ais_type_words", "maritime_identification_digits", "open_registers")
+MEMORY_LIMIT = "1GB"
 
 
 @contextmanager
@@ -33,20 +34,16 @@ def scratch_database(folder: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, 
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": str(Path(scratch) / "spill"),
             "preserve_insertion_order": False,
-            "threads": 2,  # each further thread needs its own buffers; more cores are for more Dask workers
+            "threads": THREADS,
         }
         with duckdb.connect(config=config) as database:
+            database.execute("set enable_progress_bar = false")
             yield database, Path(scratch)
 
 
 def variables(settings: Traffic) -> dict[str, float]:
     """What the models read with `getvariable`."""
-    west, south, east, north = settings.region
     return settings.model_dump(include={"cell_degrees", "period_hours", "max_knots", "encounter_miles"}) | {
-        "south": south,
-        "north": north,
-        "west": west,
-        "width": (east - west) % 360 or 360,
         "snapshot_minutes": SNAPSHOT_MINUTES,
         "under_way_knots": UNDER_WAY_KNOTS,
     }
@@ -70,22 +67,14 @@ def seed_files() -> list[Path]:
     return [DBT_PROJECT / "seeds" / f"{name}.csv" for name in SEEDS]
 
 
-def run_models(database: duckdb.DuckDBPyConnection, reports: dict[str, list[Path]], settings: Traffic) -> None:
-    """Build the models from the report files of each delivery."""
+def run_models(database: duckdb.DuckDBPyConnection, sources: dict[str, Any], settings: Traffic) -> None:
+    """Build the models from Arrow tables of the dbt source `ais`."""
     for name, value in variables(settings).items():
         database.execute(f"set variable {name} = ?", [value])
     for seed in seed_files():
         database.read_csv(str(seed)).to_table(seed.stem)
-    # An enum, since every one of millions of rows carries its delivery through a sort.
-    database.execute(f"create type delivery_id as enum ({', '.join(map(_literal, sorted(reports)))})")
-    database.execute(
-        "create view reports as "
-        + " union all ".join(
-            f"select {_literal(delivery)}::delivery_id as delivery, reported_at::date as day, * "
-            f"from read_parquet([{', '.join(map(_literal, files))}], hive_partitioning = false)"
-            for delivery, files in reports.items()
-        )
-    )
+    for name, table in sources.items():
+        database.register(name, table)
     for statement in statements():
         database.execute(statement)
 
@@ -99,7 +88,3 @@ def _compile(template: str) -> tuple[str, list[str]]:
 
     context = {"ref": ref, "source": lambda _, table: table, "config": lambda **_: ""}
     return jinja2.Template(template, undefined=jinja2.StrictUndefined).render(context), parents
-
-
-def _literal(text: object) -> str:
-    return str(duckdb.ConstantExpression(str(text)))

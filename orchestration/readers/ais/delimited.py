@@ -2,9 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import IO
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,62 +13,72 @@ from pyarrow import csv as arrow_csv
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.ais.layouts import Chunk, Layout
 
-BLOCK_BYTES = 48 << 20
+BLOCK_BYTES = 24 << 20
 LONGEST_LINE = 1 << 16
 
 
-def chunks(stream: IO[bytes], name: str, layouts: Sequence[Layout], row: int) -> Iterator[Chunk]:
-    """The records of a stream, numbered on from `row`."""
-    layout, header, delimiter, positions = _find_header(stream, name, layouts)
-    while block := stream.read(BLOCK_BYTES) + stream.readline(LONGEST_LINE):
-        last_line = block[block.rfind(b"\n") + 1 :].decode(errors="replace")
-        if last_line.strip() and _count_fields(last_line, delimiter) < len(header):
-            raise InputError(f"{name} is cut off: it ends in '{last_line[-60:]}'. Download or copy it again.")
-        table, rejects = _parse(block, len(header), delimiter, positions, row)
-        row += len(table) + len(rejects)
-        yield Chunk(layout, header, table, rejects, decimal_comma=delimiter != ",")
+class Header(NamedTuple):
+    layout: Layout
+    names: tuple[str, ...]
+    delimiter: str
+    positions: dict[str, int]
 
 
-def _find_header(
-    stream: IO[bytes], name: str, layouts: Sequence[Layout]
-) -> tuple[Layout, tuple[str, ...], str, dict[str, int]]:
+def chunks(
+    stream: io.BufferedReader, name: str, layouts: Sequence[Layout], lines: int
+) -> Generator[Callable[[], Chunk], None, int]:
+    """Yields a function that parses each block. Rows are line numbers, counted on from `lines`; returns the last."""
+    header, above = _find_header(stream, name, layouts)
+    lines += above
+    while True:
+        block = np.empty(BLOCK_BYTES + LONGEST_LINE, "uint8")
+        size = stream.readinto(block[:BLOCK_BYTES].data)
+        rest = np.frombuffer(stream.readline(LONGEST_LINE), "uint8")
+        block[size : size + len(rest)] = rest
+        if not len(block := block[: size + len(rest)]):
+            return lines
+        last_line = block[-LONGEST_LINE:].tobytes().rpartition(b"\n")[2].decode(errors="replace")
+        if last_line.strip() and _count_fields(last_line, header.delimiter) < len(header.names):
+            raise InputError(f"{name} is cut off: it ends in {last_line[-60:]!r}. Download or copy it again.")
+        count = np.count_nonzero(block == ord("\n")) + bool(last_line)
+        yield partial(_parse, block, header, np.arange(lines + 1, lines + 1 + count))
+        lines += int(count)
+
+
+def _find_header(stream: io.BufferedReader, name: str, layouts: Sequence[Layout]) -> tuple[Header, int]:
     first = ""
-    for raw in islice(iter(lambda: stream.readline(LONGEST_LINE), b""), 20):
-        line = raw.decode("utf-8-sig", errors="replace").strip("\r\n")
+    for number in range(1, 21):
+        line = stream.readline(LONGEST_LINE).decode("utf-8-sig", errors="replace").strip("\r\n")
         first = first or line
         delimiter = max(",;\t|", key=line.count)
-        header = tuple(cell.strip(' "') for cell in line.split(delimiter))
+        names = tuple(cell.strip(' "') for cell in line.split(delimiter))
         for layout in layouts:
-            if positions := layout.positions(header):
-                return layout, header, delimiter, positions
+            if "\r" not in line and (positions := layout.positions(names)):
+                return Header(layout, names, delimiter, positions), number
     if layouts[0].name == "mapped":
-        raise InputError(
-            f"{name} has no header with all of the mapping's columns: {', '.join(layouts[0].columns.values())}."
-        )
+        wanted = ", ".join(layouts[0].columns.values())
+        raise InputError(f"{name} has no header with all of the mapping's columns: {wanted}.")
     raise UnknownLayout(
         f"{name} is no known AIS layout: it starts with {first[:100]!r}. Highsea reads NOAA's and the Danish "
-        "Maritime Authority's CSV files, and NMEA. For other columns, describe them with --mapping."
+        "Maritime Authority's CSV files in UTF-8, and NMEA. For other columns, describe them with --mapping."
     )
 
 
-def _parse(
-    block: bytes, width: int, delimiter: str, positions: dict[str, int], row: int
-) -> tuple[pa.Table, list[tuple[int, str, str]]]:
+def _parse(block: np.ndarray, header: Header, rows: np.ndarray) -> Chunk:
+    rejects = []
     try:
-        table = _table(block, width, delimiter, positions)
-        # Fewer rows than lines means empty lines, or a stray quote that has swallowed its neighbours.
-        if len(table) == block.count(b"\n") + (not block.endswith(b"\n")):
-            return table.append_column("row", pa.array(np.arange(row + 1, row + 1 + len(table)))), []
+        table = _table(pa.py_buffer(block), header)
     except pa.ArrowInvalid:
-        pass
-    lines = [
-        line for line in io.StringIO(block.decode(errors="replace"), newline=None) if line.strip(f"{delimiter} \n")
-    ]
-    is_whole = np.array([_count_fields(line, delimiter) == width for line in lines], dtype=bool)
-    rejects = [(row + 1 + int(at), "wrong number of fields", lines[at].rstrip()) for at in np.flatnonzero(~is_whole)]
-    whole = "\n" + "".join(line for line, keep in zip(lines, is_whole, strict=True) if keep)
-    table = _table(whole.encode(), width, delimiter, positions)
-    return table.append_column("row", pa.array(row + 1 + np.flatnonzero(is_whole))), rejects
+        table = None
+    # Fewer rows than lines means empty lines, or a stray quote that has swallowed its neighbours.
+    if table is None or len(table) != len(rows):
+        lines = block.tobytes().decode(errors="replace").replace("\r", "").split("\n")[: len(rows)]
+        is_whole = np.array([_count_fields(line, header.delimiter) == len(header.names) for line in lines])
+        broken = [at for at in np.flatnonzero(~is_whole) if lines[at].strip(f"{header.delimiter} ")]
+        rejects = [(int(rows[at]), "wrong number of fields", lines[at]) for at in broken]
+        whole = "\n" + "\n".join(lines[at] for at in np.flatnonzero(is_whole))
+        table, rows = _table(pa.py_buffer(whole.encode()), header), rows[is_whole]
+    return Chunk(header.layout, header.names, table.append_column("row", [rows]), rejects, header.delimiter != ",")
 
 
 def _count_fields(line: str, delimiter: str) -> int:
@@ -80,18 +90,17 @@ def _count_fields(line: str, delimiter: str) -> int:
         return 0
 
 
-def _table(block: bytes, width: int, delimiter: str, positions: dict[str, int]) -> pa.Table:
-    wanted = [str(position) for position in positions.values()]
+def _table(block: pa.Buffer, header: Header) -> pa.Table:
+    columns = [str(position) for position in range(len(header.names))]
+    wanted = [columns[position] for position in header.positions.values()]
     return arrow_csv.read_csv(
         pa.BufferReader(block),
-        read_options=arrow_csv.ReadOptions(
-            column_names=[str(position) for position in range(width)], block_size=4 << 20
-        ),
-        parse_options=arrow_csv.ParseOptions(delimiter=delimiter),
+        read_options=arrow_csv.ReadOptions(column_names=columns, use_threads=False),
+        parse_options=arrow_csv.ParseOptions(delimiter=header.delimiter),
         convert_options=arrow_csv.ConvertOptions(
             include_columns=wanted,
             column_types=dict.fromkeys(wanted, pa.string()),
             null_values=[""],
             strings_can_be_null=True,
         ),
-    ).rename_columns(list(positions))
+    ).rename_columns(list(header.positions))

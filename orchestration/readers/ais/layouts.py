@@ -1,7 +1,5 @@
 """The layouts of AIS files: which column holds which field."""
 
-import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +8,11 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from orchestration.errors import InputError
+from orchestration.readers.mapping.mapping import Origin, load_mapping
+from orchestration.readers.tables import header_key
 
 REQUIRED = ("time", "mmsi", "latitude", "longitude")
-FIELDS = (*REQUIRED, "speed", "course", "heading", "imo", "name", "call_sign", "ship_type", "cargo", "station")
+FIELDS = (*REQUIRED, "speed", "course", "imo", "name", "call_sign", "ship_type", "cargo", "station")
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Layout:
 
     def positions(self, header: Sequence[str]) -> dict[str, int] | None:
         """Where each field is in this header, or None if the header is not of this layout."""
-        place = {_plain(name): position for position, name in enumerate(header)}
-        found = {field: place[_plain(name)] for field, name in self.columns.items() if _plain(name) in place}
+        place = {header_key(name): position for position, name in enumerate(header)}
+        found = {field: place[header_key(name)] for field, name in self.columns.items() if header_key(name) in place}
         needed = self.columns if self.name == "mapped" else REQUIRED
         return found if all(field in found for field in needed) else None
 
@@ -44,11 +44,7 @@ class Chunk(NamedTuple):
     decimal_comma: bool = False
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
-_MOTION = {"mmsi": "MMSI", "speed": "SOG", "course": "COG", "heading": "Heading", "imo": "IMO", "call_sign": "CallSign"}
+_MOTION = {"mmsi": "MMSI", "speed": "SOG", "course": "COG", "imo": "IMO", "call_sign": "CallSign"}
 _NOAA = _MOTION | {"time": "BaseDateTime", "name": "VesselName", "ship_type": "VesselType", "cargo": "Cargo"}
 _DANISH = _MOTION | {"time": "Timestamp", "name": "Name", "ship_type": "Ship type", "cargo": "Cargo type"}
 _POSITION = {"latitude": "latitude", "longitude": "longitude"}
@@ -63,19 +59,14 @@ BUILT_IN = (
 
 
 def read_mapping(path: Path) -> Layout:
-    """A user's layout: a TOML table `[columns]` of header names by field; `ship_number` may stand in for `mmsi`."""
-    try:
-        mapping = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"The mapping {path} cannot be read: {error}.") from None
-    columns = mapping.pop("columns", None)
-    if mapping or not isinstance(columns, dict):
-        raise InputError(f'The mapping {path} must hold one table, [columns], with lines such as time = "Timestamp".')
-    numbered = "mmsi" not in columns and "ship_number" in columns
-    if numbered:
-        columns["mmsi"] = columns.pop("ship_number")
-    if unknown := sorted(set(columns) - set(FIELDS)):
-        raise InputError(f"{path}: '{unknown[0]}' is no AIS field. Choose from {', '.join(FIELDS)}.")
+    """A user's layout. `ship_number` may stand in for `mmsi`."""
+    mapping = load_mapping(path, (*FIELDS, "ship_number"))
+    names_only = all(origin == Origin(column=origin.column[:1] or ["?"]) for origin in mapping.columns.values())
+    if mapping.values or mapping.missing or not names_only:
+        raise InputError(f"{path}: a mapping for AIS can only name one column for each field, and a date_order.")
+    columns = {field: origin.column[0] for field, origin in mapping.columns.items()}
+    number = columns.pop("ship_number", None)
+    numbered = number is not None and columns.setdefault("mmsi", number) == number
     if missing := [field for field in REQUIRED if field not in columns]:
         raise InputError(f"{path}: name the column of {', '.join(missing)} under [columns].")
-    return Layout("mapped", {field: str(name) for field, name in columns.items()}, numbered=numbered)
+    return Layout("mapped", columns, mapping.date_order, numbered)

@@ -1,9 +1,10 @@
 """AIS as NMEA sentences. A sentence holds no date, so its time comes from a tag block or a trailing field."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 from pyais.exceptions import AISBaseException
@@ -18,56 +19,70 @@ TRAILING_TIME = re.compile(rb",(\d{10})(?:\.\d+)?\s*$")
 
 POSITION_TYPES = {1, 2, 3, 18, 19, 27}
 STATIC_TYPES = {5, 24}
-OTHER_STATIONS = {4: "base station", 9: "not a ship", 21: "buoy"}
+OTHER_STATIONS = {4: "base station", 9: "SAR airborne", 21: "AtoN"}
 ATTRIBUTES = {"latitude": "lat", "longitude": "lon", "name": "shipname", "call_sign": "callsign"}
 LONG_RANGE, NO_LONG_RANGE_SPEED = 27, 63
 SCHEMA = pa.schema([("row", pa.int64()), ("is_static", pa.bool_()), *((field, pa.string()) for field in FIELDS)])
 
-Message = tuple[bytes, bytes | None, AISSentence | str]
-"""The text, the time, and the assembled sentence or what is wrong with it."""
+INCOMPLETE = "incomplete message"
 
 
-def chunks(stream: IO[bytes], name: str, row: int) -> Iterator[Chunk]:
-    """One record a message, however many lines it takes."""
-    messages = enumerate(_messages(stream, name), row + 1)
-    while batch := list(islice(messages, 100_000)):
-        records, rejects = [], []
-        for number, (text, time, sentence) in batch:
-            fields = sentence if isinstance(sentence, str) else _decode(sentence)
-            if isinstance(fields, str):
-                rejects.append((number, fields, text.decode(errors="replace")))
-            else:
-                records.append(fields | {"row": number, "time": time and time.decode()})
-        yield Chunk(NMEA, (), pa.Table.from_pylist(records, SCHEMA), rejects)
+class Message(NamedTuple):
+    row: int
+    text: bytes
+    time: bytes | None
+    sentence: AISSentence | str
+    """Or what is wrong with it."""
 
 
-def _messages(stream: IO[bytes], name: str) -> Iterator[Message]:
+def chunks(stream: IO[bytes], name: str, lines: int) -> Generator[Callable[[], Chunk], None, int]:
+    """One record a message, however many lines it takes; its row is its first line. As `delimited.chunks` otherwise."""
+    messages = _messages(enumerate(stream, lines + 1), name)
+    while batch := list(islice(messages, 50_000)):
+        lines = max(lines, *(message.row for message in batch))
+        yield partial(_chunk, batch)
+    return lines
+
+
+def _chunk(messages: list[Message]) -> Chunk:
+    records, rejects = [], []
+    for row, text, time, sentence in messages:
+        fields = sentence if isinstance(sentence, str) else _decode(sentence)
+        if isinstance(fields, str):
+            rejects.append((row, fields, text.decode(errors="replace")))
+        else:
+            records.append(fields | {"row": row, "time": time and time.decode()})
+    return Chunk(NMEA, (), pa.Table.from_pylist(records, SCHEMA), rejects)
+
+
+def _messages(lines: Iterator[tuple[int, bytes]], name: str) -> Iterator[Message]:
     # pyais' own assembler drops broken lines without a word, and each of ours must be counted.
-    waiting: dict[tuple[Any, ...], list[tuple[bytes, bytes | None, AISSentence]]] = {}
-    for raw in stream:
+    waiting: dict[tuple[Any, ...], list[Message]] = {}
+    for row, raw in lines:
         if not (line := raw.strip()):
             continue
-        time, part = _parse(line)
-        if isinstance(part, str):
-            if not raw.endswith(b"\n"):
-                raise InputError(f"{name} is cut off: it ends in {line[-60:]!r}. Download or copy it again.")
-            yield line, time, part
-            continue
-        if part.frag_cnt == 1:
-            yield line, time, part
+        message = Message(row, line, *_parse(line))
+        part = message.sentence
+        if isinstance(part, str) and not raw.endswith(b"\n"):
+            raise InputError(f"{name} is cut off: it ends in {line[-60:]!r}. Download or copy it again.")
+        if isinstance(part, str) or part.frag_cnt == 1:
+            yield message
             continue
         key = (part.seq_id, part.channel, part.frag_cnt)
-        if key in waiting and part.frag_num != len(waiting[key]) + 1:
-            yield waiting.pop(key)[0][0], None, "incomplete message"
-        if part.frag_num != len(waiting.get(key, ())) + 1:
-            yield line, None, "incomplete message"
-            continue
-        waiting.setdefault(key, []).append((line, time, part))
-        if part.frag_num == part.frag_cnt:
-            lines, times, parts = zip(*waiting.pop(key), strict=True)
-            yield b"\n".join(lines), times[0] or time, AISSentence.assemble_from_iterable(parts)
-    for unfinished in waiting.values():
-        yield unfinished[0][0], None, "incomplete message"
+        parts = waiting.pop(key, [])
+        if parts and part.frag_num != len(parts) + 1:
+            yield parts[0]._replace(sentence=INCOMPLETE)
+            parts = []
+        if part.frag_num != len(parts) + 1:
+            yield message._replace(sentence=INCOMPLETE)
+        elif part.frag_num < part.frag_cnt:
+            waiting[key] = [*parts, message]
+        else:
+            rows, texts, times, sentences = zip(*parts, message, strict=True)
+            yield Message(
+                rows[0], b"\n".join(texts), times[0] or times[-1], AISSentence.assemble_from_iterable(sentences)
+            )
+    yield from (parts[0]._replace(sentence=INCOMPLETE) for parts in waiting.values())
 
 
 def _parse(line: bytes) -> tuple[bytes | None, AISSentence | str]:

@@ -3,20 +3,10 @@ version: 2
 # These models hold one day's work. They are ephemeral because the warehouse never builds them:
 # orchestration/steps/traffic_models.py runs them, a day at a time, on an in-memory database.
 models:
-  - name: int_ais_steps
-    description: >
-      One row a ship's position report, with the step from its report before. Where the feed has no speed or
-      course, the step gives them.
-  - name: int_ais_jumps
-    description: One row a ship and time at which it is out of reach of its reports both before and after.
-  - name: int_ais_set_aside
-    description: One row a report that is not used, with the reason.
-  - name: int_ais_legs
-    description: One row a ship, cell and ten minutes. The only summary of the positions; the rest builds on it.
   - name: int_ais_tracks
     description: One row a ship and ten minutes, its last position in them.
   - name: int_ais_ships
-    description: One row a ship and day, with the particulars that it sent most often, its flag and its cargo's hazard.
+    description: One row a ship and day, with the particulars that it sent last, its flag and its cargo's hazard.
   - name: int_ais_snapshots
     description: One row a ship under way and ten minutes, reckoned forward to their end so that ships can be compared.
   - name: int_ais_encounters
@@ -25,5 +15,3 @@ models:
     description: One row a cell and period in which a ship was seen.
   - name: int_ais_coverage
     description: One row a delivery and half hour in which it has a position, with the box around those positions.
-  - name: int_ais_outcomes
-    description: One row a day, delivery and outcome (loaded, merged, or the reason for setting aside), with its count.

@@ -5,8 +5,8 @@ with visits as (
         {{ period_of('slot_start') }} as period_start, cell_y, cell_x, mmsi,
         sum(positions) as positions,
         -- A decimal, since sums of floats depend on the order in which threads add them.
-        (sum(speed_sum)::double / nullif(sum(speed_count), 0))::decimal(12, 6) as speed
-    from {{ ref('int_ais_legs') }}
+        (sum(speed_tenths) / 10 / nullif(sum(speeds), 0))::decimal(12, 6) as speed
+    from {{ ref('stg_ais__legs') }}
     group by all
 ),
 

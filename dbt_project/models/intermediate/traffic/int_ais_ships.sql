@@ -1,27 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
--- A ship repeats its particulars thousands of times a day: count the versions first, then take the commonest.
-with versions as (
-    select day, mmsi, mid, imo, name, call_sign, ship_type, cargo, count(*) as reports
-    from {{ ref('stg_ais__reports') }}
-    where fault is null or fault = 'no position'
-    group by all
-),
-
-commonest as (
-    select
-        day,
-        mmsi,
-        min(mid) as mid,
-        {% for field in ['imo', 'name', 'call_sign', 'ship_type', 'cargo'] -%}
-        arg_max({{ field }}, (reports, {{ field }})) as {{ field }},
-        {% endfor %}
-    from versions
-    group by day, mmsi
-),
-
-seen as (
-    select slot_start::date as day, mmsi, sum(positions)::bigint as positions from {{ ref('int_ais_legs') }} group by all
+with seen as (
+    select day, mmsi, sum(positions)::bigint as positions from {{ ref('stg_ais__legs') }} group by all
 )
 
 select
@@ -37,6 +17,6 @@ select
         {{- ',' if not loop.last }}
         {% endfor %}
     ) as hazard
-from commonest
+from {{ ref('stg_ais__particulars') }}
 left join seen using (day, mmsi)
 left join {{ ref('maritime_identification_digits') }} using (mid)

@@ -3,28 +3,39 @@ version: 2
 sources:
   - name: ais
     tables:
-      - name: reports
+      - name: legs
         description: >
-          One row an AIS report, with "not available" values made NULL. The rows are in Parquet files by day, under
-          cache/ais/reports; in the warehouse the table is always empty.
+          One row a run of a ship's clean positions within one cell and ten minutes. Its rows exist only while a day
+          is worked out; in the warehouse the table is empty.
+        columns:
+          - {name: delivery, data_type: varchar, description: The delivery of the last position.}
+          - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
+          - {name: slot_start, data_type: timestamp, description: "The start of the ten minutes, in UTC."}
+          - {name: cell_y, data_type: integer, description: '{{ doc("traffic_cell_y") }}'}
+          - {name: cell_x, data_type: integer, description: '{{ doc("traffic_cell_x") }}'}
+          - {name: positions, data_type: bigint, description: How many positions.}
+          - {name: speeds, data_type: bigint, description: How many of them have a speed.}
+          - {name: speed_tenths, data_type: bigint, description: "The sum of those speeds, in tenths of a knot."}
+          - {name: ends_slot, data_type: boolean, description: Whether it is the ship's last leg in the ten minutes.}
+          - {name: reported_at, data_type: timestamp, description: The time of the last position.}
+          - {name: latitude, data_type: double, description: Its degrees north.}
+          - {name: longitude, data_type: double, description: Its degrees east.}
+          - {name: speed, data_type: double, description: Its knots over ground.}
+          - {name: course, data_type: double, description: Its degrees over ground.}
+
+      - name: particulars
+        description: One row a ship, day and block of a file, with what the ship last said of itself. Empty here too.
         columns:
           - {name: day, data_type: date, description: The day in UTC.}
           - {name: delivery, data_type: varchar, description: The delivery.}
-          - {name: row, data_type: bigint, description: The record's number in the file.}
-          - {name: reported_at, data_type: timestamp, description: UTC.}
+          - {name: row, data_type: bigint, description: The ship's last line in the block.}
           - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
-          - {name: is_static, data_type: boolean, description: Whether the message is of a kind that has no position.}
-          - {name: station, data_type: varchar, description: "What the file says the sender is, unless a ship with an MMSI."}
-          - {name: latitude, data_type: double, description: Degrees north.}
-          - {name: longitude, data_type: double, description: Degrees east.}
-          - {name: speed, data_type: "decimal(4, 1)", description: Knots over ground.}
-          - {name: course, data_type: "decimal(4, 1)", description: Degrees over ground.}
-          - {name: heading, data_type: smallint, description: Degrees.}
-          - {name: imo, data_type: bigint, description: The IMO number as sent.}
+          - {name: mid, data_type: bigint, description: The digits of the MMSI that tell the flag; 0 without an MMSI.}
           - {name: name, data_type: varchar, description: The ship's name.}
           - {name: call_sign, data_type: varchar, description: Its call sign.}
-          - {name: ship_type, data_type: smallint, description: The AIS code of its type.}
-          - {name: cargo, data_type: smallint, description: The AIS code of its type and cargo.}
+          - {name: imo, data_type: varchar, description: The IMO number as sent.}
+          - {name: ship_type, data_type: varchar, description: The AIS code of its type or a word for it.}
+          - {name: cargo, data_type: varchar, description: The same for its type and cargo.}
 
   - name: derived
     tables:
@@ -49,29 +60,29 @@ sources:
       - name: ais_features
         description: One row a cell and period with a ship in it, for the latest days.
         columns:
-          - {name: period_start, data_type: timestamp, description: "The period's start, in UTC."}
+          - {name: period_start, data_type: timestamp, description: '{{ doc("traffic_period_start") }}'}
           - {name: period_hours, data_type: integer, description: The period's length.}
           - {name: cell_degrees, data_type: double, description: The cell's size.}
-          - {name: cell_y, data_type: integer, description: "The cell's row: its southern edge over the cell size."}
-          - {name: cell_x, data_type: integer, description: "The cell's column: its western edge over the cell size."}
-          - {name: latitude, data_type: double, description: The cell's centre.}
-          - {name: longitude, data_type: double, description: The cell's centre.}
-          - {name: positions, data_type: bigint, description: Position reports.}
-          - {name: ships, data_type: bigint, description: Distinct ships.}
-          - {name: ships_stopped, data_type: bigint, description: Ships whose mean speed here was under half a knot.}
-          - {name: ships_under_way, data_type: bigint, description: Ships whose mean speed was half a knot or more.}
-          - {name: mean_speed, data_type: double, description: "The mean of the ships' mean speeds, in knots."}
-          - {name: density, data_type: double, description: Ships a square nautical mile.}
-          - {name: tanker_cargo_share, data_type: double, description: The share of tankers and cargo ships among ships of known type.}
-          - {name: median_distance, data_type: double, description: The median nautical miles between ships under way at the same moment.}
-          - {name: hazard_a, data_type: bigint, description: "Ships that declare cargo of category A (X), the most hazardous."}
-          - {name: hazard_b, data_type: bigint, description: Category B (Y).}
-          - {name: hazard_c, data_type: bigint, description: Category C (Z).}
-          - {name: hazard_d, data_type: bigint, description: Category D (OS).}
-          - {name: open_flags, data_type: bigint, description: Ships under a flag of convenience.}
-          - {name: encounters, data_type: bigint, description: "Pairs of ships on course to pass close, one or both in this cell."}
-          - {name: wind_speed, data_type: double, description: "ERA5 wind at the centre in mid-period, in m/s."}
-          - {name: wave_height, data_type: double, description: "ERA5 significant wave height, in metres."}
+          - {name: cell_y, data_type: integer, description: '{{ doc("traffic_cell_y") }}'}
+          - {name: cell_x, data_type: integer, description: '{{ doc("traffic_cell_x") }}'}
+          - {name: latitude, data_type: double, description: '{{ doc("traffic_latitude") }}'}
+          - {name: longitude, data_type: double, description: '{{ doc("traffic_longitude") }}'}
+          - {name: positions, data_type: bigint, description: '{{ doc("traffic_positions") }}'}
+          - {name: ships, data_type: bigint, description: '{{ doc("traffic_ships") }}'}
+          - {name: ships_stopped, data_type: bigint, description: '{{ doc("traffic_ships_stopped") }}'}
+          - {name: ships_under_way, data_type: bigint, description: '{{ doc("traffic_ships_under_way") }}'}
+          - {name: mean_speed, data_type: double, description: '{{ doc("traffic_mean_speed") }}'}
+          - {name: density, data_type: double, description: '{{ doc("traffic_density") }}'}
+          - {name: tanker_cargo_share, data_type: double, description: '{{ doc("traffic_tanker_cargo_share") }}'}
+          - {name: median_distance, data_type: double, description: '{{ doc("traffic_median_distance") }}'}
+          - {name: hazard_a, data_type: bigint, description: '{{ doc("traffic_hazard_a") }}'}
+          - {name: hazard_b, data_type: bigint, description: '{{ doc("traffic_hazard_b") }}'}
+          - {name: hazard_c, data_type: bigint, description: '{{ doc("traffic_hazard_c") }}'}
+          - {name: hazard_d, data_type: bigint, description: '{{ doc("traffic_hazard_d") }}'}
+          - {name: open_flags, data_type: bigint, description: '{{ doc("traffic_open_flags") }}'}
+          - {name: encounters, data_type: bigint, description: '{{ doc("traffic_encounters") }}'}
+          - {name: wind_speed, data_type: double, description: '{{ doc("traffic_wind_speed") }}'}
+          - {name: wave_height, data_type: double, description: '{{ doc("traffic_wave_height") }}'}
 
       - name: ais_coverage
         description: One row a delivery and half hour with positions. Outside these, an absent ship is not an empty sea.
@@ -96,5 +107,7 @@ sources:
           - {name: course, data_type: double, description: Degrees from north.}
 
 models:
-  - name: stg_ais__reports
-    description: One row an AIS report, with the fault that keeps it from being a ship's position, if any.
+  - name: stg_ais__legs
+    description: One row a leg, with its day.
+  - name: stg_ais__particulars
+    description: One row a ship and day, with what it last said of itself, in codes.

@@ -1,0 +1,94 @@
+"""A day of generated AIS, from CSV to features, beside plain pandas. Each is timed in a process of its own."""
+
+import argparse
+import multiprocessing
+import resource
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+
+from benchmarks import traffic_pandas
+from orchestration.home.raw import Delivery
+from orchestration.home.settings.traffic import Traffic
+from orchestration.steps.traffic_days import DayStore
+
+
+def generate(path, rows, reports_a_ship=1440):
+    """NOAA's layout in order of time. There are 100 ships to a port: 60 lie in it, and 40 sail rings around it."""
+    duckdb.execute(
+        f"""copy (
+            with ships as (
+                select ship, hash(ship) % 1000 / 1000 as a, hash(ship + 1e7) % 1000 / 1000 as b,
+                    ship % 100 >= 60 as moves, 25 + ship // 100 % 12 * 2 as port_lat,
+                    -125 + ship // 1200 * 3 as port_lon,
+                    if(moves, 0.03 + 0.3 * a, 0.02 * a) as ring,
+                    if(moves, (6 + 12 * b) * (ship % 2 * 2 - 1), 0) as knots,
+                    [70, 80, 60, 31, 37, 30, 0][ship % 7 + 1] as kind
+                from range({rows // reports_a_ship}) as ships(ship)
+            ), reports as (
+                select *, hash(ship * 10000 + step) % 10000 as luck,
+                    (step - (luck < 200 and step > 0)::integer) * {86400 // reports_a_ship} + ship % 60 as second,
+                    ship + knots * second / 3600 / (60 * greatest(ring, 0.01)) as angle
+                from range({reports_a_ship}) as steps(step), ships
+            )
+            select
+                [366, 367, 636, 538, 316][ship % 5 + 1] * 1000000 + ship as MMSI,
+                strftime(timestamp '2024-01-15' + to_seconds(second), '%Y-%m-%dT%H:%M:%S') as BaseDateTime,
+                round(port_lat + ring * cos(angle) + if(hash(ship * 100000 + second) % 5000 = 0, 3, 0), 5) as LAT,
+                round(port_lon + ring * sin(angle) / cos(radians(port_lat)), 5) as LON,
+                if(ship % 97 = 0, 102.3, round(abs(knots), 1)) as SOG,
+                if(moves, floor((degrees(angle) + sign(knots) * 90 + 360000) % 360 * 10) / 10, 360) as COG,
+                511.0 as Heading, 'SYNTHETIC ' || ship as VesselName, 'IMO' || 9000000 + ship as IMO,
+                'WD' || ship as CallSign,
+                kind as VesselType, 0 as Status, 120 as Length, 20 as Width, 6.5 as Draft,
+                if(kind >= 70, kind + ship % 5, null) as Cargo, 'A' as TransceiverClass
+            from reports order by step, ship
+        ) to ? (header)""",
+        [str(path)],
+    )
+
+
+def highsea_features(path):
+    store = DayStore(path.with_suffix(""), [Delivery("day", "ais", path, "", date.min, "noaa", "ais")], Traffic())
+    store.build()
+    return duckdb.read_parquet(store.files("features"), hive_partitioning=False).order("all").df()
+
+
+def assert_same(ours, theirs):
+    ours, theirs = (table.set_index(traffic_pandas.KEY).sort_index() for table in (ours, theirs))
+    pd.testing.assert_frame_equal(ours[theirs.columns], theirs, check_dtype=False, check_index_type=False, atol=1e-5)
+
+
+def _timed(function, path):
+    wall, cpu = time.perf_counter(), time.process_time()
+    table = function(path)
+    return table, time.perf_counter() - wall, time.process_time() - cpu, resource.getrusage(0).ru_maxrss / 1e6
+
+
+def _apart(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 10_000_000])
+    print("| Rows | Highsea s | CPU s | GB | pandas s | CPU s | GB | Ratio | Ratio of CPU |\n" + "| ---: " * 9 + "|")
+    for rows in parser.parse_args().rows:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "day.csv"
+            _apart(generate, path, rows)
+            ours, *cost = _apart(_timed, highsea_features, path)
+            theirs, *peer = _apart(_timed, traffic_pandas.features, path)
+        cells = [*cost, *peer, peer[0] / cost[0], peer[1] / cost[1]]
+        print(f"| {rows:,} | " + " | ".join(f"{cell:.2f}" for cell in cells) + " |", flush=True)
+        assert_same(ours, theirs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""The summary in words and tables, the same for the terminal, the report and the explorer."""
+
+from typing import Any
+
+Part = tuple[str, list[list[dict[str, Any]]]]
+"""A text and its tables."""
+
+LIMITS = [
+    "AIS shows only ships that send it, within reach of a receiver. Many small craft do not.",
+    "Danger levels rank kinds of traffic in this data. They are not rates of accidents, and differ between regions.",
+    "Accident probability uses the traffic of the same period, which an accident can itself change.",
+]
+
+
+def describe(summary: dict[str, Any]) -> dict[str, Any]:
+    parts = {
+        "levels": ("Danger levels", _levels),
+        "forecast": ("Forecast", _forecast),
+        "accident_probability": ("Accident probability", _accidents),
+        "routes": ("Ships and their routes", _routes),
+        "graph": ("Traffic graph", _graph),
+    }
+    aside = [{"reason": reason, "records": records} for reason, records in summary["set_aside"].items()]
+    sections = [{"title": "Records set aside", "text": "", "rows": aside}] if aside else []
+    for name, (title, write) in parts.items():
+        text, tables = write(summary[name]) if summary[name] else (f"Not fitted. {summary['not_fitted'][name]}", [[]])
+        sections.append({"title": title, "text": text, "rows": tables[0]})
+        sections += [{"title": f"{title}: methods compared", "text": "", "rows": rows} for rows in tables[1:]]
+    return {"findings": [_intake(summary)], "limits": LIMITS, "sections": sections}
+
+
+def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
+    def cell(value: Any) -> Any:
+        if isinstance(value, float):
+            return float(f"{value:.3g}") if abs(value) >= 0.001 or value == 0 else f"{value:.1e}"
+        return value.replace("_", " ") if isinstance(value, str) else value
+
+    return [{name.replace("_", " "): cell(row[name]) for name in columns} for row in rows]
+
+
+def _intake(summary: dict[str, Any]) -> str:
+    grid = summary["grid"]
+    return (
+        f"{summary['ships']:,} ships and {summary['positions']:,} positions from {summary['records']:,} records, "
+        f"{summary['first_day']} to {summary['last_day']}. The models use {summary['cell_periods']:,} cell-periods "
+        f"({summary['cells']:,} cells of {grid['cell_degrees']:g}°, periods of {grid['period_hours']} h) from "
+        f"{summary['modelled_from']}."
+    )
+
+
+def _levels(report: dict[str, Any]) -> Part:
+    where = "later periods" if report["tested_on_later_periods"] else "the fitted rows, as there is no later period"
+    text = (
+        f"k-means on {', '.join(report['criteria']).replace('_', ' ')}; the highest level is the most dangerous. "
+        f"The elbow is at {report['elbow']} clusters. Silhouettes are measured on {where}."
+    )
+    means = [name for name in report["profile"][0] if any(row[name] is not None for row in report["profile"])]
+    comparison = _table(report["comparison"], "method", "clusters", "silhouette", "noise_share")
+    return text, [_table(report["profile"], *means), comparison]
+
+
+def _forecast(report: dict[str, Any]) -> Part:
+    text = (
+        f"One period ahead in {report['cells']:,} cells, fitted on {report['fitted_periods']:,} periods and tested on "
+        f"the {report['tested_periods']:,} after them. A negative Diebold-Mariano statistic (dm) means that the "
+        "Gaussian network has the smaller squared error."
+    )
+    return text, [_table(report["errors"], "variable", "method", "mae", "rmse", "dm", "p_value")]
+
+
+def _accidents(report: dict[str, Any]) -> Part:
+    text = (
+        f"Fitted on {report['fitted_accidents']:,} cell-periods with an accident and tested on "
+        f"{report['tested_accidents']:,} later ones. A cell is on alert above percentile {report['percentile']:g}. "
+        "A marginal effect is the change in probability for one standard deviation more."
+    )
+    shares = ["accidents_caught", "false_alarm_rate", "false_share_of_alerts"]
+    return text, [
+        _table(report["coefficients"], "predictor", "coefficient", "standard_error", "z", "p_value", "marginal_effect"),
+        _table(report["tests"], "method", "threshold", *shares, "auc"),
+    ]
+
+
+def _routes(report: dict[str, Any]) -> Part:
+    kinds = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in report["alerts_by_kind"].items())
+    text = (
+        f"Alerts among {report['positions_judged']:,} positions from {report['tested_from'][:10]}: {kinds or 'none'}. "
+        f"Half an hour ahead, {report['share_within_radius']:.0%} of ships were within the radius of "
+        f"{report['radius_miles']:.2f} nautical miles of their predicted position."
+    )
+    return text, [_table(report["errors"], "method", "mean_miles", "median_miles")]
+
+
+def _graph(report: dict[str, Any]) -> Part:
+    text = (
+        f"{report['nodes']:,} nodes ({report['ports']:,} of them ports) and {report['links']:,} links, in "
+        f"{report['communities']:,} communities. The most central:"
+    )
+    return text, [_table(report["most_central"][:5], "label", "kind", "degree", "betweenness", "pagerank", "community")]

@@ -1,0 +1,65 @@
+"""`highsea traffic`: the summary of the traffic study, and its files for other programs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from orchestration.cli.common import (
+    STUDIES,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    console,
+    emit,
+    messages,
+    open_bundle,
+    print_table,
+)
+from orchestration.home.files import write_atomically
+
+if TYPE_CHECKING:
+    from modeling.bundles import Bundle
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=STUDIES)
+def traffic(
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="A folder to fill with the tables as CSV, the alerts as GeoJSON and the graph as GEXF.",
+            file_okay=False,
+        ),
+    ] = None,
+    home: HomeOption = None,
+    model: ModelOption = "champion",
+    as_json: JsonOption = False,
+) -> None:
+    """Summarise AIS traffic: danger levels, forecasts, accident probability and alerts."""
+    bundle = open_bundle(home, model, "traffic")
+    if out:
+        _export(bundle, out)
+    summary = {**bundle.documents["summary"], "version": bundle.version, "notes": bundle.notes}
+    emit(summary, as_json, lambda _: _show(bundle.documents["report"]))
+
+
+def _export(bundle: "Bundle", folder: Path) -> None:
+    from orchestration.readers.tables import to_csv
+
+    files = {f"{name}.csv": to_csv(table) for name, table in bundle.tables.items()}
+    files |= {name: bundle.files[name] for name in ("alerts.geojson", "traffic.gexf") if name in bundle.files}
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    messages.print(f"Wrote {', '.join(sorted(files))} in {folder}.")
+
+
+def _show(report: dict[str, Any]) -> None:
+    console.print(*report["findings"], end="\n\n", soft_wrap=False)
+    for section in report["sections"]:
+        console.print(section["title"], style="bold")
+        if section["text"]:
+            console.print(section["text"], end="\n" if section["rows"] else "\n\n", soft_wrap=False)
+        if section["rows"]:
+            print_table(list(section["rows"][0]), [list(row.values()) for row in section["rows"]])

@@ -1,0 +1,181 @@
+"""The traffic study: from AIS deliveries, through each day's Parquet, to the published bundle."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from orchestration.home import Home
+from orchestration.steps.deliveries import judge
+from orchestration.steps.step import Facts, Lacking, step
+from orchestration.steps.warehouse import query, write_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from modeling.traffic.grid import Grid
+    from orchestration.steps.traffic_days import DayStore
+
+TRACK_MILES = 100
+"""An MMSI that was never this near the accident in those days is another ship's, or mistyped."""
+
+
+def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
+    from orchestration.steps.traffic_days import DayStore
+
+    used = [each.delivery for each in judge(home, check_new=check_new) if each.is_used and each.delivery.kind == "ais"]
+    return DayStore(home.cache("ais"), used, home.settings.traffic)
+
+
+@step(group="traffic", reads=["deliveries.ais"], writes=["ais_days", "derived.ais_outcomes", "derived.ais_identities"])
+def ais_days(home: Home) -> Facts:
+    """Splits new AIS deliveries by day, and works out the features and tracks of each day that changed."""
+    from orchestration.steps.traffic_days import dask_client
+
+    store = day_store(home)
+    if not store.reports:
+        store.prune()
+        raise Lacking("no AIS; add some with `highsea add ais`")
+    with dask_client(store.settings.dask_scheduler) as client:
+        built = store.build(client)
+    store.prune()
+    unreadable = [
+        _read(
+            files,
+            "select ? as delivery, reason as outcome, count(*) as records from rows group by all",
+            delivery.id,
+        )
+        for delivery in store.reports
+        if (files := store.unreadable_files(delivery))
+    ]
+    outcomes = "select delivery, outcome, sum(records)::bigint as records from rows group by all"
+    write_table(home, "derived.ais_outcomes", _read(store.files("outcomes"), outcomes), *unreadable)
+    identities = """
+        select mmsi, imo, name, arg_max(call_sign, day) as call_sign, arg_max(ship_type, day) as ship_type,
+            min(day) as first_seen, max(day) as last_seen
+        from rows where imo is not null or name is not null group by all order by all"""
+    write_table(home, "derived.ais_identities", _read(store.files("ships"), identities))
+    return {"ais_days": {"days": len(store.days), "days worked out": len(built)}}
+
+
+@step(
+    group="traffic", reads=["ais_days", "deliveries.weather"], writes=["derived.ais_features", "derived.ais_coverage"]
+)
+def ais_features(home: Home) -> Facts:
+    """Gathers the features of the latest days, and adds ERA5 wind and waves at the middle of each cell and period."""
+    from orchestration.steps.weather import sample_delivered
+
+    store, grid = day_store(home), _grid(home)
+    days = store.latest("features", store.settings.max_rows)
+    features = _read(
+        store.files("features", days), "select * exclude day from rows order by period_start, cell_y, cell_x"
+    )
+    if features.empty:
+        raise Lacking("no ship's position is left in the AIS deliveries; see derived.ais_outcomes and traffic.region")
+    features = features.assign(latitude=grid.centre(features["cell_y"]), longitude=grid.centre(features["cell_x"]))
+    middles = features[["latitude", "longitude"]].assign(utc_time=features["period_start"] + grid.period / 2)
+    weather = sample_delivered(home, middles)[["wind_speed", "wave_height"]]
+    write_table(home, "derived.ais_features", features.join(weather).assign(**asdict(grid)))
+    write_table(home, "derived.ais_coverage", _read(store.files("coverage", days), "select * exclude day from rows"))
+    return {"days": len(days), "earlier days left out": len(store.days) - len(days)}
+
+
+@step(
+    group="traffic",
+    reads=["ais_days", "derived.ais_identities", "fct_accidents", "int_accident_ships", "int_ship_links"],
+    writes=["derived.accident_tracks"],
+)
+def accident_tracks(home: Home) -> Facts:
+    """Links the ships of each accident to their tracks: by MMSI, or by the MMSI that their IMO number had that day."""
+    import numpy as np
+
+    from modeling.traffic.grid import in_space
+
+    wanted = query(
+        home,
+        """select distinct accident_id, ship_no, coalesce(sent.mmsi, ships.mmsi) as mmsi,
+               occurred_on + offsets.days as day,
+               accidents.latitude as accident_latitude, accidents.longitude as accident_longitude
+           from int_accident_ships as ships
+           join fct_accidents as accidents using (accident_id)
+           left join int_ship_links as links using (accident_id, ship_no)
+           left join derived.ais_identities as sent on sent.imo = coalesce(links.imo, ships.imo)
+               and occurred_on between sent.first_seen - 1 and sent.last_seen + 1
+           cross join (values (-1), (0), (1)) as offsets(days)
+           where coalesce(sent.mmsi, ships.mmsi) is not null and occurred_on is not null""",
+    )
+    store, names = day_store(home), set(wanted["day"].dt.strftime("%Y-%m-%d"))
+    files = store.files("tracks", [day for day in store.days if day.name in names])
+    tracks = _read(files, "from rows where mmsi in (select unnest(?))", wanted["mmsi"].unique().tolist())
+    if tracks.empty:
+        write_table(home, "derived.accident_tracks")
+        return {"accidents with a track": 0}
+    tracks = wanted.merge(tracks, on=["mmsi", "day"]).sort_values(["accident_id", "ship_no", "mmsi", "reported_at"])
+    offset = in_space(tracks["latitude"], tracks["longitude"]) - in_space(
+        tracks["accident_latitude"], tracks["accident_longitude"]
+    )
+    ships = tracks.assign(miles=np.linalg.norm(offset, axis=1)).groupby(["accident_id", "ship_no", "mmsi"])
+    tracks = tracks[~(ships["miles"].transform("min") > TRACK_MILES)]
+    columns = ["accident_id", "ship_no", "mmsi", "reported_at", "latitude", "longitude", "speed", "course"]
+    write_table(home, "derived.accident_tracks", tracks[columns])
+    return {"accidents with a track": tracks["accident_id"].nunique()}
+
+
+@step(
+    group="traffic",
+    reads=["ais_days", "fct_traffic", "derived.ais_coverage", "derived.ais_outcomes", "landing.ports"],
+    writes=["traffic_model"],
+    check="report",
+)
+def traffic_model(home: Home) -> Facts:
+    """Fits and publishes danger levels, the forecast, accident probability, usual routes and the traffic graph."""
+    from modeling.traffic.study import TrafficData, study_traffic
+    from orchestration.steps.places import port_list
+    from orchestration.steps.publish import publish
+
+    features = query(home, "from fct_traffic")
+    if features.empty:
+        raise Lacking("no ship's position is left in the AIS deliveries")
+    store = day_store(home)
+    days = store.latest("tracks", 2 * store.settings.max_rows)
+    names = "select mmsi, arg_max(name, day) as name from rows group by mmsi"
+    data = TrafficData(
+        features=features,
+        coverage=query(home, "from derived.ais_coverage"),
+        tracks=_read(store.files("tracks", days), "select * exclude (day, slot_start) from rows"),
+        names=_read(store.files("ships", days), names).set_index("mmsi")["name"],
+        ports=port_list(home),
+        totals=_totals(home, store),
+    )
+    bundle = study_traffic(data, _grid(home), store.settings.levels, store.settings.alert_percentile)
+    facts = {name: bundle.documents["summary"][name] for name in ("ships", "positions", "cells")}
+    return facts | publish(home, bundle, kinds=("ais", "accidents", "weather", "ports"))
+
+
+def _grid(home: Home) -> "Grid":
+    from modeling.traffic.grid import Grid
+
+    return Grid(home.settings.traffic.cell_degrees, home.settings.traffic.period_hours)
+
+
+def _totals(home: Home, store: "DayStore") -> Facts:
+    seen = """select count(distinct mmsi) as ships, sum(positions)::bigint as positions, count(distinct day) as days,
+                  min(day)::varchar as first_day, max(day)::varchar as last_day
+              from rows where positions > 0"""
+    outcomes = query(
+        home, "select outcome, sum(records)::bigint as records from derived.ais_outcomes group by all order by all"
+    )
+    counts = dict(outcomes.itertuples(index=False))
+    aside = {"repeat" if name == "merged" else name: count for name, count in counts.items() if name != "loaded"}
+    return _read(store.files("ships"), seen).iloc[0].to_dict() | {"records": sum(counts.values()), "set_aside": aside}
+
+
+def _read(files: list[str], sql: str, *params: object) -> "pd.DataFrame":
+    """Query Parquet files as the table `rows`. No files give an empty frame."""
+    import pandas as pd
+
+    if not files:
+        return pd.DataFrame()
+    with duckdb.connect() as database:
+        database.read_parquet(files, hive_partitioning=False).create_view("rows")
+        return database.execute(sql, params).df()

@@ -1,0 +1,93 @@
+"""The traffic page and its API, from the champion of the traffic study."""
+
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from modeling.bundles import Bundle, read_bundle
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.report.render import report_of
+from orchestration.web.pages import page
+
+MOST_LINKS, MOST_CELLS = 3_000, 10_000
+DOWNLOADS = {"alerts.geojson": "application/geo+json", "traffic.gexf": "application/gexf+xml"}
+
+
+def router(home: Home) -> APIRouter:
+    routes = APIRouter()
+
+    def champion() -> Bundle:
+        return _opened(home.registry("traffic").find("champion"))
+
+    @routes.get("/traffic", include_in_schema=False)
+    def traffic_page() -> Response:
+        bundle = champion() if home.registry("traffic").champion() else None
+        return page(
+            "traffic.html", bundle=bundle, downloads=[name for name in DOWNLOADS if bundle and name in bundle.files]
+        )
+
+    @routes.get("/traffic/report", include_in_schema=False)
+    def report() -> Response:
+        return HTMLResponse(report_of(champion()))
+
+    @routes.get("/api/traffic")
+    def overview() -> Response:
+        """The periods, the busiest routes, and the ships on alert or with a predicted position."""
+        bundle = champion()
+        ships = {name: bundle.tables.get(name, pd.DataFrame()) for name in ("alerts", "predictions")}
+        return _reply(periods=_periods(bundle), routes=_routes(bundle), **ships)
+
+    @routes.get("/api/traffic/cells")
+    def cells(period: datetime) -> Response:
+        """The busiest cells of the period that starts then: as observed, and as forecast."""
+        start, tables = pd.to_datetime(period, utc=True).tz_localize(None), champion().tables
+        both = {
+            name: tables[name].query("period_start == @start", local_dict={"start": start})
+            for name in ("cells", "forecast")
+            if name in tables
+        }
+        return _reply(**{name: rows.nlargest(MOST_CELLS, "ships") for name, rows in both.items()})
+
+    @routes.get("/api/traffic/files/{name}")
+    def download(name: str) -> Response:
+        """The alerts as GeoJSON, or the graph as GEXF."""
+        if name not in DOWNLOADS or name not in champion().files:
+            raise InputError(f"The traffic study has no file '{name}'.")
+        return Response(champion().files[name], media_type=DOWNLOADS[name])
+
+    return routes
+
+
+@lru_cache(maxsize=1)
+def _opened(folder: Path) -> Bundle:
+    return read_bundle(folder)
+
+
+def _periods(bundle: Bundle) -> pd.DataFrame:
+    """Those with reports, then those that are only simulated."""
+    periods = bundle.tables["periods"].assign(simulated=False)
+    if "forecast" in bundle.tables:
+        ahead = bundle.tables["forecast"].query("simulated").groupby("period_start", as_index=False)["ships"].sum()
+        periods = pd.concat([periods, ahead.assign(simulated=True)]).drop_duplicates("period_start")
+    return periods.sort_values("period_start")
+
+
+def _routes(bundle: Bundle) -> pd.DataFrame:
+    if "links" not in bundle.tables:
+        return pd.DataFrame()
+    places = bundle.tables["nodes"].set_index("node")[["latitude", "longitude"]]
+    links = bundle.tables["links"].nlargest(MOST_LINKS, "weight")
+    return links.join(places, on="source").join(places.add_prefix("to_"), on="target")
+
+
+def _reply(**tables: pd.DataFrame) -> Response:
+    members = (
+        f'"{name}":{table.to_json(orient="records", date_format="iso", date_unit="s", double_precision=6)}'
+        for name, table in tables.items()
+    )
+    return Response("{" + ",".join(members) + "}", media_type="application/json")

@@ -1,0 +1,190 @@
+import gzip
+import random
+import zipfile
+from functools import reduce
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyais import encode_dict
+
+from orchestration.errors import InputError, UnknownLayout
+from orchestration.readers import ais
+from orchestration.readers.ais import delimited
+from orchestration.readers.reading import ReadOptions
+
+NOAA = """MMSI,BaseDateTime,LAT,LON,SOG,COG,Heading,VesselName,IMO,CallSign,VesselType,Cargo
+636000001,2024-03-05T10:00:00,55.5,11.25,12.3,271.0,511,"SEA, STAR",IMO9074729,AB1,80.0,81
+636000001,2024-03-05T10:10:00,55.5,11.19,12.3,271.0,511,,IMO0000000,,0,
+"""
+NOAA_2025 = """mmsi,base_date_time,longitude,latitude,sog,cog,heading,vessel_name,imo,call_sign,vessel_type,cargo
+636000001,2024-03-05 10:00:00,11.25,55.5,12.3,271.0,,"SEA, STAR",IMO9074729,AB1,80,81
+636000001,2024-03-05 10:10:00,11.19,55.5,12.3,271.0,,,,,,
+"""
+DANISH = """# Timestamp,Type of mobile,MMSI,Latitude,Longitude,SOG,COG,IMO,Callsign,Name,Ship type,Cargo type
+05/03/2024 10:00:00,Class A,636000001,55.5,11.25,12.3,271.0,9074729,AB1,"SEA, STAR",Tanker,Category X
+05/03/2024 10:10:00,Class A,636000001,55.5,11.19,12.3,271.0,Unknown,Unknown,,Undefined,
+"""
+TEN_O_CLOCK = int(pd.Timestamp("2024-03-05 10:00").timestamp())
+
+
+def tagged(seconds, **fields):
+    tags = f"s:1,c:{TEN_O_CLOCK + seconds}"
+    block = f"\\{tags}*{reduce(int.__xor__, tags.encode()):02X}\\"
+    return block + "\n".join(encode_dict({"mmsi": 636000001, **fields}, sentence_type="VDM")) + "\n"
+
+
+POSITIONS = "".join(
+    tagged(at, type=1, lat=55.5, lon=lon, speed=12.3, course=271) for at, lon in [(0, 11.25), (600, 11.19)]
+)
+STATIC = tagged(5, type=5, imo=9074729, shipname="SEA, STAR", callsign="AB1", ship_type=81)
+SEMICOLONS = NOAA.replace(",", ";").replace("SEA;", "SEA,").replace(".", ",")
+SAME_SHIP = {
+    "noaa": NOAA,
+    "noaa_2025": NOAA_2025,
+    "danish": DANISH,
+    "nmea": POSITIONS + "\n" + STATIC,
+    "windows": "\ufeff" + DANISH.replace("\n", "\r\n"),
+    "titled": "Export\n\n" + NOAA + ",,,,,,,,,,,\n\n",
+    "semicolons": SEMICOLONS,
+    "offsets": NOAA.replace("T10:00:00", "T12:00:00+02:00").replace("T10:10:00", "T10:10:00.000Z"),
+    "signed_course": NOAA.replace("271.0", "-138.6"),
+    "no_last_newline": NOAA_2025.rstrip(),
+}
+
+
+def saved(folder, text, name="ais.csv"):
+    (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return folder / name
+
+
+def assert_is_the_ship(made):
+    tracks, (ship,) = made.table("tracks"), made.table("ships").itertuples()
+    assert list(tracks["reported_at"].astype(str)) == ["2024-03-05 10:00:00", "2024-03-05 10:10:00"]
+    assert tracks[["latitude", "longitude", "speed", "course"]].values.tolist() == [
+        [55.5, lon, 12.3, 271] for lon in (11.25, 11.19)
+    ]
+    assert (ship.name, ship.imo, ship.call_sign, ship.flag, ship.hazard) == ("SEA, STAR", 9074729, "AB1", "LBR", 1)
+    assert ship.has_open_flag and ship.is_tanker_or_cargo
+
+
+@pytest.mark.parametrize("form", SAME_SHIP)
+def test_every_layout_and_saved_form_gives_the_same_ship(form, tmp_path, store):
+    assert_is_the_ship(store(saved(tmp_path, SAME_SHIP[form])))
+
+
+def packed(folder, suffix, text):
+    path = folder / f"ais.csv{suffix}"
+    if suffix == ".zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            header, *lines = text.splitlines(keepends=True)
+            archive.writestr("README.txt", "About these files")
+            archive.writestr("a.csv", header + lines[0])
+            archive.writestr("b.csv", header + "".join(lines[1:]))
+    else:
+        with pa.output_stream(path) as stream:
+            stream.write(text.encode())
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".zst", ".zip"])
+def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, store):
+    path = packed(tmp_path, suffix, DANISH)
+    assert_is_the_ship(store(path))
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match="cut off"):
+        ais.read(path, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        (NOAA.splitlines()[0] + "\n", "holds no AIS reports"),
+        (NOAA[:-40], "cut off"),
+        (POSITIONS[:-12], "cut off"),
+        ("!AIVDM,1,1,,B,15M67FC000G?ufbE`FepT@3n00Sa,0*5C\n", "no time"),
+        (NOAA.replace("2024-03-05T", "03/05/2024 "), "Row 3.*03/05/2024.*--date-order"),
+        (NOAA.replace("T10:00:00", "").replace("T10:10:00", ""), "no readable time"),
+        (NOAA.replace("55.5", "55 30 N"), "decimal degrees"),
+    ],
+)
+def test_unusable_files_are_refused_with_the_cause(text, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        ais.read(saved(tmp_path, text), ReadOptions())
+
+
+@pytest.mark.parametrize("content", ["day,transits\n2021-03-01,117\n", gzip.compress(b"not named .gz")])
+def test_another_kind_of_file_is_an_unknown_layout(content, tmp_path):
+    with pytest.raises(UnknownLayout, match="--mapping"):
+        ais.read(saved(tmp_path, content), ReadOptions())
+
+
+def test_the_date_order_settles_ambiguous_times(tmp_path, store):
+    path = saved(tmp_path, NOAA.replace("2024-03-05T", "3/5/2024 "))
+    assert_is_the_ship(store(path, options=ReadOptions(date_order="mdy")))
+
+
+def test_a_mapping_reads_other_columns_and_numbered_ships(tmp_path, store):
+    path = saved(tmp_path, f"boat,when,y,x\n7,{TEN_O_CLOCK},55.5,11.25\n")
+    columns = 'source = "boats"\n[columns]\nship_number = "boat"\ntime = "when"\nlatitude = "y"\n'
+    made = store(path, options=ReadOptions(saved(tmp_path, columns + 'longitude = "x"', "map.toml")))
+    assert made.table("tracks")[["mmsi", "latitude"]].values.tolist() == [[7, 55.5]]
+    for ending, message in {
+        "": "name the column of longitude",
+        'longitude = "lon"': "no header with",
+        'lon = "x"': "lon",
+    }.items():
+        with pytest.raises(InputError, match=message):
+            ais.read(path, ReadOptions(saved(tmp_path, columns + ending, "map.toml")))
+
+
+def test_sentinels_become_null(noaa, store):
+    made = store(
+        noaa([(211000001, 0, 55, 11, 102.3, 360), (211000002, 0, 55, 11, 102.2, -49.6), (211000003, 0, 91, 181)])
+    )
+    tracks = made.table("tracks")
+    assert tracks["speed"].fillna(-1).tolist() == [-1, 102.2] and tracks["course"].isna().all()
+    assert made.outcomes() == {"loaded": 2, "no position": 1}
+
+
+def test_broken_nmea_lines_are_counted(tmp_path, store):
+    first, second = STATIC.splitlines(keepends=True)
+    station = tagged(0, type=4, mmsi=2190064, lat=56, lon=11)
+    text = (
+        POSITIONS + first + STATIC + second + POSITIONS.replace("VDM,1,1,,A,1", "VDM,1,1,,A,2", 1) + "noise\n" + station
+    )
+    expected = {"loaded": 3, "incomplete message": 2, "wrong checksum": 1, "merged": 1, "not an AIS sentence": 1}
+    assert store(saved(tmp_path, text)).outcomes() == expected | {"base station": 1}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damaged_lines_cost_only_themselves(seed, noaa, store, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 3000)
+    path, chance = noaa([(211000000 + ship, 0, 55, 11, 0, 0, "NAME") for ship in range(200)]), random.Random(seed)
+    lines, damaged = path.read_bytes().splitlines(), sorted(chance.sample(range(1, 200), 12))
+    for at in damaged:
+        faults = [lines[at][:15], lines[at] + b",x", lines[at].replace(b"NAME", b'"NAME'), b"x" + lines[at]]
+        lines[at] = chance.choice([*faults, lines[at].replace(b"2024", b"1970")])
+    lines[-1] = lines[-1].replace(b"NAME", b"N\xc6ME")
+    made = store(saved(path.parent, b"\n".join(lines)))
+    rejects = pd.concat(map(pd.read_parquet, made.unreadable_files(*made.reports)))
+    assert sorted(rejects["row"]) == [at + 1 for at in damaged]
+    assert set(made.table("tracks")["mmsi"] - 211000000 + 1) == set(range(1, 201)) - set(damaged)
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "ships", "outcomes"),
+    [
+        ("NYHarbor_2020_06_30_first_hour.csv", 295, {"loaded": 8687, "merged": 2}),
+        ("NYHarbor_2020_12_first_week.csv.gz", 140, {"loaded": 172678, "impossible jump": 1}),
+        ("noaa_2023_01_11_excerpt.csv", 999, {"loaded": 999, "base station": 1}),
+        ("aisdk_2022_10_15_ferry.csv", 1, {"loaded": 730, "merged": 5}),
+        ("aisdk_2026_09_05_quirks.csv", 8, {"loaded": 9, "merged": 1, "no position": 2, "base station": 1, "buoy": 1}),
+        ("suez_2021_03_positions.csv", 256, {"loaded": 22287 - 455, "merged": 455}),
+    ],
+)
+def test_real_files(name, ships, outcomes, real_data, store):
+    made = store(real_data / "ais" / name)
+    assert (made.table("tracks")["mmsi"].nunique(), made.outcomes()) == (ships, outcomes)

@@ -1,0 +1,124 @@
+"""The whole study, through the steps, the command and the page, on the demo's synthetic traffic."""
+
+import json
+import shutil
+
+import dagster as dg
+import pandas as pd
+import pytest
+from fastapi.testclient import TestClient
+
+from modeling.bundles import read_bundle
+from orchestration.definitions.traffic import PARTITIONS, definitions
+from orchestration.demo import traffic as demo
+from orchestration.home import Home
+from orchestration.readers.reading import ReadOptions
+from orchestration.steps import traffic_days
+from orchestration.steps.build import Build, bring_up
+from orchestration.steps.intake import add
+from orchestration.steps.warehouse import query
+from orchestration.web.app import create_app
+
+pytestmark = pytest.mark.slow
+SHIP = 211000001
+MAPPING = """source = "office"
+columns = {reference = "id", occurred_on = "day", latitude = "lat", longitude = "lon"}
+ships = [{imo = "imo"}]
+"""
+
+
+@pytest.fixture(scope="module")
+def gulf(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gulf")
+    home = Home(folder / "home")
+    for file in demo.write(folder, seed=0):
+        add(home, file.kind, [file.path], file.released, synthetic=True)
+    bring_up(home, "traffic_model", "fct_deliveries")
+    return home
+
+
+def test_the_planted_effects_are_found(gulf, cli):
+    summary = cli("traffic", "--home", gulf.root, "--json").json
+    assert (summary["ships"], summary["positions"]) == (13, 13 * 6 * (demo.DAYS * 24 - 12))
+    assert summary["set_aside"] == {"base station": 150, "buoy": 150, "impossible jump": 40, "repeat": 2000}
+    assert summary["not_fitted"] == {} and "Synthetic" in summary["notes"][0]
+    for row in summary["accident_probability"]["coefficients"]:
+        assert abs(row["coefficient"] - demo.EFFECTS.get(row["predictor"], 0)) < 3 * row["standard_error"]
+    bundle = read_bundle(gulf.registry("traffic").find("champion"))
+    alerts = dict(bundle.tables["alerts"][["mmsi", "kind"]].itertuples(index=False))
+    assert alerts == {demo.STRAY: "off_route", demo.STOPPED: "stopped_in_route"}
+    assert len(bundle.tables["periods"]) == demo.DAYS * 12 - 6
+    counts = query(gulf, "from fct_deliveries where records > 100000").iloc[0]
+    assert (counts["loaded"], counts["merged"], counts["rejected"]) == (summary["positions"], 2000, 340)
+
+
+def test_the_command_prints_and_exports(gulf, cli, tmp_path):
+    outcome = cli("traffic", "--home", gulf.root, "--out", tmp_path)
+    assert "13 ships" in outcome.out and "Diebold-Mariano" in outcome.out
+    points = json.loads((tmp_path / "alerts.geojson").read_text())["features"]
+    alerts = pd.read_csv(tmp_path / "alerts.csv")
+    assert [point["geometry"]["coordinates"][0] for point in points] == pytest.approx(
+        list(alerts["predicted_longitude"])
+    )
+    assert cli("traffic", "--home", tmp_path / "empty").code == 2
+
+
+def test_the_page_serves_observed_and_simulated_periods(gulf, home):
+    client = TestClient(create_app(gulf, None), base_url="http://127.0.0.1")
+    periods = client.get("/api/traffic").json()["periods"]
+    seen, ahead = (
+        client.get("/api/traffic/cells", params={"period": periods[at]["period_start"]}).json() for at in (-13, -1)
+    )
+    assert sum(cell["ships"] for cell in seen["cells"]) == periods[-13]["ships"] and seen["forecast"]
+    assert not ahead["cells"] and all(cell["ships_low"] <= cell["ships_high"] for cell in ahead["forecast"])
+    assert "Synthetic" in client.get("/traffic").text
+    assert client.get("/api/traffic/files/report.html").status_code == 400
+    assert "no traffic study" in TestClient(create_app(home, None), base_url="http://127.0.0.1").get("/traffic").text
+
+
+def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cli):
+    add(home, "ais", [noaa([(SHIP, 0, 55, 11)])])
+    bring_up(home, "traffic_model", "derived.accident_tracks")
+    summary = cli("traffic", "--json").json
+    assert (summary["ships"], summary["positions"], len(summary["not_fitted"])) == (1, 1, 5)
+    assert "Too few accidents" in cli("traffic").out
+
+
+def test_an_accident_is_linked_to_the_mmsi_that_its_ship_had_then(home, noaa, tmp_path):
+    year = -365 * 1440
+    reports = [
+        (mmsi, start + 10 * step, 55.5, 11.5, 0, 0, "ALPHA", "IMO9074729")
+        for mmsi, start in [(SHIP, 0), (636000009, year)]
+        for step in range(3)
+    ]
+    add(home, "ais", [noaa([*reports, (636000009, 0, 55.5, 11.5, 0, 0, "BETA")])])
+    (tmp_path / "accidents.csv").write_text("id,day,lat,lon,imo\nX1,2024-01-15,55.5,11.5,9074729\n")
+    (tmp_path / "map.toml").write_text(MAPPING)
+    add(home, "accidents", [tmp_path / "accidents.csv"], options=ReadOptions(tmp_path / "map.toml"))
+    bring_up(home, "derived.accident_tracks")
+    assert query(home, "from derived.accident_tracks")["mmsi"].tolist() == [SHIP] * 3
+
+
+def test_a_failure_on_ais_leaves_the_accident_tables_standing(gulf, tmp_path, monkeypatch):
+    home = Home(shutil.copytree(gulf.root, tmp_path / "copy", ignore=shutil.ignore_patterns("days")))
+    monkeypatch.setattr(traffic_days, "read_legs", lambda *_: 1 / 0)
+    build = Build(home, afresh=True)
+    build.bring_up(["fct_accidents"])
+    assert list(build.errors) == ["ais_days"]
+    assert query(home, "from derived.ais_identities").empty and len(query(home, "from fct_accidents")) > 100
+
+
+def test_dagster_works_out_one_partition_at_a_time(home, noaa):
+    add(home, "ais", [noaa([(SHIP, 0, 55, 11), (SHIP, 1440, 55, 11)])])
+    defs, instance = definitions(home), dg.DagsterInstance.ephemeral()
+
+    def materialize(name, **partition):
+        dg.materialize(defs.assets, instance=instance, resources=defs.resources, selection=name, **partition)
+
+    materialize("ais_reports")
+    assert instance.get_dynamic_partitions(PARTITIONS) == ["2024-01-15", "2024-01-16"]
+    materialize("ais_day", partition_key="2024-01-16")
+    assert [path.name[:10] for path in home.cache("ais").glob("days/*")] == ["2024-01-16"]
+    assert bring_up(home, "ais_days").progress.done["ais_days"]["days worked out"] == 1
+    shown = defs.sensors[0](dg.build_sensor_context(instance=instance)).asset_events
+    assert [event.partition for event in shown] == ["2024-01-15"]
