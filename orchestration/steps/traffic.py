@@ -1,6 +1,7 @@
 """The traffic study: from AIS deliveries, through each day's Parquet, to the published bundle."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -27,10 +28,14 @@ def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
     return DayStore(home.cache("ais"), used, home.settings.traffic)
 
 
-@step(group="traffic", reads=["deliveries.ais"], writes=["ais_days", "derived.ais_outcomes", "derived.ais_identities"])
+@step(
+    group="traffic",
+    reads=["deliveries.ais"],
+    writes=["ais_days", "derived.ais_outcomes", "derived.ais_rejects", "derived.ais_identities"],
+)
 def ais_days(home: Home) -> Facts:
     """Splits new AIS deliveries by day, and works out the features and tracks of each day that changed."""
-    from orchestration.steps.traffic_days import dask_client
+    from orchestration.steps.traffic_days import LISTED_REJECTS, dask_client
 
     store = day_store(home)
     if not store.reports:
@@ -39,17 +44,24 @@ def ais_days(home: Home) -> Facts:
     with dask_client(store.settings.dask_scheduler) as client:
         built = store.build(client)
     store.prune()
-    unreadable = [
+    outcomes = [
         _read(
-            files,
-            "select ? as delivery, reason as outcome, count(*) as records from rows group by all",
-            delivery.id,
+            store.files("outcomes"), "select delivery, outcome, sum(records)::bigint as records from rows group by all"
         )
-        for delivery in store.reports
-        if (files := store.unreadable_files(delivery))
     ]
-    outcomes = "select delivery, outcome, sum(records)::bigint as records from rows group by all"
-    write_table(home, "derived.ais_outcomes", _read(store.files("outcomes"), outcomes), *unreadable)
+    rejects = [_read(store.files("rejects"), "select * exclude day from rows")]
+    for delivery in store.reports:
+        unreadable = partial(_read, store.unreadable_files(delivery))
+        outcomes.append(
+            unreadable(
+                "select ? as delivery, reason as outcome, count(*) as records from rows group by all", delivery.id
+            )
+        )
+        rejects.append(
+            unreadable("select ? as delivery, * from rows order by row limit ?", delivery.id, LISTED_REJECTS)
+        )
+    write_table(home, "derived.ais_outcomes", *outcomes)
+    write_table(home, "derived.ais_rejects", *rejects)
     identities = """
         select mmsi, imo, name, arg_max(call_sign, day) as call_sign, arg_max(ship_type, day) as ship_type,
             min(day) as first_seen, max(day) as last_seen

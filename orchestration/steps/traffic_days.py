@@ -33,17 +33,33 @@ if TYPE_CHECKING:
 BATCH_BYTES = 8 << 20
 """Days this small together are worked out in one go, which gives the same results as one by one."""
 
-OUTCOMES = """(
-    with aside as (select day, delivery, reason, count(*) as records from set_aside group by all)
-    select day, delivery, outcome, sum(records)::bigint as records
-    from (
-        select day, delivery, 'loaded' as outcome, records from counts
-        union all select day, delivery, 'loaded', -records from aside
-        union all select day, delivery, if(reason = 'repeat', 'merged', reason), records from aside
-    )
-    group by all
-    having sum(records) > 0
-)"""
+LISTED_REJECTS = 1000
+"""For each day, delivery and reason. A Danish day has a million reports of base stations; `set_aside` has them all."""
+ACCOUNTS = {
+    "set_aside": "set_aside",
+    "rejects": f"""(
+        with listed as (
+            select delivery, unnest(min(row, {LISTED_REJECTS})) as row from set_aside group by delivery, day, reason
+        )
+        select day, delivery, row, reason, concat_ws(',', reported_at, mmsi, latitude, longitude) as delivered
+        from set_aside semi join listed using (delivery, row)
+    )""",
+    "outcomes": """(
+        with unused as (
+            select day, delivery, reason as outcome, count(*) as records from set_aside group by all
+            union all select day, delivery, 'merged', count(*) from repeats group by all
+        )
+        select day, delivery, outcome, sum(records)::bigint as records
+        from (
+            select day, delivery, 'loaded' as outcome, records from counts
+            union all select day, delivery, 'loaded', -records from unused
+            union all from unused
+        )
+        group by all
+        having sum(records) > 0
+    )""",
+}
+"""What became of the reports: the queries that are kept for each day beside the models."""
 
 
 @dataclass(frozen=True)
@@ -184,13 +200,12 @@ def _build(days: list[Day], settings: Traffic) -> None:
             table = parquet.ParquetFile(path).read()
             particulars.append(table.append_column("delivery", pa.repeat(delivery, len(table))))
     grid = Grid(settings.cell_degrees, settings.period_hours)
-    legs, set_aside = read_legs(reports, Rules(grid, settings.region, settings.max_knots))
+    tables = read_legs(reports, Rules(grid, settings.region, settings.max_knots))
+    tables |= {"particulars": pa.concat_tables(particulars), "counts": pa.Table.from_pylist(counts)}
     days[0].folder.parent.mkdir(exist_ok=True)
     with traffic_models.scratch_database(days[0].folder.parent) as (database, scratch):
-        traffic_models.run_models(database, {"legs": legs, "particulars": pa.concat_tables(particulars)}, settings)
-        database.register("set_aside", set_aside)
-        database.register("counts", pa.Table.from_pylist(counts))
-        for output, rows in (traffic_models.OUTPUTS | {"set_aside": "set_aside", "outcomes": OUTCOMES}).items():
+        traffic_models.run_models(database, tables, settings)
+        for output, rows in (traffic_models.OUTPUTS | ACCOUNTS).items():
             options = "format parquet, partition_by day, write_partition_columns"
             database.execute(f"copy {rows} to ? ({options})", [str(scratch / output)])
         for day in days:
@@ -214,4 +229,4 @@ def _once(folder: Path) -> Iterator[Path]:
 @cache
 def _models_hash() -> str:
     seeds = [file_hash(path) for path in traffic_models.seed_files()]
-    return digest([traffic_models.statements(), seeds, code_hash("orchestration/readers/ais")])
+    return digest([traffic_models.statements(), ACCOUNTS, seeds, code_hash("orchestration/readers/ais")])

@@ -16,8 +16,8 @@ from modeling.traffic.grid import SNAPSHOT_MINUTES, Grid
 from orchestration.readers.ais.by_day import SHARDS, in_threads
 from orchestration.readers.ais.values import DAY_SECONDS, NOTES, POSITION, STATIC
 
-REASONS = (*NOTES, "outside the region", "repeat", "impossible jump")
-OUTSIDE, REPEAT, JUMP = range(len(NOTES), len(REASONS))
+REASONS = (*NOTES, "outside the region", "impossible jump", "repeat")
+OUTSIDE, JUMP, REPEAT = range(len(NOTES), len(REASONS))
 ROWS_A_PASS = 200_000
 LONGEST_STEP_HOURS = 2
 
@@ -31,8 +31,8 @@ class Rules:
     max_knots: float
 
 
-def read_legs(reports: dict[str, list[Path]], rules: Rules) -> tuple[pa.Table, pa.Table]:
-    """The legs, and the reports set aside, from the report files of each delivery. Each day is cleaned alone."""
+def read_legs(reports: dict[str, list[Path]], rules: Rules) -> dict[str, pa.Table]:
+    """`legs`, `repeats` and `set_aside`, from the report files of each delivery. Each day is cleaned alone."""
     deliveries = sorted(reports)
     datasets = [dataset.dataset(reports[delivery]) for delivery in deliveries]
     passes = min(sum(each.count_rows() for each in datasets) // ROWS_A_PASS + 1, SHARDS)
@@ -45,11 +45,11 @@ def read_legs(reports: dict[str, list[Path]], rules: Rules) -> tuple[pa.Table, p
                 arrays[name] = pa.DictionaryArray.from_arrays(arrays[name], words)
         return pa.table(arrays)
 
-    legs, aside = zip(*((table(legs), table(aside)) for legs, aside in results), strict=True)
-    return pa.concat_tables(legs), pa.concat_tables(aside)
+    parts = [{name: table(columns) for name, columns in result.items()} for result in results]
+    return {name: pa.concat_tables(part[name] for part in parts) for name in parts[0]}
 
 
-def _pass(datasets: list[dataset.Dataset], shards: np.ndarray, rules: Rules) -> tuple[Columns, Columns]:
+def _pass(datasets: list[dataset.Dataset], shards: np.ndarray, rules: Rules) -> dict[str, Columns]:
     reports = _load(datasets, shards)
     reason = reports.pop("note")
     west, south, east, north = rules.region
@@ -70,10 +70,12 @@ def _pass(datasets: list[dataset.Dataset], shards: np.ndarray, rules: Rules) -> 
     track = {name: values[order] for name, values in reports.items() if name != "row"} | {"ship": key[order] >> 17}
     is_jump = _follow(track, rules.max_knots)
     reason[order[is_jump]] = JUMP
-    rows = np.flatnonzero(reason > STATIC)
-    aside = {"day": day[rows].view("M8[D]"), "delivery": reports["delivery"][rows], "row": reports["row"][rows]}
-    return _legs({name: values[~is_jump] for name, values in track.items()}, rules.grid), aside | {
-        "reason": reason[rows]
+    reports |= {"day": day.view("M8[D]"), "reported_at": reports.pop("second").view("M8[s]"), "reason": reason}
+    repeats, aside = np.flatnonzero(reason == REPEAT), np.flatnonzero((reason > STATIC) & (reason != REPEAT))
+    return {
+        "legs": _legs({name: values[~is_jump] for name, values in track.items()}, rules.grid),
+        "repeats": {name: reports[name][repeats] for name in ("day", "delivery")},
+        "set_aside": {name: values[aside] for name, values in reports.items()},
     }
 
 

@@ -50,6 +50,7 @@ def test_the_planted_effects_are_found(gulf, cli):
     assert len(bundle.tables["periods"]) == demo.DAYS * 12 - 6
     counts = query(gulf, "from fct_deliveries where records > 100000").iloc[0]
     assert (counts["loaded"], counts["merged"], counts["rejected"]) == (summary["positions"], 2000, 340)
+    assert len(query(gulf, "from derived.ais_rejects")) == 340
 
 
 def test_the_command_prints_and_exports(gulf, cli, tmp_path):

@@ -46,6 +46,14 @@ sources:
           - {name: outcome, data_type: varchar, description: "loaded, merged (a repeat), or the reason for setting aside."}
           - {name: records, data_type: bigint, description: How many.}
 
+      - name: ais_rejects
+        description: One row an AIS record that was set aside, up to the first 1,000 of each delivery, day and reason.
+        columns:
+          - {name: delivery, data_type: varchar, description: The delivery.}
+          - {name: row, data_type: bigint, description: The record's line in the file.}
+          - {name: reason, data_type: varchar, description: Why.}
+          - {name: delivered, data_type: varchar, description: "Its time, MMSI and position, or its text if those cannot be read."}
+
       - name: ais_identities
         description: One row an MMSI, IMO number and name that AIS static reports gave together.
         columns:
