@@ -12,6 +12,9 @@ from modeling.errors import ModelError, Unsupported
 if TYPE_CHECKING:
     import pandas as pd
 
+# What R, pandas, SQL tools and spreadsheets write for an empty cell.
+GAP_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"})
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -70,7 +73,7 @@ class Variable:
         return pd.Series(pd.Categorical.from_codes(codes, list(self.states)), index=values.index, name=name)
 
     def _code(self, name: str, value: Any) -> int:
-        if isinstance(value, str) and not value.strip():
+        if isinstance(value, str) and (not value.strip() or (value in GAP_WORDS and not self._named(value))):
             return -1
         if self.edges is not None and not self._named(value) and (number := _number(value)) is not None:
             return bisect_right(self.edges, number)

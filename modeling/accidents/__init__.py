@@ -1,0 +1,1 @@
+"""The accident study: its variables, two-stage skeleton, text evidence and default expert file."""

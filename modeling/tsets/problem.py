@@ -1,0 +1,44 @@
+"""What is to be learnt, and from what."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from modeling.bundles import Variable
+from modeling.network.graph import Arc
+from modeling.tsets.expert import Expert
+
+# A variable without states gets them from SEID, in each fold anew.
+NUMBER = Variable((), edges=())
+NAMES = Variable((), other="other")
+
+
+@dataclass(frozen=True)
+class Problem:
+    variables: Mapping[str, Variable]
+    outcomes: tuple[str, ...]
+    """The main one first. An outcome is never evidence for those after it."""
+    expert: Expert
+    allowed: Collection[Arc] | None = None
+    """The arcs that the search may choose from; None allows all."""
+    skeleton: Sequence[Arc] = ()
+    """The arcs of the TS baseline, most important first."""
+
+
+class TextSupport(NamedTuple):
+    """The documents that state an arc, and how many would if its ends were only mentioned together by chance."""
+
+    documents: int = 0
+    expected: float = 0.0
+    log_odds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Training:
+    frame: pd.DataFrame
+    """Raw values, a column for each variable."""
+    weights: np.ndarray
+    text: Mapping[Arc, TextSupport] = field(default_factory=dict)

@@ -1,0 +1,102 @@
+"""How much the data speaks for a family of arcs, when the child's table is an additive softmax of its parents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from modeling.network.graph import Arc
+
+RIDGES = np.array([0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0])
+
+
+class _Term(NamedTuple):
+    """One parent, on the rows that have the child."""
+
+    codes: np.ndarray
+    centring: np.ndarray
+    slope: np.ndarray
+    ridge: float
+
+
+class SoftmaxEvidence:
+    """The log marginal likelihood of a softmax table, less that of a table without parents.
+
+    It is Laplace's approximation around the table without parents, which needs two-way counts and no fitting.
+    A family is judged on the rows that have its child, and a parent's gap stands for that parent's average state.
+    Each arc has a ridge of its own, so a weak parent is shrunk hard without blunting a strong one.
+    """
+
+    def __init__(self, states: pd.DataFrame, weights: np.ndarray) -> None:
+        self._codes = {name: states[name].cat.codes.to_numpy(np.intp) for name in states}
+        self._sizes = {name: len(states[name].cat.categories) for name in states}
+        self._weights = weights
+        self._children: dict[str, _Child] = {}
+
+    def __call__(self, child: str, parents: Sequence[str]) -> float:
+        scored = self._child(child)
+        return scored.evidence(parents, [scored.term(parent).ridge for parent in parents]) if parents else 0.0
+
+    def ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
+        """For each arc, the ridge that has most evidence beside the other arcs."""
+        scored = self._child(child)
+        ridges = [scored.term(parent).ridge for parent in parents]
+        for at in range(len(parents)) if len(parents) > 1 else ():
+            trials = [scored.evidence(parents, [*ridges[:at], ridge, *ridges[at + 1 :]]) for ridge in RIDGES]
+            ridges[at] = float(RIDGES[np.argmax(np.round(trials, 6))])
+        return {(parent, child): ridge for parent, ridge in zip(parents, ridges, strict=True)}
+
+    def _child(self, name: str) -> "_Child":
+        if name not in self._children:
+            self._children[name] = _Child(name, self._codes, self._sizes, self._weights)
+        return self._children[name]
+
+
+class _Child:
+    def __init__(self, name: str, codes: dict[str, np.ndarray], sizes: dict[str, int], weights: np.ndarray) -> None:
+        self._rows = np.flatnonzero((codes[name] >= 0) & (weights > 0))
+        self._codes, self._sizes, self._weights = codes, sizes, weights[self._rows]
+        self._own = codes[name][self._rows] + 1  # Code 0 is a gap, so that one count serves all rows.
+        shares = np.bincount(self._own, self._weights, sizes[name] + 1)[1:] / (self._weights.sum() or 1)
+        # Along these axes the states' log-odds are independent, so the evidence is a sum over them.
+        variances, self._axes = np.linalg.eigh(np.diag(shares) - np.outer(shares, shares))
+        self._variances = np.maximum(variances, 0)
+        self._terms: dict[str, _Term] = {}
+        self._blocks: dict[tuple[str, str], np.ndarray] = {}
+
+    def term(self, parent: str) -> _Term:
+        if parent not in self._terms:
+            codes, size = self._codes[parent][self._rows] + 1, self._sizes[parent]
+            counts = self._count(codes, size, self._own, len(self._axes))[1:, 1:]
+            totals = counts.sum(axis=1)
+            centring = np.eye(size) - totals[:, None] / (totals.sum() or 1)
+            gram, slope = centring * totals, centring @ counts @ self._axes
+            trials = _laplace(gram, slope, self._variances, RIDGES[:, None, None])
+            self._terms[parent] = _Term(codes, centring, slope, float(RIDGES[np.argmax(trials.round(6))]))
+            self._blocks[parent, parent] = gram
+        return self._terms[parent]
+
+    def evidence(self, parents: Sequence[str], ridges: Sequence[float]) -> float:
+        slope = np.concatenate([self.term(parent).slope for parent in parents])
+        gram = np.concatenate([np.concatenate([self._block(a, b) for b in parents], axis=1) for a in parents])
+        scale = np.repeat(np.array(ridges) ** -0.5, [self._sizes[parent] for parent in parents])[:, None]
+        return float(_laplace(gram * scale * scale.T, slope * scale, self._variances, 1.0))
+
+    def _block(self, first: str, second: str) -> np.ndarray:
+        if (first, second) not in self._blocks:
+            a, b = self._terms[first], self._terms[second]
+            counts = self._count(a.codes, len(a.centring), b.codes, len(b.centring))[1:, 1:]
+            block = self._blocks[first, second] = a.centring @ counts @ b.centring.T
+            self._blocks[second, first] = block.T
+        return self._blocks[first, second]
+
+    def _count(self, first: np.ndarray, rows: int, second: np.ndarray, columns: int) -> np.ndarray:
+        cells = first * (columns + 1) + second
+        return np.bincount(cells, self._weights, (rows + 1) * (columns + 1)).reshape(rows + 1, columns + 1)
+
+
+def _laplace(gram: np.ndarray, slope: np.ndarray, variances: np.ndarray, ridge: float | np.ndarray) -> np.ndarray:
+    spreads, axes = np.linalg.eigh(gram)
+    curvature = np.maximum(spreads, 0)[:, None] * variances
+    return 0.5 * ((axes.T @ slope) ** 2 / (curvature + ridge) - np.log1p(curvature / ridge)).sum(axis=(-2, -1))

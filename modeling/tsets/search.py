@@ -1,0 +1,121 @@
+"""TSETS: a scored search for arcs in which data, text and the expert file all count."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import permutations
+from math import inf, prod
+from typing import Any
+
+from modeling.errors import ModelError
+from modeling.learning.climbing import climb
+from modeling.network.graph import Arc, largest_clique_cells, parents_from_arcs
+from modeling.tsets.expert import Expert
+from modeling.tsets.problem import Problem, TextSupport
+from modeling.tsets.score import SoftmaxEvidence
+
+TABLE_CELLS = 50_000
+CLIQUE_CELLS = 2_000_000
+ARC_COST = 3.0  # The prior log odds against an arc that neither text nor expert speaks for.
+
+
+class Search:
+    def __init__(
+        self, problem: Problem, sizes: Mapping[str, int], evidence: SoftmaxEvidence, text: Mapping[Arc, TextSupport]
+    ) -> None:
+        self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
+        expert: Expert = problem.expert
+        self.favoured = expert.opinions("favoured")
+        self.required = [arc for arc in expert.required() if set(arc) <= sizes.keys()]
+        closed, forbidden = expert.assumptions(), expert.opinions("forbidden")
+        self.allowed = [
+            arc
+            for arc in permutations(sizes, 2)
+            if problem.allowed is None or arc in problem.allowed or arc in self.favoured
+            if arc not in forbidden and arc[1] not in closed
+        ]
+        if not self.fits(self.required):
+            raise ModelError(
+                f"The required arcs make the network too large for exact inference: a table may have {TABLE_CELLS:,} "
+                f"cells and a clique {CLIQUE_CELLS:,}. Require fewer arcs in the expert file."
+            )
+
+    def log_prior(self, arc: Arc) -> float:
+        favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
+        return self.text.get(arc, TextSupport()).log_odds + favour - ARC_COST
+
+    def chosen(self) -> list[Arc]:
+        """The arcs that earn their place, and the required ones."""
+        return climb(
+            list(self.sizes),
+            lambda child, parents: self.evidence(child, parents) if self._table_fits(child, parents) else -inf,
+            self.allowed,
+            self.required,
+            log_prior={arc: self.log_prior(arc) for arc in self.allowed},
+            feasible=lambda parents: largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS,
+        )
+
+    def connected(self, arcs: Sequence[Arc]) -> list[Arc]:
+        """With the best further arcs that put each variable above an outcome or, failing that, below one."""
+        arcs = list(arcs)
+        outcomes = [name for name in self.problem.outcomes if name in self.sizes]
+        useless: set[Arc] = set()
+        while True:
+            above, below = _reached(outcomes, [arc[::-1] for arc in arcs]), _reached(outcomes, arcs)
+            options = [arc for arc in self.allowed if arc[0] not in above and arc[1] in above]
+            options += [arc for arc in self.allowed if arc[0] in below and arc[1] not in above | below]
+            parents = parents_from_arcs(self.sizes, arcs)
+            ranked = sorted(
+                (arc for arc in options if arc not in useless and self._table_fits(arc[1], [*parents[arc[1]], arc[0]])),
+                key=lambda arc: -round(self.gain(arc, parents[arc[1]]) + self.log_prior(arc), 6),
+            )
+            for arc in ranked:
+                if arc[0] not in _reached([arc[1]], arcs) and self.fits([*arcs, arc]):
+                    arcs.append(arc)
+                    break
+                useless.add(arc)
+            else:
+                return arcs
+
+    def skeleton(self) -> list[Arc]:
+        """TS: the skeleton's arcs in their declared order, as far as they fit. No source has a say."""
+        arcs: list[Arc] = []
+        for arc in self.problem.skeleton:
+            if set(arc) <= self.sizes.keys() and self.fits([*arcs, arc]):
+                arcs.append(arc)
+        return arcs
+
+    def gain(self, arc: Arc, parents: Sequence[str]) -> float:
+        """What the data gives for the arc, beside the child's other parents."""
+        parent, child = arc
+        others = [other for other in parents if other != parent]
+        return self.evidence(child, [*others, parent]) - self.evidence(child, others)
+
+    def record(self, arc: Arc, parents: Sequence[str], chosen: Collection[Arc], strength: float) -> dict[str, Any]:
+        """What each source said of one arc."""
+        required, favoured = self.problem.expert.required(), self.favoured.get(arc)
+        return {
+            "parent": arc[0],
+            "child": arc[1],
+            "kept_by": "required" if arc in required else "score" if arc in chosen else "connection",
+            "data": {"gain": self.gain(arc, parents), "strength": strength},
+            "text": self.text.get(arc, TextSupport())._asdict(),
+            "expert": {
+                "status": "required" if arc in required else "favoured" if favoured else None,
+                "log_odds": favoured.log_odds if favoured else 0.0,
+                "reason": required.get(arc, favoured.reason if favoured else None),
+            },
+        }
+
+    def fits(self, arcs: Collection[Arc]) -> bool:
+        parents = parents_from_arcs(self.sizes, arcs)
+        small = all(self._table_fits(child, others) for child, others in parents.items())
+        return small and largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS
+
+    def _table_fits(self, child: str, parents: Sequence[str]) -> bool:
+        return prod(self.sizes[name] for name in (child, *parents)) <= TABLE_CELLS
+
+
+def _reached(starts: Collection[str], arcs: Collection[Arc]) -> set[str]:
+    reached = set(starts)
+    while fresh := {child for parent, child in arcs if parent in reached} - reached:
+        reached |= fresh
+    return reached

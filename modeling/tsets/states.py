@@ -1,0 +1,66 @@
+"""Turns SEID's cuts and groups into variables with readable states."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from modeling.bundles import Variable
+from modeling.learning.seid import cut_points, name_groups
+from modeling.tsets.expert import VariableAdvice
+from modeling.tsets.problem import Problem
+
+_SPAN_MARGIN = 0.1  # A little beyond the extremes that were seen, as a share of their range, is still spoken for.
+
+
+def settle_states(problem: Problem, frame: pd.DataFrame) -> dict[str, Variable]:
+    """The variables with their states, less those for which the rows show nothing."""
+    outcomes = pd.DataFrame({name: problem.variables[name].encode(name, frame[name]) for name in problem.outcomes})
+    settled = {}
+    for name, variable in problem.variables.items():
+        values, advice = frame[name], problem.expert.advice(name)
+        if not values.count() and not advice.states:
+            continue
+        if not variable.states and variable.edges is None:
+            variable = grouped(variable, values, name_groups(values, outcomes))
+        elif not variable.states:
+            variable = binned(variable, values, _edges(values, outcomes, advice))
+        if len(variable.states) > 1:
+            settled[name] = replace(variable, observed=int(values.count()))
+    return settled
+
+
+def plain_number(number: float) -> str:
+    return np.format_float_positional(number + 0, trim="-")
+
+
+def binned(variable: Variable, values: pd.Series, edges: list[float]) -> Variable:
+    words = [plain_number(edge).replace("-", "minus_").replace(".", "p") for edge in edges]
+    inner = [f"from_{low}_to_{high}" for low, high in pairwise(words)]
+    states = (f"under_{words[0]}", *inner, f"from_{words[-1]}") if edges else ("any",)
+    low, high = float(values.min()), float(values.max())
+    margin = _SPAN_MARGIN * (high - low)
+    span = (max(low - margin, 0) if low >= 0 else low - margin, high + margin)
+    return replace(variable, states=states, edges=tuple(edges), span=span)
+
+
+def grouped(variable: Variable, values: pd.Series, groups: list[list[str]]) -> Variable:
+    """A group is called after its commonest names; the last one takes all names that no other lists."""
+    states: list[str] = []
+    for names in groups[:-1]:
+        state = re.sub(r"\W+", "_", "_".join([*names[:2], *["etc"] * (len(names) > 2)])).casefold()
+        # A state must not read as the name of something in another group.
+        while state in {*states, "other"} or (state != names[0].casefold() and values.eq(state).any()):
+            state += "_group"
+        states.append(state)
+    states.append("other")
+    members = {name: state for state, names in zip(states, groups, strict=True) for name in names}
+    return replace(variable, states=tuple(states), groups=members)
+
+
+def _edges(values: pd.Series, outcomes: pd.DataFrame, advice: VariableAdvice) -> list[float]:
+    if advice.edges:
+        return sorted({*advice.edges, *advice.add_edges})
+    return cut_points(values, outcomes, keep=advice.add_edges)

@@ -1,0 +1,49 @@
+"""A problem with its rows, and the ways in which they are held out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from modeling.bundles import Model
+from modeling.network.graph import Arc
+from modeling.tsets.learner import Learner
+from modeling.tsets.problem import Problem, TextSupport, Training
+from modeling.validation.folds import Fold
+
+RESAMPLES = 20
+THOROUGH_RESAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Study:
+    problem: Problem
+    frame: pd.DataFrame
+    weights: np.ndarray
+    folds: Sequence[Fold]
+    """Those of the first scheme give the headline."""
+    evidence: Mapping[str, pd.DataFrame]
+    """The rows as each kind of test may see them, the headline's first. A blank outcome is not scored."""
+    cohorts: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Masks of rows that are also scored by themselves."""
+    text: Callable[[Fold | None], Mapping[Arc, TextSupport]] = lambda fold: {}
+    """The support for arcs in the documents that a fold may read."""
+
+    def learner(self, fold: Fold | None = None) -> Learner:
+        """From a fold's training rows, or from all."""
+        rows = fold.train if fold else slice(None)
+        return Learner(self.problem, Training(self.frame[rows], self.weights[rows], self.text(fold)))
+
+
+def learn(study: Study, thorough: bool = False) -> tuple[Model, list[dict[str, Any]]]:
+    """The model of all the rows, and what each source said of each of its arcs."""
+    learner = study.learner()
+    model = learner.model()
+    strengths = learner.strengths(THOROUGH_RESAMPLES if thorough else RESAMPLES)
+    parents = model.network.parents
+    return model, [
+        learner.search.record(arc, parents[arc[1]], learner.chosen, strengths.get(arc, 0.0))
+        for arc in model.network.arcs
+    ]

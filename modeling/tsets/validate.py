@@ -1,0 +1,118 @@
+"""The document `metrics`: held-out scores of every model, and checks of the model that is to be published."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from modeling.bundles import Model
+from modeling.tsets.study import Study
+from modeling.tsets.trials import Trial, baseline_trials, network_trials, truth
+from modeling.validation.axioms import Influence, check_axioms
+from modeling.validation.folds import LEAST_TEST_ROWS, LEAST_TRAINING_ROWS, Fold
+from modeling.validation.metrics import losses, paired_difference, summarise
+
+ABLATION_SCHEME = "text_years"
+ABLATION = {"ts": "ts", "ts+data": "ts+data", "ts+data+text": "ts+data+text", "tsets": "ts+data+text+expert"}
+
+# By scheme, outcome and evidence, and then by model: the trials of the scheme's folds.
+Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
+
+
+def hold_out(study: Study) -> Pooled:
+    pooled: Pooled = defaultdict(lambda: defaultdict(list))
+    # The problems are small: more threads only wait for each other, and would change the last digits.
+    with threadpool_limits(1):
+        for fold in study.folds:
+            for trial in network_trials(study, fold, fold.scheme == ABLATION_SCHEME) + baseline_trials(study, fold):
+                pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
+    return pooled
+
+
+def row_losses(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of one model's trials, and their losses."""
+    rows, actual, predicted = _joined(study, trials)
+    return rows, losses(actual, predicted)
+
+
+def metrics_of(study: Study, model: Model, pooled: Pooled) -> dict[str, Any]:
+    scores = list(_scores(study, pooled))
+    main = study.problem.outcomes[0]
+    note = (
+        f"there is too little data to validate it: {study.frame[main].count():,} rows have a {main}, and it takes "
+        f"{LEAST_TRAINING_ROWS} to learn from and {LEAST_TEST_ROWS} to test on"
+    )
+    return {
+        "validated": bool(scores),
+        "note": None if scores else note,
+        "rows": len(study.frame),
+        "headline": scores[0] if scores else None,
+        "folds": [_described(study, fold) for fold in study.folds],
+        "scores": scores,
+        "ablation": list(_ablation(study, pooled)),
+        "axioms": list(_axioms(study, model)),
+        "marginals": list(_marginals(study, model)),
+    }
+
+
+def _joined(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rows = np.concatenate([trial.rows for trial in trials])
+    actual = truth(study, trials[0].outcome, trials[0].evidence)[rows]
+    return rows, actual, np.concatenate([trial.predicted for trial in trials])
+
+
+def _scores(study: Study, pooled: Pooled) -> Iterator[dict[str, Any]]:
+    cohorts = {"all": np.ones(len(study.frame), bool), **study.cohorts}
+    for (scheme, outcome, evidence), by_model in pooled.items():
+        rows, own = row_losses(study, by_model["tsets"])
+        joined = {model: _joined(study, trials) for model, trials in by_model.items() if "+" not in model}
+        for cohort, members in cohorts.items():
+            kept = members[rows]
+            weights = study.weights[rows[kept]]
+            for model, (_, actual, predicted) in joined.items() if kept.any() else ():
+                versus = paired_difference(losses(actual, predicted)[kept], own[kept], weights)
+                yield {
+                    **{"scheme": scheme, "model": model, "outcome": outcome, "cohort": cohort, "evidence": evidence},
+                    **summarise(actual[kept], predicted[kept], study.problem.variables[outcome].states, weights),
+                    "versus_tsets": None if model == "tsets" else versus,
+                }
+
+
+def _ablation(study: Study, pooled: Pooled) -> Iterator[dict[str, Any]]:
+    for (scheme, outcome, evidence), by_model in pooled.items():
+        for model, sources in ABLATION.items() if scheme == ABLATION_SCHEME else ():
+            rows, loss = row_losses(study, by_model[model])
+            found = {"sources": sources, "arcs": by_model[model][0].arcs, "outcome": outcome, "evidence": evidence}
+            yield found | {"log_loss": float(np.average(loss, weights=study.weights[rows]))}
+
+
+def _described(study: Study, fold: Fold) -> dict[str, Any]:
+    coverage = study.frame.loc[fold.test, list(study.problem.variables)].notna().mean()
+    sizes = {"train_rows": int(fold.train.sum()), "test_rows": int(fold.test.sum())}
+    return {"scheme": fold.scheme, "label": fold.label, **sizes, "coverage": coverage.to_dict()}
+
+
+def _axioms(study: Study, model: Model) -> Iterator[dict[str, Any]]:
+    influences = defaultdict(list)
+    for direction in study.problem.expert.directions:
+        if {direction.cause, direction.effect} <= model.variables.keys():
+            cause = model.variables[direction.cause]
+            named = {"lowest": cause.states[:1], "highest": cause.states[-1:]}
+            values = named[direction.adverse] if isinstance(direction.adverse, str) else direction.adverse
+            state = model.variables[direction.effect].state(direction.effect, direction.state)
+            adverse = {cause.state(direction.cause, value) for value in values}
+            influences[direction.effect, state].append(Influence(direction.cause, adverse))
+    for (effect, state), causes in influences.items():
+        yield from check_axioms(model.network, effect, state, causes)
+
+
+def _marginals(study: Study, model: Model) -> Iterator[dict[str, Any]]:
+    """How far the network's shares of each variable lie from those of the rows that have it."""
+    states, marginals = model.encode(study.frame), model.network.posteriors()
+    for name, marginal in marginals.items():
+        counts = np.bincount(states[name].cat.codes.to_numpy(np.intp) + 1, study.weights, len(marginal) + 1)[1:]
+        if counts.any():
+            gap = np.abs(marginal - counts / counts.sum()).max()
+            yield {"variable": name, "observed": float(counts.sum() / study.weights.sum()), "gap": float(gap)}

@@ -1,0 +1,1 @@
+"""Judging any model of a categorical outcome: folds, metrics, baselines, paired comparison and axioms."""
