@@ -23,7 +23,7 @@ def crowd(seed, days=1, longitude=11):
         for ship in range(60):
             speed, course = random.choice([0, 8, 25.5]), random.integers(360)
             minutes = 1440 * day + 100 + np.sort(random.integers(0, 3600, 25)) / 60
-            sailed = speed * (minutes - minutes[0]) / 3600
+            sailed = speed * (minutes % 1440 - 125) / 3600
             north = 55 + random.uniform(0.07, 0.13) + sailed * np.cos(np.radians(course))
             east = (
                 longitude + random.uniform(-0.04, 0.04) + sailed * np.sin(np.radians(course)) / np.cos(np.radians(55))
