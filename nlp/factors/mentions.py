@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from nlp.grammar.parse import negator_of
-from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_supposed
+from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon
@@ -31,7 +31,7 @@ class Mention(NamedTuple):
     start: int
     end: int
     denied: bool
-    hedged: bool
+    hedged: bool  # worked out for factors only
 
 
 class MentionFinder:
@@ -42,6 +42,7 @@ class MentionFinder:
             for kind in Entries.model_fields
             for pattern in getattr(concept, kind)
         ]
+        self._factors = frozenset(lexicon.factors)
         self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
 
     def __call__(self, doc: Doc, sentences: Sentences) -> list[Mention]:
@@ -71,7 +72,7 @@ class MentionFinder:
                 continue
             if found := (_duty if kind == "duties" else _phrase)(sentence, runs):
                 start, end, denied = found
-                hedged = is_hedged(sentence, start, end)
+                hedged = concept in self._factors and is_hedged(sentence, start, end)
                 mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
         # "No search and rescue operation" also denies the "rescue operation" inside it.
         denials = {(m.concept, token) for m in mentions if m.denied for token in range(m.start, m.end)}
@@ -88,6 +89,8 @@ def _negated_within(sentence: Sentence, runs: list[Run]) -> bool:
 
 def _phrase(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
     start, end = runs[0][0], runs[-1][1]
+    if is_plain(sentence):
+        return start, end, False
     if is_supposed(sentence, start, end):
         return None
     return start, end, _negated_within(sentence, runs) or is_denied(sentence, start, end)
@@ -96,6 +99,8 @@ def _phrase(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None
 def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
+    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
+        return None
     before = governor(sentence, start, _LACKING, group("doing"))
     if before is None:
         before = negator_of(sentence, start)

@@ -3,7 +3,7 @@
 import re
 
 from nlp.grammar.sentences import Sentence
-from nlp.grammar.tags import group
+from nlp.grammar.tags import group, words_tagged
 
 _REACH = 10
 
@@ -30,7 +30,7 @@ _PURPOSE = re.compile(
 _CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!.* , )")
 _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?)"
-    r" (?:of|for)|associated with|prevent\w*|avoid\w*|avert\w*|potential|simulat\w+|nearly|near|almost|against"
+    r" (?:of|for)|associated with|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
     r"|manag(?:e|ing))$"
 )
 _REAL = re.compile(
@@ -42,6 +42,13 @@ _HEDGE = re.compile(
     r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled"
     r"|excluded|discounted))\b"
 )
+_DENYING = group("negators") | group("dismissing")
+_QUALIFYING = _DENYING | group("qualifying") | words_tagged("M")
+
+
+def is_plain(sentence: Sentence) -> bool:
+    """True if nothing here can be denied or supposed. Most sentences are plain, and this spares tagging them."""
+    return sentence.words[0] != "had" and _QUALIFYING.isdisjoint(sentence.words)
 
 
 def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: frozenset[str]) -> int | None:
@@ -71,7 +78,7 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
 
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
-    negator = governor(sentence, start, group("negators") | group("dismissing"), group("stating"))
+    negator = governor(sentence, start, _DENYING, group("stating"))
     if negator is not None and "the" not in sentence.words[negator:start]:  # "did not find the leak" grants the leak
         return True
     return is_dismissed(sentence, start, end)

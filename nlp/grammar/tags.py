@@ -44,6 +44,10 @@ def group(name: str) -> frozenset[str]:
     return frozenset(form for word in _ENGLISH["groups"][name].split() for form in inflections(word))
 
 
+def words_tagged(tag: str) -> frozenset[str]:
+    return frozenset(_ENGLISH["tags"][tag].split())
+
+
 @lru_cache(maxsize=200_000)
 def word_tag(word: str) -> str:
     """The tag of a lower-case word out of context."""

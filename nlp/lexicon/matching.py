@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 
-from nlp.lexicon.patterns import Lists, Pattern, parse_pattern, spellings
+from nlp.lexicon.patterns import Lists, parse_pattern, spellings
 
 Label = TypeVar("Label")
 Run = tuple[int, int]
@@ -20,27 +20,28 @@ class PatternMatcher(Generic[Label]):
 
     def __init__(self, nlp: Language, patterns: Iterable[tuple[Label, str]], lists: Lists) -> None:
         self._matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
-        self._keys: dict[str, int] = {}
-        self._by_first_run: dict[int, list[tuple[Label, Pattern]]] = defaultdict(list)
+        keys: dict[str, int] = {}
+        self._by_first_run: dict[int, list[tuple[Label, list[int], tuple[int, ...]]]] = defaultdict(list)
         for label, text in patterns:
             pattern = parse_pattern(text)
             for run in pattern.runs:
-                if run not in self._keys:
-                    self._keys[run] = nlp.vocab.strings.add(run)
+                if run not in keys:
+                    keys[run] = nlp.vocab.strings.add(run)
                     self._matcher.add(run, [nlp.make_doc(phrase) for phrase in spellings(run, lists)])
-            self._by_first_run[self._keys[pattern.runs[0]]].append((label, pattern))
+            first, *later = (keys[run] for run in pattern.runs)
+            self._by_first_run[first].append((label, later, pattern.gaps))
 
     def __call__(self, doc: Doc, joins: Callable[[int, int], bool]) -> Iterator[tuple[Label, list[Run]]]:
         """Each match's label and runs. `joins(start, end)` says whether those tokens may fill a gap."""
         found: dict[int, Ends] = defaultdict(dict)
-        for key, start, end in sorted(self._matcher(doc)):
+        for key, start, end in self._matcher(doc):  # at each start, the shorter spellings come first
             found[key][start] = end
         for key, ends in found.items():
-            for label, pattern in self._by_first_run.get(key, ()):
-                later = [found.get(self._keys[run]) or {} for run in pattern.runs[1:]]
-                if all(later):
+            for label, later_keys, gaps in self._by_first_run.get(key, ()):
+                if all(map(found.__contains__, later_keys)):
+                    later = [found[key] for key in later_keys]
                     for first in ends.items():
-                        if runs := _follow(first, later, pattern.gaps, joins):
+                        if runs := _follow(first, later, gaps, joins):
                             yield label, runs
 
 
@@ -48,8 +49,10 @@ def _follow(first: Run, later: list[Ends], gaps: tuple[int, ...], joins: Callabl
     runs = [first]
     for ends, gap in zip(later, gaps, strict=True):
         end = runs[-1][1]
-        start = next((at for at in range(end, end + gap + 1) if at in ends), None)
-        if start is None or not joins(end, start):
+        for start in range(end, end + gap + 1):
+            if start in ends:
+                break
+        if start not in ends or not joins(end, start):
             return []
         runs.append((start, ends[start]))
     return runs

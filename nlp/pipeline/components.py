@@ -6,6 +6,7 @@ highsea_relations   sets `doc._.links`
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,15 +29,19 @@ for _name in ("sentences", "is_english", "mentions", "links"):
     Doc.set_extension(_name, default=None, force=True)
 
 
-@Language.component("highsea_sentences")
-def split_sentences(doc: Doc) -> Doc:
-    strings = doc.vocab.strings
-    words = [strings[key] for key in doc.to_array(LOWER).tolist()]
-    doc._.sentences = sentences = Sentences(doc, words)
-    doc._.is_english = is_english(words)
-    starts: Any = np.full((len(doc), 1), -1, dtype=np.int64)
-    starts[sentences.starts] = 1
-    return doc.from_array([SENT_START], starts.view(np.uint64))
+@Language.factory("highsea_sentences")
+def make_sentences(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    word = lru_cache(maxsize=200_000)(nlp.vocab.strings.__getitem__)
+
+    def split_sentences(doc: Doc) -> Doc:
+        words = list(map(word, doc.to_array(LOWER).tolist()))
+        doc._.sentences = sentences = Sentences(doc, words)
+        doc._.is_english = is_english(words)
+        starts: Any = np.full((len(doc), 1), -1, dtype=np.int64)
+        starts[sentences.starts] = 1
+        return doc.from_array([SENT_START], starts.view(np.uint64))
+
+    return split_sentences
 
 
 def _asides(sentences: Sentences, tokens: list[int]) -> set[int]:

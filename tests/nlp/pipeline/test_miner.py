@@ -1,9 +1,12 @@
 import random
+import re
 import textwrap
 
 import pytest
 
 from nlp.errors import TextError
+from nlp.factors import mentions
+from nlp.grammar import scope
 from nlp.grammar.sentences import MAX_SENTENCE_TOKENS
 from nlp.lexicon.concepts import load_lexicon, read_data
 from nlp.lexicon.patterns import spellings
@@ -88,6 +91,16 @@ def test_any_string_of_words_gives_spans_that_are_in_their_sentence(request, pip
     for relation in relations:
         assert relation["cause"] and relation["cause"] in relation["sentence"], relation
         assert relation["effect"] and relation["effect"] in relation["sentence"] + "the accident", relation
+
+
+def test_the_short_cut_for_plain_sentences_changes_nothing(miner, monkeypatch):
+    rules = [value.pattern for value in vars(scope).values() if isinstance(value, re.Pattern)]
+    words = sorted(set(re.findall(r"(?<!\\)[a-z]{2,}", " ".join(rules))))
+    forms = ["{} fatigue", "{} of fatigue", "to {} fatigue", "in {} the fatigue", "fatigue was {}", "{} out fatigue"]
+    texts = [form.format(word) for word in words for form in forms]
+    quick = list(miner.read(texts))
+    monkeypatch.setattr(mentions, "is_plain", lambda sentence: False)
+    assert list(miner.read(texts)) == quick
 
 
 def test_findings_do_not_depend_on_the_other_texts(miner):
