@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from orchestration.errors import InputError
+from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.ais import SUFFIXES, delimited, nmea
 from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, read_mapping
 from orchestration.readers.ais.values import DAY_SECONDS, NO_POSITION, NOTES, Typed, typed
@@ -55,7 +55,7 @@ def check(path: Path, options: ReadOptions) -> Reading:
     if sum(usable for _, _, usable, _ in looks) >= records / 4:
         return Reading(layout.name, f"ais_{layout.name}", records, columns=header)
     if layout is NMEA:
-        raise InputError(
+        raise UnknownLayout(
             f"{path.name} has NMEA sentences that are damaged or have no time, so they cannot be placed on a day. "
             "Record them with tag blocks (\\c:UNIXTIME*hh\\ before each sentence)."
         )
