@@ -13,7 +13,7 @@ placed as (
     select lines.accident_id, ships.ship_no, field, value, reason, line
     from lines
     inner join {{ ref('int_accident_ship_slots') }} as ships using (accident_id)
-    where is_about_ship and replace({{ plain_words('lines.ship') }}, ' ', '') in (ships.name_key, ships.imo::varchar)
+    where is_about_ship and {{ name_key('lines.ship') }} in (ships.name_key, ships.imo::varchar, 'imo' || ships.imo)
 )
 
 select * from placed

@@ -18,8 +18,7 @@ translated as (
         ships.ship_no,
         ships.ship_key,
         ships.name,
-        -- Spaces are dropped too: ZHE DAI YU 11498 is also written ZHEDAIYU11498.
-        if(placeholders.term is null, replace({{ plain_words('ships.name') }}, ' ', ''), null) as name_key,
+        if(placeholders.term is null, {{ name_key('ships.name') }}, null) as name_key,
         ships.imo as delivered_imo,
         {{ valid_imo('ships.imo') }} as imo,
         ships.mmsi as delivered_mmsi,

@@ -10,10 +10,9 @@ with fused as (
     select
         accident_id,
         {{ columns_from_values(circumstances) }},
-        list(field order by field) filter (source = 'narrative') as from_narrative,
-        list(field order by field) filter (method = 'later register' and field != 'year_built') as from_later_register
+        list(field order by field) filter (source = 'narrative') as from_narrative
     from {{ ref('fct_accident_values') }}
-    where ship_no <= 1
+    where ship_no = 0
     group by accident_id
 )
 
@@ -41,7 +40,7 @@ select
     fused.{{ field }},
     {% endfor -%}
     coalesce(fused.from_narrative, []) as from_narrative,
-    coalesce(fused.from_later_register, []) as from_later_register
+    coalesce(subject.from_later_register, []) as from_later_register
 from {{ ref('int_accidents') }} as accidents
 left join fused using (accident_id)
 left join (select * from {{ ref('fct_accident_ships') }} where is_subject) as subject using (accident_id)

@@ -43,4 +43,8 @@ select changes.reference as record, field, old, new, rule, changes.source, accid
 from changes
 left join reports using (source, reference)
 left join {{ ref('int_accident_records') }} as records on changes.record_no = records.record_no
+union all by name
+select file_name || ', row ' || "row" as record, field, old, rule, source, delivery, "row"
+from {{ source('landing', 'ship_corrections') }}
+inner join {{ source('landing', 'deliveries') }} using (delivery)
 order by all

@@ -14,7 +14,11 @@ outcomes as (
     union all
     select delivery, outcome, records from {{ source('derived', 'ais_outcomes') }}
     union all
-    select delivery, 'rejected', count(*) from {{ ref('rejects') }} group by all
+    -- `rejects` holds only a sample of AIS reports, whose full counts are above.
+    select delivery, 'rejected', count(*)
+    from {{ ref('rejects') }}
+    anti join {{ source('derived', 'ais_outcomes') }} using (delivery)
+    group by all
 ),
 
 counted as (

@@ -7,6 +7,8 @@ with reasons as (
 
 select delivery, "row", reason, delivered from {{ source('landing', 'rejects') }}
 union all
+select delivery, "row", reason, delivered from {{ source('derived', 'ais_rejects') }}
+union all
 select delivery, "row", if(records.reference is null, 'no reference', reasons.reason) as reason, records.delivered
 from {{ source('landing', 'accident_records') }} as records
 left join reasons using (delivery, "row")
