@@ -56,6 +56,25 @@ models:
       - {name: accident_type, description: '{{ doc("accident_type") }}'}
       - {name: is_usable, description: Whether it says anything about an accident.}
 
+  - name: int_reference_candidates
+    description: >
+      One row per pair of references within a day that share a ship's name or number, or are of two sources and close
+      by.
+    data_tests: [{is_key: {arguments: {columns: [one_no, other_no]}}}]
+    columns:
+      - {name: one_no, description: The lower reference_no.}
+      - {name: other_no, description: The higher reference_no.}
+      - {name: has_one_source, description: Whether one source has both.}
+      - {name: days_apart, description: '{{ doc("fusion_days_apart") }}'}
+      - {name: miles_apart, description: '{{ doc("fusion_miles_apart") }}'}
+      - {name: has_same_event, description: Whether the accident types agree; NULL if one is unknown or other.}
+      - {name: shares_number, description: Whether an IMO number or MMSI is in both.}
+      - {name: shares_name, description: "Whether a ship's name is in both, without two different numbers."}
+      - {name: shares_name_and_flag, description: Whether that ship's flag agrees too; NULL if it is unknown.}
+      - {name: may_share_ship, description: Whether a ship of one is not known to differ from a ship of the other.}
+      - {name: shares_type, description: "Whether two such ships have one type, and no flag or tonnage against it."}
+      - {name: shares_particulars, description: Whether their flag or tonnage agrees too.}
+
   - name: int_reference_pairs
     description: One row per pair of references that are, or may be, one accident.
     data_tests: [{is_key: {arguments: {columns: [one_no, other_no]}}}]

@@ -2,6 +2,7 @@ with listed as (
     select
         *,
         count(*) over (partition by record_no) as ships,
+        count(name) over (partition by record_no) + count(imo) over (partition by record_no) > 0 as names_a_ship,
         imo is null and name_key is null as is_anonymous,
         min(imo) over (partition by record_no, name_key) as imo_of_name
     from {{ ref('int_record_ships') }}
@@ -22,9 +23,7 @@ rostered as (
     from listed
     qualify
         ship_key is not null
-        or dense_rank() over (
-            partition by source, reference order by ship_key is null, name is null and imo is null, record_no desc
-        ) = 1
+        or dense_rank() over (partition by source, reference order by ship_key is null, names_a_ship desc, record_no desc) = 1
 ),
 
 roster as (

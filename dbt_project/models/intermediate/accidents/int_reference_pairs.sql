@@ -1,116 +1,63 @@
-{% set near = 25 %}  {# nautical miles: two reports of one named ship #}
-{% set close = 3 %}  {# nautical miles: two reports that only particulars connect #}
+{% set near = 25 %}  {# nautical miles between two reports of one named ship #}
+{% set close = 3 %}  {# and between two that only a ship's particulars connect #}
+{% set same_spot = 0.3 %}
 
 with reports as (
     select * from {{ ref('int_references') }} where is_usable
-),
-
-ships as (
-    select reports.reference_no, reports.occurred_on, ships.*
-    from {{ ref('int_reference_ships') }} as ships
-    inner join reports using (source, reference)
-),
-
-identifiers as (
-    select reference_no, occurred_on, unnest(['imo ' || imo, 'mmsi ' || mmsi, 'name ' || name_key]) as identifier
-    from ships
-),
-
--- Candidates come from equality joins on a ship and a day, or a month and a band of latitude, so the work is linear.
-by_ship as (
-    select one.reference_no as one_no, other.reference_no as other_no
-    from (select *, occurred_on + unnest([-1, 0, 1]) as day from identifiers) as one
-    inner join identifiers as other on one.identifier = other.identifier and one.day = other.occurred_on
-    where one.reference_no < other.reference_no
-),
-
-by_place as (
-    select one.reference_no as one_no, other.reference_no as other_no
-    from reports as one
-    inner join (select distinct source from reports) as others on one.source != others.source
-    cross join (values (-1), (0), (1)) as steps (step)
-    inner join reports as other
-        on others.source = other.source
-        and one.occurred_month = other.occurred_month
-        and floor(one.latitude * 60 / {{ close }}) + steps.step = floor(other.latitude * 60 / {{ close }})
-    where one.reference_no < other.reference_no
-),
-
-candidates as (
-    select
-        one_no,
-        other_no,
-        one.source = other.source as has_one_source,
-        abs(one.occurred_on - other.occurred_on) as days_apart,
-        sqrt({{ miles_east('one.', 'other.') }} ** 2 + {{ miles_north('one.', 'other.') }} ** 2) as miles_apart,
-        one.accident_type = other.accident_type as has_same_type
-    from (from by_ship union from by_place)
-    inner join reports as one on one_no = one.reference_no
-    inner join reports as other on other_no = other.reference_no
-),
-
-compared as (
-    select
-        candidates.*,
-        coalesce(bool_or(one.imo = other.imo or one.mmsi = other.mmsi and (one.imo = other.imo) is null), false)
-            as shares_number,
-        coalesce(bool_or(one.name_key = other.name_key and (one.imo = other.imo) is null), false) as shares_name,
-        bool_or(one.name_key = other.name_key and (one.flag = other.flag) is not false) as has_name_with_flag,
-        bool_or(coalesce(one.imo = other.imo, one.name_key = other.name_key, true)) as may_share_ship,
-        bool_or(
-            coalesce(one.imo = other.imo, one.name_key = other.name_key, true)
-            and one.ship_type = other.ship_type
-            and list_bool_and([one.flag = other.flag, abs(ln(one.gross_tonnage / other.gross_tonnage)) < 0.1])
-        ) as shares_particulars
-    from candidates
-    left join ships as one on one_no = one.reference_no
-    left join ships as other on other_no = other.reference_no
-    group by all
 ),
 
 judged as (
     select
         *,
         case
-            when (days_apart > 1) then null
+            -- Within one source, positions that differ are typing errors: a ship rarely has two accidents in a day.
             when shares_number and days_apart is not null and (has_one_source or (miles_apart <= {{ near }}) is not false)
                 then 'same ship number within a day'
-            when shares_name and has_name_with_flag and days_apart is not null
-                and coalesce(miles_apart <= {{ near }}, has_one_source)
-                then 'same ship name within a day, and nearby'
-            when shares_particulars and has_same_type and miles_apart <= {{ close }}
-                then 'same ship particulars, event, time and place'
-        end as merge_rule,
-        case
-            when (days_apart > 1) then null
-            when shares_number or shares_name then 'same ship, but the place, flag or day differs or is unknown'
-            when may_share_ship and miles_apart <= {{ close }} then 'same time and place, but no ship is known to be shared'
-        end as doubt
-    from compared
+            when shares_name_and_flag is not false and days_apart is not null
+                and coalesce(miles_apart <= {{ near }}, shares_name_and_flag, has_one_source)
+                then 'same ship name within a day'
+        end as by_ship,
+        by_ship is null and not has_one_source and coalesce(miles_apart <= {{ close }} and (
+            (shares_particulars and coalesce(has_same_event, miles_apart <= {{ same_spot }}))
+            or (shares_type and has_same_event and days_apart = 0 and miles_apart <= {{ same_spot }})
+        ), false) as fits_particulars
+    from {{ ref('int_reference_candidates') }}
 ),
 
--- Particulars do not identify a ship, so they merge only where neither report has another such match.
-rivals as (
-    select reference_no
-    from (select unnest([one_no, other_no]) as reference_no from judged where merge_rule like '%particulars%')
-    group by all
-    having count(*) > 1
+duplicates as (
+    select other_no as reference_no, min(one_no) as original_no from judged where by_ship is not null group by all
+),
+
+-- Particulars do not identify a ship, so they merge only where neither report fits a second accident in that source.
+contested as (
+    select distinct sides.reference_no
+    from (
+        select unnest([one_no, other_no]) as reference_no, unnest([other_no, one_no]) as partner_no
+        from judged
+        where fits_particulars
+    ) as sides
+    inner join reports as partners on partner_no = partners.reference_no
+    left join duplicates on partner_no = duplicates.reference_no
+    group by sides.reference_no, partners.source
+    having count(distinct coalesce(original_no, partner_no)) > 1
 ),
 
 automatic as (
     select
         one_no,
         other_no,
-        merge_rule is not null
-        and not (merge_rule like '%particulars%' and coalesce(one.reference_no, other.reference_no) is not null)
-            as is_merged,
-        if(is_merged, merge_rule, doubt) as rule,
+        by_ship is not null or (fits_particulars and coalesce(one.reference_no, other.reference_no) is null) as is_merged,
+        case
+            when is_merged then coalesce(by_ship, 'same kind of ship, event, time and place')
+            when shares_number or shares_name then 'same ship, but the place, flag or day differs or is unknown'
+            when fits_particulars then 'more than one report fits by kind of ship, event, time and place'
+            else 'same time and place, but no ship is known to be shared'
+        end as rule,
         days_apart,
         round(miles_apart, 1) as miles_apart
     from judged
-    left join rivals as one on one_no = one.reference_no
-    left join rivals as other on other_no = other.reference_no
-    where doubt is not null
+    left join contested as one on one_no = one.reference_no
+    left join contested as other on other_no = other.reference_no
 ),
 
 decided as (

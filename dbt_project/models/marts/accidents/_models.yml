@@ -35,6 +35,8 @@ models:
       - {name: imo_band, description: '{{ doc("fusion_imo_band") }}'}
       - {name: has_imo_number, description: '{{ doc("fusion_has_imo_number") }}'}
       - {name: ship_age_estimated, description: '{{ doc("fusion_ship_age_estimated") }}'}
+      - {name: link_method, description: "How the ship was found in a register: imo, mmsi or name."}
+      - {name: from_later_register, description: '{{ doc("fusion_from_later_register") }}'}
 
   - name: fct_accidents
     description: One row per accident, described by its subject ship. Unknown is NULL.
@@ -76,7 +78,7 @@ models:
       - {name: accident_type, description: '{{ doc("accident_type") }}'}
       - {name: severity, description: '{{ doc("severity") }}'}
       - {name: from_narrative, description: "The variables whose value was read from text, and so is not known at first notice."}
-      - {name: from_later_register, description: "The variables filled from a register made after the accident, which shows that the ship survived."}
+      - {name: from_later_register, description: '{{ doc("fusion_from_later_register") }}'}
 
   - name: fct_accident_references
     description: One row per reference in use, with the accident that it is, or was merged into.

@@ -10,9 +10,10 @@ models:
 
   - name: corrections
     description: >
-      One row per value of a reference that a rule or the analyst changed or dropped, and per merged reference.
+      One row per value of a reference or register entry that a rule or the analyst changed or dropped, and per merged
+      reference.
     columns:
-      - {name: record, description: '{{ doc("reference") }}', data_tests: [not_null]}
+      - {name: record, description: "The accident's reference, or the register's file and row.", data_tests: [not_null]}
       - {name: field, description: '{{ doc("fusion_field") }}'}
       - {name: old, description: The value before.}
       - {name: new, description: The value after; NULL if it was dropped.}
