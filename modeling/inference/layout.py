@@ -26,7 +26,8 @@ SLOT = _record(
     "free needed "  # Is it summed over? Does its table count?
     "leader relevant "  # Union-find over the free variables that tables join.
     "rank fill stamp "  # Its place in the elimination order, and notes for finding that.
-    "bucket last next_table "  # Where its table goes, the table's last free variable, and the next table there.
+    "bucket next_table "  # Where its table goes, and the next table there.
+    "last step "  # The table's last free variable, and that one's stride.
     "first_table first_message next_message "  # What its bucket holds, as linked lists.
     "width cells wanted "  # Its clique, and whether the backward pass must reach it.
     "clique upward downward "  # Offsets in the pool.

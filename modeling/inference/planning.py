@@ -103,7 +103,8 @@ def _fill_buckets(graph: Graph, scratch: Scratch, count: int) -> None:
             for member in range(graph.nodes[variable].first, graph.nodes[variable].last):
                 other = slots[graph.members[member].variable]
                 first = min(first, other.rank if other.free else count)
-                last = max(last, other.rank if other.free else 0)
+                if other.free and other.rank >= last:
+                    last, slot.step = other.rank, graph.members[member].stride
             slot.bucket = NONE
             if first < count:
                 slot.bucket, slot.last = scratch.order[first], scratch.order[last]

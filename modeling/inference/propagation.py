@@ -122,6 +122,10 @@ def _eliminate(
                     current, table = table, slots[table].next_table
                     if slots[current].last != variable:
                         continue
+                    if axis == 0 and not logs:  # The commonest case by far: a table sliced down to one line.
+                        for state in range(states):
+                            pool[clique + state] *= tables[slots[current].base + state * slots[current].step]
+                        continue
                     select_table(graph, scratch, current)
                     factor, base = tables, slots[current].base
                 else:
@@ -176,7 +180,7 @@ def _distribute(
         for state in range(states):
             pool[np.uintp(clique + cell * states + state)] *= ratio
 
-    length = slot.cells
+    length, by = slot.cells, rows.weights[row] if len(counts) else 0.0
     for axis in range(slot.width - 1, -1, -1):
         variable = scratch.scopes[bucket, axis]
         table, sender = slot.first_table if len(counts) else NONE, slot.first_message
@@ -185,8 +189,12 @@ def _distribute(
                 current, table = table, slots[table].next_table
                 if slots[current].last != variable:
                     continue
+                if axis == 0:
+                    for state in range(states):
+                        counts[slots[current].base + state * slots[current].step] += by * pool[clique + state]
+                    continue
                 select_table(graph, scratch, current)
-                factor, base, weight = counts, slots[current].base, rows.weights[row]
+                factor, base, weight = counts, slots[current].base, by
             else:
                 current, sender = sender, slots[sender].next_message
                 if not (message_ends_at(scratch, current, variable) and (len(counts) or slots[current].wanted)):

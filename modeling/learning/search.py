@@ -17,7 +17,8 @@ from modeling.network.graph import Arc, largest_clique_cells, parents_from_arcs
 
 _COMPLETED_ROWS = 40_000  # Small tables are completed several times over, to quieten the draws.
 _MOST_COPIES = 10
-_MOST_ROUNDS = 12
+_MOST_ROUNDS = 20
+_PATIENCE = 3
 _MOST_CLIQUE_CELLS = 1_000_000  # With gaps, each candidate graph must allow EM.
 
 
@@ -76,43 +77,43 @@ class StructuralEM:
     restarts: int
 
     def run(self) -> tuple[list[Arc], float]:
-        starts = [self.search.run(self._tree_score, tractable=True)]
-        hidden = {name for name, top in zip(self.search.states, self.cases.codes.max(axis=0), strict=True) if top < 0}
-        if hidden:
-            starts.append(self.search.run(partial(self._latent_score, hidden), tractable=True))
-        best = max(map(self._improve, starts), key=lambda judged: judged.score)
-        return best.arcs, best.score
-
-    def _improve(self, start: list[Arc]) -> _Candidate:
         generator = np.random.default_rng(self.seed)
-        best = self._judge(start, None)
+        tops = self.cases.codes.max(axis=0)
+        hidden = {name for name, top in zip(self.search.states, tops, strict=True) if top < 0}
+        best = current = self._judge(self.search.run(partial(self._start_score, hidden), tractable=True), None)
+        failures = 0
         for _ in range(_MOST_ROUNDS):
-            completed = self._complete(best.network, generator)
-            arcs = self.search.run(self.search.scorer(completed), best.arcs, tractable=True)
-            if arcs == best.arcs or (candidate := self._judge(arcs, completed)).score <= best.score:
+            completed = self._complete(current.network, generator)
+            # Climbing afresh every other time gives early mistakes, such as an arc's direction, no head start.
+            arcs = self.search.run(self.search.scorer(completed), () if failures % 2 else current.arcs, tractable=True)
+            current = current if arcs == current.arcs else self._judge(arcs, completed)
+            failures = 0 if current.score > best.score else failures + 1
+            best = max(best, current, key=lambda judged: judged.score)
+            if failures == _PATIENCE:
                 break
-            best = candidate
 
         # An arc that filled cells keep alive shows no gain in the rows that really have its family.
         completed = self._complete(best.network, generator)
+        latent = hidden | {child for parent, child in best.arcs if parent in hidden}
         for arc, gain in sorted(self.observed.appraise(best.arcs)[1].items(), key=lambda item: item[1]):
-            if gain + self.search.prior_of([arc]) <= 0 and arc not in self.search.required:
+            if gain + self.search.prior_of([arc]) <= 0 and arc not in self.search.required and arc[1] not in latent:
                 candidate = self._judge([other for other in best.arcs if other != arc], completed)
                 best = max(best, candidate, key=lambda judged: judged.score)
-        return best
+        return best.arcs, best.score
 
-    def _tree_score(self, child: str, parents: tuple[str, ...]) -> float:
-        """The start: one more parent each, by the rows that have both, so that a sparse column is heard too."""
-        free = [parent for parent in parents if (parent, child) not in self.search.required]
-        if len(free) > 1 or not self.observed.fits(child, parents):
-            return -np.inf
-        return self.observed.gains(self.observed.counts(child, (free[0],)))[0] if free else 0.0
+    def _start_score(self, hidden: set[str], child: str, parents: tuple[str, ...]) -> float:
+        """One observed parent each, by the rows that have both, so that a sparse column is heard too.
 
-    def _latent_score(self, hidden: set[str], child: str, parents: tuple[str, ...]) -> float:
-        """Another start: every child that a hidden variable may have. Draws of it can never propose a new one."""
-        if not self.observed.fits(child, parents):
+        Hidden variables start with every child that they may have, since draws of them never propose a new one.
+        """
+        chosen = [parent for parent in parents if (parent, child) not in self.search.required]
+        seen = [parent for parent in chosen if parent not in hidden]
+        if len(seen) > 1 or not self.observed.fits(child, parents):
             return -np.inf
-        return sum(1.0 if parent in hidden and child not in hidden else -1.0 for parent in parents)
+        if child in hidden:
+            return -len(chosen)
+        gain = self.observed.gains(self.observed.counts(child, tuple(seen)))[0] if seen else 0.0
+        return gain + len(chosen) - len(seen)
 
     def _complete(self, network: Network, generator: np.random.Generator) -> Cases:
         """Heavy rows get more draws, and share their weight among them."""
@@ -133,10 +134,11 @@ class StructuralEM:
             network,
             cases,
             max_iter=100,
-            tol=0.05 / cases.weights.sum(),
+            tol=0.1 / cases.weights.sum(),
             estimator=self.estimator,
             start="data" if completed is None else "network",
             skip_barren=True,
+            accelerate=True,
             seed=self.seed,
             restarts=self.restarts if completed is None else 1,
         )

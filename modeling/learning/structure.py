@@ -48,7 +48,7 @@ def search_structure(
     estimator: Estimator | None = None,
     method: Method = "thorough",
     seed: int = 0,
-    restarts: int = 1,
+    restarts: int = 5,
 ) -> Structure:
     """A deterministic search; with empty cells, structural EM.
 

@@ -59,13 +59,13 @@ def test_gaps_that_depend_on_other_cells_do_not_bias_a_rare_state():
     assert fit_parameters(blank(truth), frame, 500, 1e-10).tables["a"][1] == pytest.approx(0.03, abs=0.002)
 
 
-@pytest.mark.parametrize("skip_barren", [False, True])
+@pytest.mark.parametrize("options", [{}, {"skip_barren": True}, {"accelerate": True}])
 @pytest.mark.parametrize("estimator", [Counted(), Counted(0.5), Softmax(0.1), Softmax(5)])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_objective_never_falls(seed, estimator, skip_barren):
+def test_the_objective_never_falls(seed, estimator, options):
     truth = random_network(seed, zeros=0.2)
     frame = with_gaps(truth.sample(300, seed), 0.5).drop(columns=truth.parents_first[0])
-    objective = run_em(blank(truth), frame, 30, 0, estimator=estimator, skip_barren=skip_barren).objective
+    objective = run_em(blank(truth), frame, 30, 0, estimator=estimator, **options).objective
     assert np.diff(objective).min() > -1e-9
     assert objective[-1] > objective[0]
 
@@ -109,6 +109,14 @@ def test_a_hidden_variable_is_found_from_a_uniform_start():
     np.testing.assert_allclose(learnt.tables["h"][order], truth.tables["h"], atol=0.015)
     np.testing.assert_allclose(learnt.tables["c"][order], truth.tables["c"], atol=0.02)
     assert learnt == fit_parameters(blank(truth), frame, 300, 1e-9, restarts=3, seed=4)
+
+
+def test_acceleration_reaches_the_same_optimum_in_far_fewer_iterations():
+    truth = random_network(1, most_parents=2, most_states=3)
+    frame = with_gaps(truth.sample(3000, seed=2), 0.7)
+    plain, quick = (run_em(blank(truth), frame, 2000, 1e-9, accelerate=option) for option in (False, True))
+    assert quick.log_likelihood == pytest.approx(plain.log_likelihood, abs=0.01)
+    assert len(quick.objective) < len(plain.objective) / 3
 
 
 def test_weights_are_repeated_rows():
