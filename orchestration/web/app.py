@@ -18,7 +18,7 @@ from orchestration.home import Home
 from orchestration.report import maps
 from orchestration.report.render import report_of, title_of
 from orchestration.report.templating import draw_network
-from orchestration.web import api
+from orchestration.web import api, traffic
 from orchestration.web.pages import page, shared_style
 
 LOOPBACK = "127.0.0.1"
@@ -43,6 +43,7 @@ def create_app(home: Home, bundle: Bundle | None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_api_route("/style.css", lambda: Response(shared_style(), media_type="text/css"), include_in_schema=False)
     app.add_api_route("/api/land", land)
+    app.include_router(traffic.router(home))
     if bundle:
         app.include_router(_pages(home, bundle), include_in_schema=False)
         app.include_router(api.router(home, bundle))
