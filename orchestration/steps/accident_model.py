@@ -10,7 +10,7 @@ from orchestration.home import Home
 from orchestration.home.files import remove, staged
 from orchestration.steps import inputs
 from orchestration.steps.publish import champion_of, publish
-from orchestration.steps.step import Facts, step
+from orchestration.steps.step import Facts, Lacking, step
 
 KINDS = ("accidents", "ships", "ports", "weather", "reports")
 MARTS = ("fct_accidents", "fct_causal_relations", "fct_text_mentions", "fct_deliveries", "fct_coverage")
@@ -18,7 +18,9 @@ MARTS = ("fct_accidents", "fct_causal_relations", "fct_text_mentions", "fct_deli
 
 @step(group="model", reads=MARTS, writes=["training_table"], check="stop")
 def training_table(home: Home) -> Facts:
-    """The accidents to learn from, with the text and the expert file that speak on arcs. A failed check stops the run."""
+    """The accidents to learn from, with the text and expert evidence on arcs. A failed check stops the run."""
+    if not any(delivery.kind == "accidents" for delivery in home.deliveries):
+        raise Lacking("no accidents; add some with `highsea add accidents`")
     from orchestration.checks.training import check_training_table
     from orchestration.steps.training_rows import gather
 

@@ -40,7 +40,8 @@ def gather(home: Home) -> Bundle:
     tables = {
         "training": query(
             home,
-            f"from fct_accidents where {of_used} and occurred_year >= $2 and $3 in ('all', waters) order by accident_id",
+            f"from fct_accidents where {of_used} and occurred_year >= $2 and $3 in ('all', waters) "
+            "order by accident_id",
             [*used, settings.since, settings.cohort],
         ),
         "relations": query(
