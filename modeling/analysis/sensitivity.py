@@ -25,6 +25,7 @@ def sensitivity(question: Question) -> dict[str, Any]:
         variables.append(
             {
                 "variable": name,
+                "group": question.model.variables[name].group,
                 "mutual_information": information,
                 "share_of_entropy": information / uncertainty if uncertainty else 0.0,
                 "low": {key: low[key] for key in ("state", "probability", "matches")},

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from modeling.analysis.answer import FEW_ROWS
-from orchestration.report.wording import conditions, listed, percent, words
+from orchestration.report.wording import conditions, listed, percent, state_words, words
 
 Parts = dict[str, Any]
 LEADING_FACTORS = 3
@@ -57,16 +57,19 @@ def limits(parts: Parts) -> Iterator[str]:
 
 def _model_findings(parts: Parts) -> Iterator[str]:
     question, unit = parts["model"]["question"], parts["unit"]
-    outcome = f"{words(question.target)} is “{words(question.state)}”"
+    outcome = f"{words(question.target)} is “{state_words(question.state, question.target)}”"
     source = f"Across the {len(question.cases):,} {unit}s that it learnt from" if question.cases else "With no findings"
     chance = percent(float(question.posterior[question.index]), 0)
     yield f"{source}, the model puts the chance that {outcome} at {chance}."
-    main, *others = (_leading(ranking, question.model.variables) for ranking in parts["model"]["sensitivity"])
+    main, *others = (_leading(ranking, question.target) for ranking in parts["model"]["sensitivity"])
     for rank, item in enumerate(main):
         common = [effect for effect in item["states"] if effect["matches"] is None or effect["matches"] >= FEW_ROWS]
         if len(common) > 1:
             low, *_, high = sorted(common, key=lambda effect: effect["probability"])
-            ends = [f"{percent(end['probability'], 0)} for “{words(end['state'])}”" for end in (low, high)]
+            ends = [
+                f"{percent(end['probability'], 0)} for “{state_words(end['state'], item['variable'])}”"
+                for end in (low, high)
+            ]
             lead = "The factor that tells most is" if rank == 0 else "Next comes"
             yield f"{lead} {words(item['variable'])}: the chance runs from {ends[0]} to {ends[1]}."
     for worst in parts["model"]["worst"]["combinations"][:1]:
@@ -80,14 +83,14 @@ def _model_findings(parts: Parts) -> Iterator[str]:
             yield f"Most telling for {words(target)}: {listed([words(item['variable']) for item in leading])}."
 
 
-def _leading(ranking: dict[str, Any], variables: Any) -> list[dict[str, Any]]:
+def _leading(ranking: dict[str, Any], main_outcome: str) -> list[dict[str, Any]]:
     """The top of a ranking, without the reporting variables and without the main outcome as a 'factor' of another."""
     return [
         item
         for item in ranking["variables"]
         if item["mutual_information"] > NEGLIGIBLE_BITS
-        and variables[item["variable"]].group != "reporting"
-        and item["variable"] != "severity"
+        and item["group"] != "reporting"
+        and item["variable"] != main_outcome
     ][:LEADING_FACTORS]
 
 

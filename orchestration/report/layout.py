@@ -51,7 +51,8 @@ def lay_out(model: Model) -> Layout:
         _order_by_neighbours(column, boxes, network)
         _stack(column, height)
     lanes: Counter[tuple[int, float]] = Counter()
-    arcs = {arc: _route(arc, boxes, columns, network, lanes) for arc in network.arcs}
+    to_reporting_first = sorted(network.arcs, key=lambda arc: boxes[arc[1]].stage != "reporting")  # they lie beneath
+    arcs = {arc: _route(arc, boxes, columns, network, lanes) for arc in to_reporting_first}
     return Layout(
         [box for column in columns for box in column],
         arcs,
@@ -105,14 +106,14 @@ def _fill_columns(model: Model) -> list[list[Box]]:
 
 
 def _order_by_neighbours(column: list[Box], boxes: dict[str, Box], network: Network) -> None:
-    """Within each stage, bring every box level with the variables that it is joined to."""
+    """Within each stage, bring every box level with the variables that it is joined to. Outcomes keep their order."""
 
     def level(box: Box) -> float:
         joined = [boxes[name].middle for arc in network.arcs if box.name in arc for name in arc if name != box.name]
         return fmean(joined or [box.middle])
 
     stages = [box.stage for box in column]
-    column.sort(key=lambda box: (stages.index(box.stage), level(box)))
+    column.sort(key=lambda box: (stages.index(box.stage), 0 if box.stage == "outcome" else level(box)))
 
 
 def _stack(column: list[Box], height: float = 0) -> None:

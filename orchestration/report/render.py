@@ -55,8 +55,7 @@ def title_of(bundle: Bundle) -> str:
 def _model_parts(question: Question) -> dict[str, Any]:
     bundle, model = question.bundle, question.model
     rankings = [sensitivity(question), *(sensitivity(ask(question, other)) for other in model.targets[1:])]
-    telling = [item["variable"] for item in rankings[0]["variables"]]
-    among = [name for name in telling if model.variables[name].group != "reporting"][:MOST_VARIABLES_PAIRED]
+    among = [item["variable"] for item in rankings[0]["variables"] if item["group"] != "reporting"]
     try:
         tracked = evaluate_scenarios(bundle, stored_scenarios(bundle))
     except ModelError as error:  # a slip in this file must not hold back a model
@@ -68,7 +67,7 @@ def _model_parts(question: Question) -> dict[str, Any]:
         "arcs": describe_arcs(bundle),
         "sensitivity": rankings,
         "tables": stage_tables(question),
-        "worst": worst_combinations(question, among=among),
+        "worst": worst_combinations(question, among=among[:MOST_VARIABLES_PAIRED]),
         "tracked": tracked,
     }
 

@@ -21,7 +21,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("conditions", "number", "percent", "percent_range", "points", "sentence_case", "words"):
+    for name in ("conditions", "number", "percent", "percent_range", "points", "sentence_case", "state_words", "words"):
         templates.filters[name] = getattr(wording, name)
     templates.globals |= {"FEW_ROWS": FEW_ROWS, "zip": zip}
     return templates

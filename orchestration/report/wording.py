@@ -1,9 +1,12 @@
 """Numbers and findings in words, alike in the terminal, the explorer and the report."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 CAPITALS = {"imo", "sar", "iacs", "gt", "psc", "auc"}
+CODED = {"flag", "class_society"}
+EDGE = r"(?:minus_)?\d+(?:p\d+)?"
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -30,6 +33,22 @@ def words(name: Any) -> str:
     return " ".join(word.upper() if word in CAPITALS else word for word in str(name).split("_"))
 
 
+def state_words(state: str, variable: str) -> str:
+    """A state as it reads: bins as numbers, and the codes of flags and class societies in capitals."""
+    if variable in CODED:
+        return " ".join(
+            word.upper() if len(word) <= 4 and word not in ("etc", "non") else word for word in state.split("_")
+        )
+    bin_name = re.fullmatch(f"(under|from)_({EDGE})(?:_to_({EDGE}))?", state)
+    if not bin_name or variable == "imo_band":
+        return words(state)
+    side, *edges = filter(None, bin_name.groups())
+    numbers = [float(edge.replace("minus_", "-").replace("p", ".")) for edge in edges]
+    # Four digits may be a year.
+    first, *second = (f"{edge:,.10g}" if max(map(abs, numbers)) >= 10_000 else f"{edge:.10g}" for edge in numbers)
+    return f"{first} to {second[0]}" if second else f"under {first}" if side == "under" else f"{first} or more"
+
+
 def sentence_case(name: Any) -> str:
     text = words(name)
     return text[:1].upper() + text[1:]
@@ -37,14 +56,15 @@ def sentence_case(name: Any) -> str:
 
 def conditions(findings: Mapping[str, Any], plain: bool = True) -> str:
     """Findings as a phrase, or without `plain` in the names that commands take."""
-    spell = words if plain else str
 
-    def value(finding: Any) -> str:
+    def phrase(name: str, finding: Any) -> str:
+        states = [finding] if isinstance(finding, str) else list(finding)
+        labels = [state_words(state, name) for state in states] if plain else states
         if isinstance(finding, Mapping):
-            return " or ".join(f"{spell(state)} (likelihood {weight:g})" for state, weight in finding.items())
-        return spell(finding) if isinstance(finding, str) else " or ".join(map(spell, finding))
+            labels = [f"{label} (likelihood {finding[state]:g})" for label, state in zip(labels, states, strict=True)]
+        return (f"{words(name)}: " if plain else f"{name}=") + " or ".join(labels)
 
-    return ", ".join(f"{spell(name)}{': ' if plain else '='}{value(finding)}" for name, finding in findings.items())
+    return ", ".join(phrase(name, finding) for name, finding in findings.items())
 
 
 def listed(items: Sequence[str], most: int | None = None) -> str:

@@ -13,6 +13,7 @@ from modeling.errors import ModelError
 from orchestration.home import Home
 from orchestration.readers.tables import to_csv
 from orchestration.report import maps
+from orchestration.report.wording import state_words
 from orchestration.web.pages import fragment
 
 Texts = Annotated[list[str], Query(default_factory=list)]
@@ -35,7 +36,11 @@ def router(home: Home, bundle: Bundle) -> APIRouter:
         """The model's variables and arcs."""
         variables = [structure.describe_variable(opening, name) for name in opening.network.variables]
         about = {"study": bundle.study, "version": bundle.version, "notes": bundle.notes, "unit": unit_of(bundle)}
-        return _reply(about | {"target": opening.target, "variables": variables, "arcs": list(arcs)})
+        labels = {
+            name: {state: state_words(state, name) for state in states}
+            for name, states in opening.network.states.items()
+        }
+        return _reply(about | {"target": opening.target, "labels": labels, "variables": variables, "arcs": list(arcs)})
 
     @routes.get("/variable")
     def variable(name: str, form: Format = "json") -> Response:

@@ -1,12 +1,11 @@
 // Ties the controls to the address, and redraws the page whenever the address changes.
-import { el, find, findAll, get, getJson, latestOnly, words } from "./dom.js";
+import { el, find, findAll, get, getJson, latestOnly } from "./dom.js";
 import { showMatches } from "./matches.js";
+import { label, model, variables } from "./model.js";
 import { listen, markArc, showBeliefs, statesOf } from "./network.js";
 import { showAnswers } from "./panel.js";
 import { api, change, editedSide, findings, setFinding, setting, sides, withFindings } from "./state.js";
 
-const model = await getJson("/api/model");
-const variables = new Map(model.variables.map((variable) => [variable.name, variable]));
 const form = find("#finding");
 const newestAnswers = latestOnly();
 const newestFragments = new Map(findAll("[data-shows], #details").map((place) => [place, latestOnly()]));
@@ -37,7 +36,7 @@ function showScenarios() {
   const by = tabulated();
   const states = variables.get(by)?.states.map(({ state }) => state) ?? [];
   const shifted = states.includes(setting("shifted")) ? setting("shifted") : states[0];
-  find("#shifted").replaceChildren(...states.map((state) => new Option(words(state), state, false, state === shifted)));
+  find("#shifted").replaceChildren(...states.map((state) => new Option(label(by, state), state, false, state === shifted)));
   const shift = `${by}=${shifted}:${setting("points")}`;
   return Promise.all([show("table", { by }), show("shift", { shift }), show("worst", { size: setting("size") }), show("tracked")]);
 }
@@ -90,12 +89,12 @@ async function showDetails(route, names = {}) {
   if (!place.contains(document.activeElement)) opener = document.activeElement;
   markArc(names.parent, names.child);
   await showFragment(place, route && `/api/${route}?${new URLSearchParams({ ...names, format: "html" })}`);
-  (route ? place : opener).focus();
+  (route ? place : opener).focus({ preventScroll: true });
 }
 
 function offerStates() {
   const { states, edges, unit } = variables.get(form.variable.value);
-  find("#states").replaceChildren(...states.map(({ state }) => new Option("", state)));
+  find("#states").replaceChildren(...states.map(({ state }) => new Option(label(form.variable.value, state), state)));
   form.value.placeholder = edges ? `number${unit ? `, ${unit}` : ""}` : "state";
   form.value.value = "";
 }

@@ -1,6 +1,7 @@
 // The matching training rows, on a map and in a table.
 import { el, find, getJson, latestOnly, svg, table, words } from "./dom.js";
 import { createMap } from "./map.js";
+import { label, variables } from "./model.js";
 import { api, setting } from "./state.js";
 
 const PAGE = 25;
@@ -15,7 +16,8 @@ function rowsTable(rows, involved) {
   const columns = "reference" in rows[0] ? [...new Set([...ACCIDENT_COLUMNS, ...involved])].filter((name) => all.includes(name)) : all;
   const cell = (name, value) => {
     if (name === "occurred_on") return value?.slice(0, 10);
-    return typeof value === "string" && name !== "ship_name" ? words(value) : value === null ? "" : typeof value === "number" ? value : String(value);
+    if (value === null || typeof value === "number") return value;
+    return variables.has(name) ? label(name, String(value)) : String(value);
   };
   return table(columns.map(words), rows.map((row) => columns.map((name) => cell(name, row[name]))));
 }

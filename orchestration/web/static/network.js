@@ -1,5 +1,6 @@
 // The drawn network: its bars, and the pointer and keys that choose states, variables and arcs.
-import { find, findAll, percent, svg, words } from "./dom.js";
+import { find, findAll, percent, svg } from "./dom.js";
+import { label } from "./model.js";
 
 const canvas = find(".network");
 const arcs = findAll(".arc");
@@ -13,7 +14,7 @@ const stops = findAll(".name, .state", canvas);
 function prepareRow(element) {
   const width = Number(find(".row", element).getAttribute("width"));
   const [belief, value] = [".belief", ".value"].map((part) => find(part, element));
-  const rival = svg("rect", { class: "rival", y: 11.3, height: 1.7 });
+  const rival = svg("rect", { class: "rival", y: 11.6, height: 1.4 });
   const second = svg("text", { class: "second", x: width - 4, y: 10 });
   belief.after(rival);
   element.append(second);
@@ -42,12 +43,12 @@ export function showBeliefs(answers, edited) {
       const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
       row.belief.setAttribute("width", belief * row.width);
       row.rival.setAttribute("width", (rival ?? (hasFindings ? row.prior : 0)) * row.width);
-      row.value.setAttribute("x", row.width - (second ? 32 : 4));
+      row.value.setAttribute("x", row.width - (second ? 29 : 4));
       row.value.textContent = second ? percent(belief, 0).slice(0, -1) : percent(belief);
-      row.second.textContent = second ? percent(rival, 0) : "";
+      row.second.textContent = second ? percent(rival, 0).slice(0, -1) : "";
       row.element.setAttribute("aria-pressed", chosen.includes(row.state));
       const spoken = percent(belief) + (second ? `, in B ${percent(rival)}` : "");
-      row.element.setAttribute("aria-label", `${words(row.state)}, ${spoken}`);
+      row.element.setAttribute("aria-label", `${label(name, row.state)}, ${spoken}`);
     });
   }
   for (const arc of arcs) arc.classList.toggle("cut", arc.dataset.child in edited.do);
@@ -55,6 +56,7 @@ export function showBeliefs(answers, edited) {
 
 export function markArc(parent, child) {
   for (const arc of arcs) arc.classList.toggle("chosen", arc.dataset.parent === parent && arc.dataset.child === child);
+  findAll(".arc.chosen").forEach((arc) => nodes[0].element.before(arc)); // above the other arcs
 }
 
 function markNeighbours(target) {

@@ -1,5 +1,6 @@
 // The side panel: the answer, and each scenario's findings with the data behind them.
 import { el, find, percent, words } from "./dom.js";
+import { label } from "./model.js";
 import { change, editedSide, findings, setFinding, sides, withFindings } from "./state.js";
 
 const span = (start, end, kind) => el("i", { class: kind, style: `left:${100 * start}%;width:${100 * (end - start)}%` });
@@ -13,28 +14,29 @@ function answerRow(answer, state, side, heading, continued) {
     el("th", {}, heading),
     el("td", { class: "track" }, span(0, chance, side), range && span(...range, "range")),
     el("td", { class: "number" }, sides().length > 1 && `${side.toUpperCase()} `, el("b", {}, percent(chance))),
-    el("td", { class: "number" }, el("small", { title: "95% interval" }, ends)),
+    el("td", { class: "number" }, el("small", {}, ends)),
   );
 }
 
 function answerTable([first, second]) {
   const rows = Object.keys(first.posterior).flatMap((state) => {
     const follow = { "aria-pressed": state === first.state, title: "Follow this state in the analyses" };
-    const name = el("button", { ...follow, id: `follow-${state}`, onclick: () => change({ state }) }, words(state));
+    const name = el("button", { ...follow, id: `follow-${state}`, onclick: () => change({ state }) }, label(first.target, state));
     if (!second) return [answerRow(first, state, "a", name)];
     const points = 100 * (second.posterior[state] - first.posterior[state]);
     const gap = el("small", {}, `${points < -0.05 ? "−" : "+"}${Math.abs(points).toFixed(1)} points in B`);
     return [answerRow(first, state, "a", name, true), answerRow(second, state, "b", gap)];
   });
-  return el("table", {}, rows);
+  const heading = first.interval && el("tr", {}, el("th", { colspan: 4, class: "number" }, "Probability, and 95% interval"));
+  const key = second && el("small", {}, "In the network, A is the bar and first figure; B is the line and bold figure, in %.");
+  return el("div", {}, el("table", {}, heading, rows), key);
 }
 
-function chip(side, { mode, name, value }, answer) {
-  const state = answer[mode]?.[name];
-  const read = typeof state === "string" && state !== value ? ` (${words(state)})` : "";
-  const text = `${mode === "do" ? "set " : ""}${words(name)}: ${words(value).replaceAll(",", " or ")}${read}`;
+function chip(side, { mode, name, value }) {
+  const states = value.split(",").map((state) => label(name, state));
+  const text = `${mode === "do" ? "set " : ""}${words(name)}: ${states.join(" or ")}`;
   const remove = { "aria-label": `Remove ${text}`, onclick: () => setFinding(side, name, "") };
-  return el("button", { class: `chip ${mode}`, ...remove }, `${text} ×`);
+  return el("button", { class: `chip ${mode}`, ...remove }, `${text}\u00a0×`);
 }
 
 function backing(answer) {
@@ -42,7 +44,7 @@ function backing(answer) {
   const { support } = answer;
   const count = (number) => number.toLocaleString("en");
   const matches = support && `${count(support.matches)} of ${count(support.rows)} ${support.unit}s match. `;
-  const chance = Object.keys(answer.given).length > 0 && `P(evidence) = ${answer.evidence_probability.toPrecision(2)}`;
+  const chance = Object.keys(answer.given).length > 0 && `P(evidence)\u00a0=\u00a0${answer.evidence_probability.toPrecision(2)}`;
   const notes = [...answer.warnings, answer.assumption].filter(Boolean);
   return [el("p", { class: "muted" }, matches, chance), ...notes.map((note) => el("p", { class: "note" }, note))];
 }
@@ -58,7 +60,7 @@ function card(side, answer) {
     "div",
     { class: `card ${side} ${comparing && side === editedSide() ? "edited" : ""}` },
     el("div", { class: "controls" }, title, clear),
-    posed.length ? posed.map((finding) => chip(side, finding, answer)) : el("p", {}, "None yet. Click a state, or add one below."),
+    posed.length ? posed.map((finding) => chip(side, finding)) : el("p", {}, "None yet. Click a state, or add one below."),
     backing(answer),
   );
 }

@@ -74,7 +74,7 @@ def test_two_scenarios_side_by_side_one_with_an_intervention(page, address):
     page.get_by_label("Compare").check()
     page.get_by_label("Intervene").check()
     state(page, "accident_type", "sinking").click()
-    expect(state(page, "severity", "very_serious").locator(".second")).to_have_text("60%")
+    expect(state(page, "severity", "very_serious").locator(".second")).to_have_text("60")
     expect(page.locator("#answer")).to_contain_text(f"{NETWORK.query('severity', {'waters': 'port'}).iloc[1]:.1%}")
     expect(page.locator(".card.b")).to_contain_text("read as an action")
     assert "b.do=accident_type=sinking" in page.url
