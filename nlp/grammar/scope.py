@@ -29,12 +29,14 @@ _PURPOSE = re.compile(
 )
 _CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!.* , )")
 _PROSPECT = re.compile(
-    r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?)"
-    r" (?:of|for)|associated with|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
+    r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential"
+    r"|hazards?)"
+    r" (?:of|for)|associated with"
+    r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
     r"|manag(?:e|ing))$"
 )
 _REAL = re.compile(
-    r"(?:may|might|must|should|ought to) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
 )
 _HEDGE = re.compile(

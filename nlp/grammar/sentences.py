@@ -41,7 +41,16 @@ class Sentence:
     def clause_starts(self) -> list[int]:
         """Where each clause opens: at its conjunction or punctuation, if it has any."""
         outside_brackets = _BRACKETS.sub(lambda match: "N" * len(match[0]), self.tags)
-        return [0, *(match.start() for match in _NEW_CLAUSE.finditer(outside_brackets))]
+        starts = [0]
+        for match in _NEW_CLAUSE.finditer(outside_brackets):
+            # Before any verb, "and" joins the parts of a subject: "the liner and the piston were worn".
+            if (
+                match[0] != "C"
+                or re.search("[VXHME]", outside_brackets[starts[-1] : match.start()])
+                or not match.start()
+            ):
+                starts.append(match.start())
+        return starts
 
     def clause(self, position: int) -> tuple[int, int]:
         following = bisect_right(self.clause_starts, position)

@@ -22,6 +22,7 @@ _IN_CONTEXT = [
     for pattern, tag in [
         (r"Z(?=R*[VXHME,.;]|$)", "U"),  # this led to
         (r"Z", "D"),
+        (r"(?<=[!XG])B(?=[AR]|E[^NA])", "R"),  # not yet open, being so close
         (r"(?<=[XEG])P(?=[,.;BL])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
@@ -30,8 +31,14 @@ _IN_CONTEXT = [
         (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
         (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
         (r"(?<=[DSAO#])[EG]+(?=[NA])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
-        (r"(?<=[DSA])[GVK](?![DU])|(?<=D)E|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])", "N"),  # the grounding
-        (r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)N(?=[DU])", "V"),  # did not notice
+        (
+            r"(?<=[DSA])[GVK](?![DU])|(?<=D)E|(?<=DA)E(?=[K.,])|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])",
+            "N",
+        ),  # the grounding
+        (
+            r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)[NA](?=[DU])|(?<=[NK]C)N(?=[DU])",
+            "V",
+        ),  # did not notice
         (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time
     ]
 ]

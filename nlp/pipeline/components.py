@@ -31,7 +31,7 @@ for _name in ("sentences", "is_english", "mentions", "links"):
 
 @Language.factory("highsea_sentences")
 def make_sentences(nlp: Language, name: str) -> Callable[[Doc], Doc]:
-    word = lru_cache(maxsize=200_000)(nlp.vocab.strings.__getitem__)
+    word: Callable[[int], Any] = lru_cache(maxsize=200_000)(nlp.vocab.strings.__getitem__)
 
     def split_sentences(doc: Doc) -> Doc:
         words = list(map(word, doc.to_array(LOWER).tolist()))

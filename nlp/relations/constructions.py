@@ -10,7 +10,7 @@ from nlp.relations.spans import Extent
 
 Ends = tuple[list[Extent], list[Extent]]  # causes, effects
 _NOTHING: Ends = ([], [])
-_INFERRING = ("therefore", "thus", "hence")
+_INFERRING = ("therefore", "thereby", "thus", "hence")
 _NEXT_CLAUSE = re.compile(r",(?=R*(?:U|[DNA#S]{1,8}(?:[OP][DNA#S]{1,6})?)R*[VXHME])")
 
 
@@ -111,7 +111,7 @@ def circumstance(cue: Cue) -> Ends:
         return _NOTHING
     if cue.word == "after" and re.match("R*[VXHE]", tags[causes[0][1] :]) and spans.has_verb(tags[: cue.start]):
         causes = cue.clause_after(cue.end)
-    elif cue.word != "from" and not _any(cue, causes, spans.is_event):
+    elif (cue.word != "from" or cue.word_before in group("escaping")) and not _any(cue, causes, spans.is_event):
         return _NOTHING
     if tags[cue.start - 1] in "NG":
         harms = spans.phrases_before(sentence, cue.start, links="O")
@@ -126,7 +126,7 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
     tags, at = cue.sentence.tags, cue.verb_group
     if not causes:
         return _NOTHING
-    if cue.follows_be:  # "The cause of the fire was due to" belongs to its noun
+    if cue.follows_be:  # "The cause was due to" belongs to its noun
         effects = cue.left()
         return _NOTHING if _any(cue, effects, spans.is_headed_by, "roles") else (causes, effects)
     opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
@@ -139,11 +139,17 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
             opening < at and not spans.has_verb(tags[:at]) and tags[end : end + 1] == ","
         ):  # "The ship, due to fog, slowed"
             return causes, cue.clause_after(end)
-        return causes, cue.clause_before(at)
+        effects, named = cue.clause_before(at), spans.phrase_before(cue.sentence, at)
+        is_long = bool(effects) and effects[0][1] - effects[0][0] > spans.MAX_SPAN_TOKENS * 2 // 3
+        return causes, named if is_long and _any(cue, named, spans.is_headed_by, "outcomes") else effects
     if not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
         end = comma.start()
-    elif not follows and tags[end : end + 1] not in (",", "V", "X", "H", "E"):
-        return _NOTHING
+    elif not follows and tags[end : end + 1] != ",":
+        # No comma marks where the cause ends and the subject begins: "due to the blast 2 men were hurt".
+        end = tags.find("N#", causes[0][0], end) + 1
+        causes = [(causes[0][0], end)]
+        if not end:
+            return _NOTHING
     return causes, cue.clause_after(end) if re.search("[VXE]", tags[end:]) else []
 
 
@@ -162,6 +168,7 @@ def conjunction(cue: Cue) -> Ends:
 
 
 def consequence(cue: Cue) -> Ends:
+    cue = cue._replace(previous=None)  # it follows from the whole clause before, whatever cause that gives
     tags, at = cue.sentence.tags, cue.verb_group
     opening = cue.sentence.clause(cue.start)[0]
     if cue.word in _INFERRING and not group("reporting").isdisjoint(cue.sentence.words[cue.end : cue.end + 6]):
@@ -214,11 +221,16 @@ def effect_noun(cue: Cue) -> Ends:
 
 
 def bare_noun(cue: Cue) -> Ends:
-    if cue.word_before in group("causal") or cue.word_before in ("a", "the", "another", "other"):
-        return _predicated(cue) or cue.complement(cue.end), [THE_ACCIDENT]
-    if cue.sentence.phrase(cue.end, cue.end + 1) == ":":
-        return cue.complement(cue.end), [THE_ACCIDENT]
-    return verb(cue) if cue.word.startswith(("cause", "trigger")) else _NOTHING
+    return _predicated(cue) or cue.complement(cue.end), [THE_ACCIDENT]
+
+
+def settled(cue: Cue) -> Cue:
+    """ "Cause" and "trigger" are verbs too, and "factor" has other uses: the words beside them decide."""
+    is_noun = cue.word_before in group("causal") or cue.word_before in ("a", "the", "another", "other")
+    if cue.kind != "bare_noun" or is_noun or cue.sentence.phrase(cue.end, cue.end + 1) == ":":
+        return cue
+    is_verb = cue.word.startswith(("cause", "trigger")) and not cue.is_no_verb
+    return cue._replace(kind="verb" if is_verb else "none")
 
 
 CONSTRUCTIONS: dict[str, Callable[[Cue], Ends]] = {

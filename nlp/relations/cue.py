@@ -15,13 +15,14 @@ THE_ACCIDENT: Extent = (-2, -2)
 
 POINTERS = frozenset(["this", "that", "these", "it", "which"])
 
+_PEOPLE = frozenset(["i", "you", "he", "she", "we", "they"])
 _COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
 _INCLUDING = re.compile(r"(?:also )?includ(?:e|es|ed) ")
 _BEFORE_OBJECT = re.compile(r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far) ")
 _BEFORE_COMPLEMENT = re.compile(
     r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
 )
-_BEFORE_AGENT = re.compile(r"(?:\w+ly |in part |either |both )?(?:by(?! far)|due to|through|from) ")
+_BEFORE_AGENT = re.compile(r"(?:\w+ly |in part |either |both )?(?:by(?! far)|due to) ")
 _EXAMPLES = re.compile(r"(?:, )?(?:such as|including|as well as|(?:combined|together|coupled|in combination) with) ")
 
 
@@ -29,11 +30,15 @@ class Cue(NamedTuple):
     """Its spans lie between `floor` and `limit`, the edges of its neighbours in a chain."""
 
     sentence: Sentence
+    kind: str
     start: int
     end: int
-    floor: int
     limit: int
-    verb_before: "Cue | None"  # the cue before, if that is an active verb
+    previous: "Cue | None"
+
+    @property
+    def floor(self) -> int:
+        return self.previous.end if self.previous else 0
 
     @property
     def word(self) -> str:
@@ -63,6 +68,11 @@ class Cue(NamedTuple):
     @property
     def follows_be(self) -> bool:
         return "X" in self.sentence.tags[self.verb_group : self.start]
+
+    @property
+    def is_active(self) -> bool:
+        """True for a verb whose subject is the cause."""
+        return self.kind in ("verb", "active") and self.agent is None
 
     @property
     def is_no_verb(self) -> bool:
@@ -141,15 +151,27 @@ class Cue(NamedTuple):
         if before in "DUW" and sentence.words[at - 1] in POINTERS:
             return self._pointed_at(at - 1)
         if before == "C":
-            if self.verb_before and not re.search("[VXHME]", tags[self.floor : at]):  # "caused X and led to Y"
-                return self.verb_before.left()
+            if self.previous and self.previous.is_active and not re.search("[VXHME]", tags[self.floor : at]):
+                return self.previous.left()  # "caused X and led to Y"
             return self.clause_before(at)
         if not re.search("[XHM]", tags[at : self.start]):
             if qualifies_noun:
                 return self._antecedents(at)
             if self.word.endswith("ing"):
                 return self.clause_before(at)
+        return self._subjects(at)
+
+    def _subjects(self, at: int) -> list[Extent]:
+        sentence, tags, previous = self.sentence, self.sentence.tags, self.previous
+        if previous and not re.search("[VXHME,]", tags[: previous.start].rpartition("W")[2] + tags[self.floor : at]):
+            # "The leak due to corrosion caused". In "the cause of the leak was due to", the noun has said it all.
+            if previous.kind.endswith("noun"):
+                return []
+            if named := spans.phrases_before(sentence, previous.start):
+                return named
         found = spans.subjects(sentence, at, self.floor)
+        if found and self.is_active and sentence.phrase(*found[0]) in _PEOPLE:
+            return []
         # A parse knows where a subject with clauses inside it begins.
         parsed = parse.subject_of(sentence, self.start)
         if (
@@ -164,7 +186,7 @@ class Cue(NamedTuple):
         """What "this" stands for: the clause before it, or else the sentence before."""
         tags = self.sentence.tags
         if pointer and tags[pointer - 1] != "W" and spans.has_verb(tags[: pointer - 1]):
-            return self.clause_before(pointer)
+            return [] if self.sentence.words[pointer] == "it" else self.clause_before(pointer)
         return [SENTENCE_BEFORE]
 
     def _antecedents(self, end: int) -> list[Extent]:
@@ -181,10 +203,12 @@ class Cue(NamedTuple):
             if named and tags[named[0][0]] != "U":
                 return [(named[0][0], end)]
         is_object = re.search("[VEK][PT]?$", tags[:start])
-        is_loose = sentence.words[end] == "which" or tags[start - 1 : start] in ("P", "T")
-        if is_object and is_loose and not any(spans.is_event(sentence, extent) for extent in found):
-            return self.clause_before(end)
-        return found
+        is_event = any(spans.is_headed_by(sentence, extent, "outcomes") for extent in found)
+        if sentence.words[end] != "which":
+            is_event = (
+                is_event or any(spans.is_event(sentence, extent) for extent in found) or tags[start - 1] not in "PT"
+            )
+        return self.clause_before(end) if is_object and not is_event else found
 
     def _past(self, words: re.Pattern[str], start: int) -> int:
         """The position after these words if they stand at `start`, else `start`."""

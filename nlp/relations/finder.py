@@ -13,9 +13,9 @@ from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data
 from nlp.lexicon.matching import PatternMatcher
-from nlp.relations.constructions import CONSTRUCTIONS
+from nlp.relations.constructions import CONSTRUCTIONS, settled
 from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
-from nlp.relations.spans import MAX_SPAN_TOKENS, Extent, clause_before, is_event
+from nlp.relations.spans import MAX_SPAN_TOKENS, Extent, clause_before, is_event, is_headed_by
 
 MAX_LIST_ITEMS = 8
 
@@ -47,17 +47,19 @@ class RelationFinder:
         links: list[Link] = []
         for index, found in groupby(self._cues(doc), key=lambda cue: sentences.index(cue[0])):
             sentence = sentences.all[index]
-            cues = [(start - sentence.start, end - sentence.start, kind) for start, end, kind in found]
-            strong = [(start, end) for start, end, kind in cues if kind not in _WEAK]
-            verb_before = None
-            for start, end, kind in cues:
-                floor = max((last for _, last in strong if last <= start), default=0)
-                limit = min((first for first, _ in strong if first > end), default=len(sentence.words))
-                if end <= len(sentence.words):
-                    cue = Cue(sentence, start, end, floor, limit, verb_before)
-                    if kind not in _WEAK:
-                        verb_before = cue if kind in ("verb", "active") and cue.agent is None else None
-                    links += _links(cue, kind, sentences.before(index))
+            length = len(sentence.words)
+            cues = [
+                settled(Cue(sentence, kind, start - sentence.start, end - sentence.start, length, None))
+                for start, end, kind in found
+                if end - sentence.start <= length
+            ]
+            strong = [cue.start for cue in cues if cue.kind not in _WEAK]
+            previous: Cue | None = None
+            for alone in cues:
+                limit = next((start for start in strong if start > alone.end), length)
+                cue = alone._replace(limit=limit, previous=previous)
+                links += _links(cue, sentences.before(index))
+                previous = previous if cue.kind in _WEAK else cue
         return links
 
     def _cues(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
@@ -70,10 +72,11 @@ class RelationFinder:
                 yield start, end, kind
 
 
-def _links(cue: Cue, kind: str, before: Sentence | None) -> Iterator[Link]:
+def _links(cue: Cue, before: Sentence | None) -> Iterator[Link]:
     sentence = cue.sentence
-    causes, effects = CONSTRUCTIONS[kind](cue)
-    if not causes or not effects or not _is_asserted(cue, kind, causes, effects):
+    causes, effects = CONSTRUCTIONS[cue.kind](cue)
+    causes, effects = ([end for end in ends if _has_content(sentence, end)] for ends in (causes, effects))
+    if not causes or not effects or not _is_asserted(cue, causes, effects):
         return
     hedged = is_hedged(sentence, cue.start, cue.end)
     here = (sentence.start + cue.start, sentence.start + cue.end)
@@ -83,8 +86,15 @@ def _links(cue: Cue, kind: str, before: Sentence | None) -> Iterator[Link]:
             yield Link(cause_at, effect_at, here, hedged)
 
 
-def _is_asserted(cue: Cue, kind: str, causes: list[Extent], effects: list[Extent]) -> bool:
-    sentence = cue.sentence
+def _has_content(sentence: Sentence, extent: Extent) -> bool:
+    """A stray adjective, determiner or time is the mark of a span that was cut wrongly."""
+    if extent[0] < 0 or re.search("[VXHEG]", tags := sentence.tags[slice(*extent)]):
+        return True
+    return bool(re.search("[NU]", tags)) and not is_headed_by(sentence, extent, "times")
+
+
+def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
+    sentence, kind = cue.sentence, cue.kind
     verbs = cue.verb_group
     if kind.endswith("noun"):  # "was not a factor"
         verbs = cue._replace(start=len(sentence.tags[: cue.start].rstrip("DANRGE"))).verb_group
@@ -120,7 +130,7 @@ def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
     """ "Nobody was injured as a result of the fire" states no effect of the fire."""
     words = sentence.words[slice(*effect)]
     return any(
-        word in group("negators") and not group("harms").isdisjoint(words[at + 1 : at + 5])
+        word in group("negators") and not group("harms").isdisjoint(words[at + 1 : at + 7])
         for at, word in enumerate(words)
     )
 

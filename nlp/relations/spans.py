@@ -12,11 +12,11 @@ MAX_SPAN_TOKENS = 24
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
 _BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
-_DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U)?K?"
+_DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
-_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U)?K?"
+_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _NOUN_PHRASE = re.compile(
-    rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=N)R*E(?=K?[PT]))*+K?"
+    rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=N)R*E(?=K?[PT])|(?<=N)EN++(?![VXHE]))*+K?"
 )
 _LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C)R*")
 _FINITE = re.compile(r"R*[VHMXE]")
@@ -38,7 +38,7 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     """The noun phrase that begins at `start`, or each phrase of a list."""
     tags = sentence.tags[:limit]
     start += len(tags[start:]) - len(re.sub("^(?:,R+,|[R:;Q])*", "", tags[start:]))
-    after_verb = has_verb(tags[:start])
+    after_verb = has_verb(re.sub("(?<=N)EP$", "", tags[:start]))  # "damage caused by" has none yet
     items: list[Extent] = []
     closed = 0  # phrases after a comma belong to the list only if "and" or "or" follows
     joint = ""
@@ -75,6 +75,10 @@ def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent) -> bool:
     """True if "and" lies inside a phrase, as in "damage to the hull and the rudder" and "port and stern doors"."""
     if second[1] - first[0] > MAX_SPAN_TOKENS:
         return False
+    if re.search("T[VN]K?$|TV", sentence.tags[first[0] : first[1]]) and sentence.tags[second[0]] == "N":
+        return not _ABSTRACT.search(_head(sentence, second)) and not is_event(sentence, first)  # "him to trip and fall"
+    if _head(sentence, first) in ("lack", "absence") and sentence.tags[second[0]] == "N":
+        return _head(sentence, second) not in group("failings")
     if re.search("[OPT]", sentence.tags[first[0] : first[1]]):
         return not is_event(sentence, second)
     return _shares_head(sentence, first, second)
@@ -122,7 +126,7 @@ def phrase_before(sentence: Sentence, end: int, links: str = "OPT") -> list[Exte
     start = _base_start(tags, end)
     if start == end:
         return [(end - 1, end)] if tags[end - 1 : end] == "U" else []
-    while link := re.search(f"(?<=[NG)])[{links}]{{1,2}}$", tags[:start]):
+    while link := re.search(f"(?<=[NG#)])[{links}]{{1,2}}$", tags[:start]):
         earlier = _base_start(tags, link.start())
         if end - earlier > MAX_SPAN_TOKENS:
             break
@@ -153,9 +157,10 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
     items = phrases_before(sentence, end)
     start = items[0][0] if items else end
     opening = max(tags.rfind(mark, 0, start) for mark in ",;:B") + 1
-    if len(items) > 1 and not re.search("[WLC]R*$", tags[:start]) and has_verb(tags[opening:start]):
+    if len(items) > 1 and not re.search("[WLC]R*$", tags[:start]) and has_verb(re.split("[WB;:]", tags[:start])[-1]):
         return items[-1:]  # "hit the quay and the impact caused"
-    if items and (start == opening or tags[start - 1] in "WCR" or sentence.words[start - 1] in _TIME_CONJUNCTIONS):
+    is_whole = start == opening or re.match("[WCR].|[N#]D", tags[start - 1 : start + 1])
+    if items and (is_whole or sentence.words[start - 1] in _TIME_CONJUNCTIONS):
         return items
     # The phrase is only the tail of the subject, as in "the decision to sail in fog" or "the oil that had leaked".
     opening = max(opening, floor if floor < end - 1 else 0, end - MAX_SPAN_TOKENS)
@@ -165,7 +170,7 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
 
 def has_verb(tags: str) -> bool:
     """Whether the tags hold a verb with its subject."""
-    return bool(re.search("[NU#)ADW]R*[VXHM]|[NU#)]R*E", tags))
+    return bool(re.search("[NU#)ADW]R*[VXHM]|(?:[NU#)]|NA)R*E", tags))
 
 
 def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
@@ -182,11 +187,12 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     elif (who := re.match(".*[VXE].*N(W)R*[VXHE]", tags[start:end])) and (
         named := phrase_before(sentence, start + who.start(1), "O")
     ):
-        start = named[0][0]  # "fell on the docker who died"
-    if start < floor < end - 1:
+        is_own = sentence.words[start + who.start(1)] == "who" and end < len(tags) - 1
+        start = named[0][0] if is_own else start  # "fell on the docker who died because"
+    if start < floor < end and tags[floor:end] != "U":
         start = floor
     if end - start > MAX_SPAN_TOKENS // 2:
-        joints = [match.start() for match in re.compile("[C,]R*[VXHE]").finditer(tags, start, end)]
+        joints = [match.start() for match in re.compile("[C,]R*(?:[VXH]|E(?!N))").finditer(tags, start, end)]
         start = next(
             (joint for joint in joints if end - joint <= MAX_SPAN_TOKENS // 2), joints[-1] if joints else start
         )

@@ -20,6 +20,9 @@ import pytest
         ("The cause was as follows: the hatch was open.", [("the hatch was open", "the accident")]),
         ("They found the cause of the fire to be a short circuit.", [("a short circuit", "the fire")]),
         ("Friction between pilot and master led to a delay.", [("Friction between pilot and master", "a delay")]),
+        ("The leak due to corrosion caused a fire.", [("corrosion", "The leak"), ("The leak", "a fire")]),
+        ("The liner and the piston were worn. This led to a fire.", [("The liner and the piston were worn", "a fire")]),
+        ("Heat due to friction causes leaks.", [("friction", "Heat"), ("Heat", "leaks")]),
         ("Rust is one of the main causes of leaks.", [("Rust", "leaks")]),
         ("Contributing to the loss was an open hatch.", [("an open hatch", "the loss")]),
         (
@@ -61,6 +64,8 @@ def test_directed_spans(read, text, pairs):
         "The yard produces ferries.",
         "The mooring line was led to the winch.",
         "This led to a delay.",
+        "They saw a leak from the valve.",
+        "The alarm should have prevented the ship from grounding.",
         "The bosun was responsible for the deck.",
         "Nobody was injured as a result of the fire.",
         "The stairs were checked for any fault that may have caused the fall.",
