@@ -31,8 +31,11 @@ by_mmsi as (
     where entries.is_dated or coalesce(ships.name_key = entries.name_key, true)
 ),
 
-tonnages as (
-    select distinct ship_id, gross_tonnage from entries where gross_tonnage is not null
+-- A ship's name and its particulars may come from different registers.
+particulars as (
+    select ship_id, list(gross_tonnage) as tonnages, min(year_built) as year_built
+    from entries
+    group by ship_id
 ),
 
 -- Name and flag alone suffice only where an entry is made for that very day, as those of `highsea missing` are.
@@ -40,10 +43,13 @@ by_name as (
     select accident_id, ship_no, min(entries.ship_id) as ship_id
     from reported as ships
     inner join entries on ships.name_key = entries.name_key and ships.flag = entries.flag and {{ holds }}
-    left join tonnages on entries.ship_id = tonnages.ship_id
+    inner join particulars on entries.ship_id = particulars.ship_id
     where ships.imo is null
-        and not coalesce(entries.year_built > year(ships.occurred_on), false)
-        and (abs(tonnages.gross_tonnage / ships.gross_tonnage - 1) <= {{ tonnage_tolerance }} or entries.valid_from = entries.valid_to)
+        and not coalesce(particulars.year_built > year(ships.occurred_on), false)
+        and (
+            list_min([abs(tonnage / ships.gross_tonnage - 1) for tonnage in tonnages]) <= {{ tonnage_tolerance }}
+            or entries.valid_from = entries.valid_to
+        )
     group by all
     having count(distinct entries.ship_id) = 1
 ),

@@ -22,6 +22,20 @@ neighbourhoods as (
     from registered
 ),
 
+-- A register that begins with some year would give that year to all older numbers. Below the numbers of its first
+-- year, the trend of the next ones is carried on instead.
+beginning as (
+    select min(typical_year) as first_year, median(imo) as first_imo
+    from neighbourhoods
+    where typical_year = (select min(typical_year) from neighbourhoods)
+),
+
+trend as (
+    select regr_slope(typical_year, imo) as years_per_number
+    from neighbourhoods, beginning
+    where imo between first_imo and first_imo + {{ 3 * block_size }}
+),
+
 sightings as (
     select ships.imo, year(accidents.occurred_on) as accident_year
     from {{ ref('int_accident_ships') }} as ships
@@ -34,15 +48,26 @@ numbers as (
     union select imo from {{ ref('int_mmsi_periods') }}
 ),
 
-estimates as (
+neighboured as (
     select
         numbers.imo,
-        numbers.imo // {{ block_size }} as block,
         if(above.imo - numbers.imo < numbers.imo - below.imo or below.imo is null, above, below) as nearest
     from numbers
     asof left join neighbourhoods as below on numbers.imo >= below.imo
     asof left join neighbourhoods as above on numbers.imo <= above.imo
     where numbers.imo >= {{ first_number }}
+),
+
+estimates as (
+    select
+        imo,
+        imo // {{ block_size }} as block,
+        coalesce(
+            if(imo < first_imo, try_cast(first_year - (first_imo - imo) * years_per_number as integer), null),
+            nearest.typical_year
+        ) as year_built
+    from neighboured, beginning, trend
+    where abs(nearest.imo - imo) <= {{ block_size // 2 }}
 ),
 
 accurate_blocks as (
@@ -58,11 +83,10 @@ refuted_blocks as (
     from estimates
     inner join sightings using (imo)
     group by block
-    having avg((nearest.typical_year > accident_year + 1)::integer) > {{ largest_share_unbuilt }}
+    having avg((year_built > accident_year + 1)::integer) > {{ largest_share_unbuilt }}
 )
 
-select imo, nearest.typical_year as year_built
+select imo, year_built
 from estimates
 semi join accurate_blocks using (block)
 anti join refuted_blocks using (block)
-where abs(nearest.imo - imo) <= {{ block_size // 2 }}

@@ -1,0 +1,153 @@
+"""Linking ships to registers, through the real readers and dbt."""
+
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from orchestration.demo.accidents.world import imo_number
+from orchestration.home import Home
+from orchestration.readers.reading import ReadOptions
+from orchestration.readers.tables import read_table, write_table
+from orchestration.steps import warehouse
+from orchestration.steps.build import bring_up
+from orchestration.steps.intake import add
+
+REBUILT, REUSER, LISTED, TWIN, OTHER_TWIN, OLD = (imo_number(800_000 + stem) for stem in range(6))
+# Forty ships in each of three blocks of numbers: sound, too low, and refuted by an accident.
+FLEET = {imo_number(block + 100 * n): 2008 + n // 10 for block in (940_000, 870_000, 960_000) for n in range(40)}
+
+MAPPING = """
+source = "office"
+[columns]
+reference = "id"
+occurred_on = "day"
+severity = { default = "serious" }
+event = { default = "fire" }
+[[ships]]
+imo = "imo"
+mmsi = "mmsi"
+name = "name"
+flag = "flag"
+gross_tonnage = "tons"
+"""
+ACCIDENTS = f"""id,day,imo,mmsi,name,flag,tons
+before_rebuild,2012-05-01,{REBUILT},,ALDER,,
+after_rebuild,2016-05-01,{REBUILT},,ALDER,,
+after_validity,2021-05-01,{REBUILT},,ALDER,,
+first_holder,2013-05-01,,219000001,,,
+second_holder,2018-05-01,,219000001,,,
+no_holder,2009-05-01,,219000001,,,
+undated_mmsi,2014-05-01,,219000002,Comet,,
+undated_mmsi_other_name,2015-05-01,,219000002,DUNE,,
+named,2016-06-01,,,M/V Comet,Malta,5050
+named_other_flag,2016-07-01,,,COMET,Cyprus,5000
+named_other_size,2016-08-01,,,COMET,Malta,5500
+named_no_size,2016-09-01,,,COMET,Malta,
+named_before_built,1995-09-01,,,COMET,Malta,5000
+named_twins,2016-10-01,,,GULL,Malta,700
+after_register,2022-05-01,{LISTED},,COMET,,
+registered,2015-01-01,{imo_number(940_000)},,,,
+estimated,2015-02-01,{imo_number(942_510)},,,,
+too_low,2015-03-01,{imo_number(872_510)},,,,
+refuting,2001-04-01,{imo_number(962_510)},,,,
+refuted,2015-04-01,{imo_number(962_520)},,,,
+beyond_register,2015-05-01,{imo_number(980_000)},,,,
+unlisted,2015-06-01,{OLD},,=KELP,Spain,
+boat,2015-07-01,,,LARK,Spain,
+namesake,2019-07-01,,,LARK,Spain,
+"""
+DATED = f"""imo,mmsi,gross_tonnage,year_built,valid_from,valid_to
+{REBUILT},219000001,1000,1990,2010-01-01,2014-12-31
+{REBUILT},,1500,,2015-01-01,2019-12-31
+{REUSER},219000001,300,,2017-01-01,
+"""
+SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built
+{LISTED},219000002,COMET,MLT,,
+{LISTED},,,,5000,2000
+{TWIN},,GULL,MLT,700,
+{OTHER_TWIN},,GULL,MLT,705,
+""" + "".join(f"{imo},,,,9000,{year}\n" for imo, year in FLEET.items())
+
+
+def links(home):
+    bring_up(home, "dim_ships", *warehouse.SUMMARY_TABLES)
+    sql = "select reference, links.* from int_ship_links as links join int_accidents using (accident_id)"
+    return warehouse.query(home, sql).set_index("reference")
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ships")
+    for name, text in {"map.toml": MAPPING, "a.csv": ACCIDENTS, "dated.csv": DATED, "all.csv": SNAPSHOT}.items():
+        (folder / name).write_text(text)
+    home = Home(folder / "home")
+    add(home, "accidents", [folder / "a.csv"], date(2023, 1, 1), ReadOptions(folder / "map.toml"))
+    add(home, "ships", [folder / "dated.csv", folder / "all.csv"], date(2020, 1, 1))
+    return home
+
+
+@pytest.fixture(scope="module")
+def linked(office):
+    return links(office)
+
+
+def known(column, prefix=""):
+    return column[column.index.str.startswith(prefix)].dropna().to_dict()
+
+
+def test_dated_values_hold_only_in_their_period_but_the_year_built_always(linked):
+    rebuilt = linked.loc[["before_rebuild", "after_rebuild", "after_validity"]]
+    assert known(rebuilt["gross_tonnage"]) == {"before_rebuild": 1000, "after_rebuild": 1500}
+    assert set(rebuilt["year_built"]) == {1990}
+    assert set(rebuilt["link_method"]) == {"imo"}
+
+
+def test_an_mmsi_links_to_the_ship_that_held_it_on_the_day(linked):
+    by_mmsi = linked.loc[linked["link_method"] == "mmsi", "imo"]
+    assert known(by_mmsi) == {"first_holder": REBUILT, "second_holder": REUSER, "undated_mmsi": LISTED}
+
+
+def test_a_name_links_only_with_flag_and_tonnage_and_one_candidate(linked):
+    assert known(linked["imo"], "named") == {"named": LISTED}
+    assert linked.loc["named", "link_method"] == "name"
+
+
+def test_years_are_estimated_only_in_sound_ranges(linked):
+    assert known(linked.loc[linked["year_built_estimated"], "year_built"]) == {"estimated": 2010}
+    assert linked.loc[["too_low", "refuting", "refuted", "beyond_register"], "year_built"].isna().all()
+
+
+def test_values_known_only_because_the_ship_lasted_are_marked(linked):
+    hindsight = linked["hindsight"].map(list)
+    assert hindsight["named"] == ["gross_tonnage", "ship_age"]
+    assert hindsight["registered"] == ["gross_tonnage"]
+    assert hindsight["after_register"] == hindsight["after_rebuild"] == hindsight["estimated"] == []
+
+
+def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
+    ships = warehouse.query(office, "from dim_ships").set_index("imo")
+    assert len(ships) == len(FLEET) + 5 + 6
+    assert ships.loc[REBUILT, ["gross_tonnage", "accidents"]].tolist() == [1500, 4]
+    assert ships.loc[OLD, ["flag", "flag_source"]].tolist() == ["ESP", "office"]
+
+
+def test_missing_ships_can_be_filled_in_and_added_back(office, linked, cli, tmp_path):
+    out = tmp_path / "missing.csv"
+    warehouse.publish(office)
+    assert cli("missing", "--out", out, "--home", office.root).code == 0
+    assert '"\'=KELP"' in out.read_text()
+    assert cli("missing", "--out", out, "--home", office.root).code == 2
+
+    ships = read_table(out).frame.set_index("accidents")
+    assert {"unlisted", "estimated", "boat"} <= set(ships.index)
+    assert not {"registered", "named"} & set(ships.index)
+    assert pd.isna(ships.loc["estimated", "year_built"])
+    ships.loc[["unlisted", "boat"], ["gross_tonnage", "year_built"]] = [["850", "1981"], ["40", "1999"]]
+    write_table(ships, out)
+    add(office, "ships", [out], date(2023, 2, 1))
+
+    after = links(office).loc[linked.index]
+    changed = after["gross_tonnage"].notna() & linked["gross_tonnage"].isna() & ~after.index.str.startswith("named")
+    assert known(after.loc[changed, "gross_tonnage"]) == {"unlisted": 850, "boat": 40}
+    assert known(after.loc[changed, "year_built"]) == {"unlisted": 1981, "boat": 1999}
