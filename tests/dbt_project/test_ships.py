@@ -71,7 +71,7 @@ SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built
 
 
 def links(home):
-    bring_up(home, "dim_ships", *warehouse.SUMMARY_TABLES)
+    bring_up(home, "dim_ships")
     sql = "select reference, links.* from int_ship_links as links join int_accidents using (accident_id)"
     return warehouse.query(home, sql).set_index("reference")
 
@@ -132,8 +132,10 @@ def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
     assert ships.loc[OLD, ["flag", "flag_source"]].tolist() == ["ESP", "office"]
 
 
+@pytest.mark.slow
 def test_missing_ships_can_be_filled_in_and_added_back(office, linked, cli, tmp_path):
     out = tmp_path / "missing.csv"
+    bring_up(office, *warehouse.SUMMARY_TABLES)
     warehouse.publish(office)
     assert cli("missing", "--out", out, "--home", office.root).code == 0
     assert '"\'=KELP"' in out.read_text()

@@ -82,7 +82,7 @@ def _imo_numbers(accidents: pd.DataFrame, random: np.random.Generator) -> pd.Ser
 
 def _local_times(accidents: pd.DataFrame, days: pd.Series, zones: pd.Series, random: np.random.Generator) -> pd.Series:
     """A clock time at which the sun stands about where `time_of_day` says."""
-    declination = np.radians(-23.44 * np.cos(2 * np.pi * (days.dt.dayofyear + 10) / 365))
+    declination = np.radians(-23.44 * np.cos(2 * np.pi * (days.dt.day_of_year + 10) / 365))
     half_day = np.degrees(np.arccos(-np.tan(np.radians(accidents["latitude"])) * np.tan(declination))) / 15
     light, spread = accidents["time_of_day"], random.uniform(size=len(days))
     from_noon = np.select(

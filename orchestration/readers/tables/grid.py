@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -24,6 +25,7 @@ class Grid:
     stored: pa.Table | None = None  # Parquet's columns in their own types
 
 
+@lru_cache(maxsize=4096)
 def header_key(name: str) -> str:
     """What the spellings of a column name share: `Gross Tonnage`, `gross_tonnage` and `GrossTonnage` are one."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

@@ -27,11 +27,11 @@ neighbourhoods as (
 beginning as (
     select min(typical_year) as first_year, median(imo) as first_imo
     from neighbourhoods
-    where typical_year = (select min(typical_year) from neighbourhoods)
+    where typical_year = (select min(typical_year) from neighbourhoods) and imo < {{ first_number + 2 * block_size }}
 ),
 
 trend as (
-    select regr_slope(typical_year, imo) as years_per_number
+    select greatest(regr_slope(typical_year, imo), 0) as years_per_number
     from neighbourhoods, beginning
     where imo between first_imo and first_imo + {{ 3 * block_size }}
 ),
