@@ -30,7 +30,7 @@ _IN_CONTEXT = [
         (r"(?<=D)PP?(?=[NA])", "A"),  # the on board radar
         (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
         (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
-        (r"(?<=[DSAO#])[EG]+(?=[NA])|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
+        (r"(?<=[DSAO#])[EG]+(?=[NA]|C[AE]N)|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
         (
             r"(?<=[DSA])[GVK](?![DU])|(?<=D)E|(?<=DA)E(?=[K.,])|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])",
             "N",

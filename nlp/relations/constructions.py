@@ -98,7 +98,8 @@ def origin(cue: Cue) -> Ends:
     is_causal = _any(cue, effects, spans.is_headed_by, "outcomes") and not _any(
         cue, causes, spans.is_headed_by, "settings"
     )
-    return (causes, effects) if is_causal else _NOTHING
+    is_source = _any(cue, effects, spans.is_headed_by, "escaping") and not _any(cue, causes, spans.is_event)
+    return (causes, effects) if is_causal and not is_source else _NOTHING
 
 
 def circumstance(cue: Cue) -> Ends:
@@ -136,10 +137,11 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
     )
     if not is_fronted:
         if (
-            opening < at and not spans.has_verb(tags[:at]) and tags[end : end + 1] == ","
+            opening < at and not spans.has_verb(tags[:at]) and re.match(",?R*[VXHE]", tags[end:])
         ):  # "The ship, due to fog, slowed"
             return causes, cue.clause_after(end)
-        effects, named = cue.clause_before(at), spans.phrase_before(cue.sentence, at)
+        effects = [spans.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
+        named = spans.phrase_before(cue.sentence, at)
         is_long = bool(effects) and effects[0][1] - effects[0][0] > spans.MAX_SPAN_TOKENS * 2 // 3
         return causes, named if is_long and _any(cue, named, spans.is_headed_by, "outcomes") else effects
     if not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):

@@ -80,7 +80,11 @@ class Cue(NamedTuple):
         if not self.start or self.word_before in ("this", "these", "all", "both"):
             return False
         before = self.sentence.tags[self.start - 1]
-        return before in "DSO" or (before in "AP" and not self.word.endswith("ed"))
+        return (
+            before in "DSO"
+            or self.sentence.tags[self.start - 1 : self.start + 1] == "AA"
+            or (before in "AP" and not self.word.endswith("ed"))
+        )
 
     @property
     def agent(self) -> int | None:
@@ -146,6 +150,8 @@ class Cue(NamedTuple):
         if not at:
             return []
         tags, before = sentence.tags, sentence.tags[at - 1]
+        if self.sentence.words[at - 1] == "what":
+            return []
         if before == "W" and at > 1 and tags[at - 2] not in "C;":
             return self._antecedents(at - 1)
         if before in "DUW" and sentence.words[at - 1] in POINTERS:
@@ -193,7 +199,7 @@ class Cue(NamedTuple):
         """What the "which" or the participle at `end` refers to: an event that is named, or else the whole clause."""
         sentence, tags = self.sentence, self.sentence.tags
         found = spans.phrases_before(sentence, end) if tags[end - 1] in "NGA#)" else []
-        if not found:
+        if not found or (tags[found[0][0] - 1] == "P" and end - found[0][0] == 1 and sentence.words[end] == "which"):
             return self.clause_before(end)
         if found[0][0] < self.floor < end:  # in a chain, only what follows the cue before
             found = [(max(first, self.floor), last) for first, last in found if last > self.floor]

@@ -15,9 +15,10 @@ from nlp.lexicon.concepts import read_data
 from nlp.lexicon.matching import PatternMatcher
 from nlp.relations.constructions import CONSTRUCTIONS, settled
 from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
-from nlp.relations.spans import MAX_SPAN_TOKENS, Extent, clause_before, is_event, is_headed_by
+from nlp.relations.spans import Extent, clause_before, has_verb, is_event, is_headed_by
 
 MAX_LIST_ITEMS = 8
+_LONG_SENTENCE = 40
 
 # These cues are common words, so they end no other cue's span.
 _WEAK = frozenset(
@@ -129,7 +130,7 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
 def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
     """ "Nobody was injured as a result of the fire" states no effect of the fire."""
     words = sentence.words[slice(*effect)]
-    return any(
+    return not group("unharmed").isdisjoint(words) or any(
         word in group("negators") and not group("harms").isdisjoint(words[at + 1 : at + 7])
         for at, word in enumerate(words)
     )
@@ -138,7 +139,7 @@ def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
 def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Extent | None:
     if extent == SENTENCE_BEFORE and before:
         # Which part of a long sentence "this" points to is anyone's guess, and a heading is no event.
-        last = clause_before(before, len(before.words)) if len(before.words) <= 2 * MAX_SPAN_TOKENS else []
-        tells = last and (re.search("[VXHE]", before.tags[slice(*last[0])]) or is_event(before, last[0]))
+        last = clause_before(before, len(before.words)) if len(before.words) <= _LONG_SENTENCE else []
+        tells = last and (has_verb(before.tags[slice(*last[0])]) or is_event(before, last[0]))
         return _locate(last[0], before, None) if tells else None
     return (sentence.start + extent[0], sentence.start + extent[1]) if extent[0] >= 0 else None

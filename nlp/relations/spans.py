@@ -14,7 +14,7 @@ _BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))+
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
 _DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
-_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXH])K?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
+_TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXHE])K?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _NOUN_PHRASE = re.compile(
     rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=N)R*E(?=K?[PT])|(?<=N)EN++(?![VXHE]))*+K?"
 )
@@ -46,13 +46,15 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
         is_subject = after_verb and _FINITE.match(sentence.tags, match.end())
         if items and (is_subject or _opens_predicate(sentence, start)):
             break
-        if joint == "C" and _is_one_phrase(sentence, items[-1], match.span()):
+        following = _LIST_JOINT.match(tags, match.end())
+        if joint == "," and not following:
+            break
+        if items and _is_one_phrase(sentence, items[-1], match.span(), joint):
             items[-1] = (items[-1][0], match.end())
         else:
             items.append(match.span())
         if joint.strip("R") != ",":
             closed = len(items)
-        following = _LIST_JOINT.match(tags, match.end())
         if not following or (";" in following[0] and ":" not in tags[:start]):
             break
         if "C" in joint and following[0].strip("R") == ",":
@@ -71,12 +73,18 @@ def _opens_predicate(sentence: Sentence, start: int) -> bool:
     return tags[0] == "U" or tags in ("GD", "GU", "GP", "GT", "GK")
 
 
-def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent) -> bool:
+def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent, joint: str) -> bool:
     """True if "and" lies inside a phrase, as in "damage to the hull and the rudder" and "port and stern doors"."""
     if second[1] - first[0] > MAX_SPAN_TOKENS:
         return False
-    if re.search("T[VN]K?$|TV", sentence.tags[first[0] : first[1]]) and sentence.tags[second[0]] == "N":
-        return not _ABSTRACT.search(_head(sentence, second)) and not is_event(sentence, first)  # "him to trip and fall"
+    if "," in joint or ";" in joint:  # "damage to the bow, quay and ladder"
+        return "T" in sentence.tags[first[0] : first[1]] and "C" not in joint and not is_event(sentence, second)
+    if (
+        re.search("T[VN]K?$|TV", sentence.tags[first[0] : first[1]])
+        and sentence.tags[second[0]] == "N"
+        and not is_event(sentence, first)
+    ):
+        return not _ABSTRACT.search(_head(sentence, second))  # "him to trip and fall"
     if _head(sentence, first) in ("lack", "absence") and sentence.tags[second[0]] == "N":
         return _head(sentence, second) not in group("failings")
     if re.search("[OPT]", sentence.tags[first[0] : first[1]]):
@@ -184,11 +192,6 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
         start += lead_in.end()  # "It was found that", "At noon on Monday"
     if tags[end : end + 1] == "," and (relative := re.search(",W[^,]*$", tags[start:end])):
         end = start + relative.start()
-    elif (who := re.match(".*[VXE].*N(W)R*[VXHE]", tags[start:end])) and (
-        named := phrase_before(sentence, start + who.start(1), "O")
-    ):
-        is_own = sentence.words[start + who.start(1)] == "who" and end < len(tags) - 1
-        start = named[0][0] if is_own else start  # "fell on the docker who died because"
     if start < floor < end and tags[floor:end] != "U":
         start = floor
     if end - start > MAX_SPAN_TOKENS // 2:
@@ -202,6 +205,17 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
         start = subject[0][0] if subject else verb.start() if verb else start
         end = _cut(tags, start, end)
     return trim(sentence, start, end)
+
+
+def last_clause(sentence: Sentence, extent: Extent) -> Extent:
+    """The last of several clauses in a span, subordinate or not: the one that a reason after it explains."""
+    start, end = extent
+    inner = re.match(r".*[VXHE].*(?:N,?(W)R*[VXHE]|(B|,)(?:U|[DNA#S]{1,6}(?:OU)?)R*[VXHE])", sentence.tags[start:end])
+    if inner and inner[2]:
+        return start + inner.end(2), end
+    if inner and (named := phrase_before(sentence, len(sentence.tags[: start + inner.start(1)].rstrip(",")), "O")):
+        return (named[0][0] if sentence.words[start + inner.start(1)] == "who" else start + inner.end(1)), end
+    return extent
 
 
 def clause_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:

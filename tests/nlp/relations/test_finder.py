@@ -23,6 +23,8 @@ import pytest
         ("The leak due to corrosion caused a fire.", [("corrosion", "The leak"), ("The leak", "a fire")]),
         ("The liner and the piston were worn. This led to a fire.", [("The liner and the piston were worn", "a fire")]),
         ("Heat due to friction causes leaks.", [("friction", "Heat"), ("Heat", "leaks")]),
+        ("The ship grounded while she sought shelter due to a gale.", [("a gale", "she sought shelter")]),
+        ("The crash caused damage to the bow, quay and ladder.", [("The crash", "damage to the bow, quay and ladder")]),
         ("Rust is one of the main causes of leaks.", [("Rust", "leaks")]),
         ("Contributing to the loss was an open hatch.", [("an open hatch", "the loss")]),
         (
@@ -64,6 +66,7 @@ def test_directed_spans(read, text, pairs):
         "The yard produces ferries.",
         "The mooring line was led to the winch.",
         "This led to a delay.",
+        "It is not known what caused the leak.",
         "They saw a leak from the valve.",
         "The alarm should have prevented the ship from grounding.",
         "The bosun was responsible for the deck.",
