@@ -1,7 +1,5 @@
 """Runs the retrain job in this process, recorded where the UI will find it."""
 
-import dagster as dg
-
 from orchestration.definitions import instance as dagster_instance
 from orchestration.definitions import location
 from orchestration.definitions.automation import RETRAIN
@@ -13,9 +11,8 @@ _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 def retrain(build: Build) -> None:
     """What fails in a step is recorded in `build`; this raises only if Dagster itself could not go on."""
-    dagster_instance.prepare(build.home)
     job = location.definitions(build.home).resolve_job_def(RETRAIN)
-    with dg.DagsterInstance.from_config(str(build.home.dagster)) as instance:
+    with dagster_instance.open_instance(build.home) as instance:
         dagster_instance.fail_dead_runs(instance)
         result = job.execute_in_process(
             run_config=_QUIET,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 import psutil
+from dagster._core.instance.ref import InstanceRef
 
 from orchestration.home import Home
 from orchestration.home.files import write_atomically, write_json
@@ -35,6 +36,15 @@ def prepare(home: Home) -> None:
     if not (home.dagster / "dagster.yaml").exists():
         write_atomically(home.dagster / "dagster.yaml", _CONFIGURATION)
     os.environ.update(DAGSTER_HOME=str(home.dagster), DAGSTER_DISABLE_TELEMETRY="1")
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    prepare(home)
+    folder = {"base_dir": str(home.dagster / "history" / "runs")}
+    event_log = {"module": "orchestration.definitions.event_log", "class": "OpenEventLog", "config": folder}
+    return dg.DagsterInstance.from_ref(
+        InstanceRef.from_dir(str(home.dagster), overrides={"event_log_storage": event_log})
+    )
 
 
 def workspace_file(home: Home) -> Path:

@@ -1,10 +1,11 @@
 """All definitions of one home. Dagster's UI loads them through `for_ui`."""
 
+import warnings
 from collections.abc import Iterator
 
 import dagster as dg
 
-from orchestration.definitions import automation
+from orchestration.definitions import automation, traffic
 from orchestration.definitions.assets import step_assets
 from orchestration.definitions.dbt_assets import model_assets
 from orchestration.definitions.instance import process_tag
@@ -23,9 +24,10 @@ def definitions(home: Home) -> dg.Definitions:
         with open_run(home, wait=True) as run:
             yield run.start_building()
 
+    warnings.simplefilter("ignore", dg.BetaWarning)  # they are for us, who pin Dagster, not for users
     graph = Graph(home)
     assets = [*(step_assets(step, graph) for step in graph.steps), *model_assets(dbt.manifest(home), graph)]
-    return dg.Definitions(
+    core = dg.Definitions(
         assets=assets,
         jobs=automation.jobs(assets),
         schedules=[automation.monthly_schedule(home)],
@@ -33,6 +35,7 @@ def definitions(home: Home) -> dg.Definitions:
         resources={"build": build},
         executor=dg.in_process_executor,  # DuckDB has one writer, and the imports are paid once
     )
+    return dg.Definitions.merge(core, traffic.definitions(home))
 
 
 @dg.definitions

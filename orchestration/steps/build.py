@@ -83,7 +83,8 @@ class Build:
         names = set(names)
         self.bring_up({read for name in names for read in self.graph.reads[name]} - names)
         self.announce(f"dbt: build and test {len(names)} tables")
-        with self._recording_failure("dbt"):
+        # The open connection keeps the database in memory; dbt would open and checkpoint it for every node.
+        with self._recording_failure("dbt"), warehouse.connect(self.home):
             results = dbt.build(self.home, sorted(names))
         failed = [result.node for result in results if result.status == "fail"]
         unsound = {parent.rpartition(".")[2] for test in failed for parent in test.depends_on.nodes}

@@ -27,7 +27,7 @@ class Settings(Section):
 
     def recorded(self) -> dict[str, Any]:
         """What a bundle keeps: all that can change a model, and no secret."""
-        return self.model_dump(mode="json", exclude={"alerts", "schedule"})
+        return self.model_dump(mode="json", exclude={"alerts": True, "schedule": True, "traffic": {"dask_scheduler"}})
 
 
 def read_settings(path: Path) -> Settings:

@@ -87,7 +87,9 @@ def test_a_full_disk_loses_nothing(small_disk, highsea, exports, last_month, thi
 
 
 def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, last_month, this_month):
-    hold = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); c.sql('create table mine as select 1'); print(); input()"
+    hold = (
+        "import duckdb, sys; c = duckdb.connect(sys.argv[1]); c.sql('create table mine as select 1'); print(); input()"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     highsea(*add(exports[3]))
     with subprocess.Popen([sys.executable, "-uc", hold, home.warehouse], **pipes) as person:
