@@ -51,8 +51,9 @@ class Cases:
             weights, codes = self._weights(name, finding), self.codes(name)[informative]
             columns += [np.append(weights, 0)[codes], codes < 0]
             point += [float(weights @ beliefs[name]), 0.0]
-        design = np.array(columns)
-        return float(1 / (point @ np.linalg.solve(design @ design.T + RIDGE * np.eye(len(point)), point)))
+        # Not a matrix product: waking the BLAS threads takes longer than this whole sum.
+        information = np.einsum("ir,jr->ij", columns, columns)
+        return float(1 / (point @ np.linalg.solve(information + RIDGE * np.eye(len(point)), point)))
 
     def _weights(self, name: str, finding: Any) -> np.ndarray:
         weights = likelihood(name, self._model.variables[name].states, finding)

@@ -24,7 +24,7 @@ def compare(old: Bundle, new: Bundle) -> dict[str, Any]:
             "rows": {"old": _rows(old), "new": _rows(new)},
             "deliveries": _added_and_removed(_deliveries(old), _deliveries(new)),
         },
-        "settings": _differing(_settings(old), _settings(new)),
+        "settings": _differing(_settings(old), _settings(new)) if _settings(old) and _settings(new) else [],
         "variables": _added_and_removed(list(variables[0]), list(variables[1])),
         "arcs": _added_and_removed(*([list(arc) for arc in each] for each in arcs)),
         "cut_points": _differing(*(_cuts({name: each[name] for name in shared}) for each in variables)),

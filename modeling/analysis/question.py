@@ -72,16 +72,14 @@ def ask(
 ) -> Question:
     """Pose a question. Findings are a mapping as `Model.evidence` takes it, or texts such as `ship_type=tanker,bulk`.
 
-    The target defaults to the main outcome, and the state to the study's adverse one or else the rarest. Of a question
+    The target defaults to the main outcome, and the state to the study's adverse one, if it names one. Of a question
     given as the source, only the model and its training rows are kept, which saves reading them again.
     """
     bundle, cases = (source.bundle, source.cases) if isinstance(source, Question) else _opened(source)
     model = model_of(bundle)
     target = target or (model.targets or model.network.parents_first[::-1])[0]
     outcome = model.variable(target)
-    if state is None:
-        rarest = outcome.states[model.network.posteriors({}, [target])[target].argmin()]
-        state = bundle.documents.get("study", {}).get("adverse", {}).get(target, rarest)
+    state = state or bundle.documents.get("study", {}).get("adverse", {}).get(target) or _notable_state(model, target)
     evidence, interventions = model.evidence(_parsed(model, given)), model.evidence(_parsed(model, do))
     for name, setting in interventions.items():
         if not model.variables[name].intervenable:
@@ -115,6 +113,12 @@ def _opened(source: Bundle | Model | Network) -> tuple[Bundle, Cases | None]:
     if not isinstance(source, Bundle):
         return Bundle("network", Model.of(source) if isinstance(source, Network) else source), None
     return source, Cases(source, model_of(source)) if "training" in source.tables else None
+
+
+def _notable_state(model: Model, target: str) -> str:
+    """Of two states the rarer is the event; of more, the rarest is usually a remainder, so the commonest is taken."""
+    prior = model.network.posteriors({}, [target])[target]
+    return model.network.states[target][prior.argmin() if len(prior) == 2 else prior.argmax()]
 
 
 def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:

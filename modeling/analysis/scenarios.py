@@ -1,8 +1,6 @@
 """What the target would be under other conditions."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -10,8 +8,6 @@ import numpy as np
 from modeling.analysis.question import Question, ask, split_setting
 from modeling.errors import ModelError
 
-MOST_SUBSETS = 100_000
-LEAST_GAIN = 0.01
 FITTING_ROUNDS = 1000
 
 # A variable, one of its states, and the percentage points by which that state becomes more common.
@@ -24,7 +20,7 @@ def cross_table(question: Question, by: str) -> dict[str, Any]:
     if by == question.target:
         raise ModelError(f"{by} is the target. Choose another variable to tabulate it by.")
     baseline = dict(zip(question.states, question.posterior.tolist(), strict=True))
-    return question.heading() | {"by": by, "baseline": baseline, "rows": state_effects(question, by)}
+    return question.heading() | {"by": by, "baseline": baseline, "rows": state_effects(question, [by])[by]}
 
 
 def stage_tables(question: Question) -> list[dict[str, Any]]:
@@ -37,22 +33,33 @@ def stage_tables(question: Question) -> list[dict[str, Any]]:
     return [*(cross_table(occurrence, name) for name in sizes[:1]), cross_table(question, "accident_type")]
 
 
-def state_effects(question: Question, name: str) -> list[dict[str, Any]]:
-    """For each state that the question leaves possible: its share, the target's posterior, and the matching rows."""
-    joint = question.network.joint([name, question.target], question.evidence)
-    cases = question.cases
-    counts = cases.counts(name, cases.matching(question.conditions)).tolist() if cases else [None] * len(joint)
-    return [
-        {
-            "state": state,
-            "share": float(row.sum()),
-            "probability": float(row[question.index] / row.sum()),
-            "posterior": dict(zip(question.states, (row / row.sum()).tolist(), strict=True)),
-            "matches": count,
-        }
-        for state, row, count in zip(question.network.states[name], joint, counts, strict=True)
-        if row.any()
-    ]
+def state_effects(question: Question, names: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
+    """For each variable's states, less those ruled out: the share, the target's posterior, and the matching rows."""
+    # One propagation for each state of the target gives its joint distribution with every variable.
+    possible = np.flatnonzero(question.posterior)
+    suppositions = [question.evidence | {question.target: question.states[index]} for index in possible]
+    cases, effects = question.cases, {}
+    matching = cases.matching(question.conditions) if cases else None
+    for name, beliefs in question.network.posteriors_each(suppositions, names).items():
+        joint = np.zeros((beliefs.shape[1], len(question.states)))
+        joint[:, possible] = beliefs.T * question.posterior[possible]
+        shares = joint.sum(axis=1)
+        posteriors = (joint / shares.clip(1e-300)[:, None]).tolist()
+        counts = cases.counts(name, matching).tolist() if cases else [None] * len(joint)
+        effects[name] = [
+            {
+                "state": state,
+                "share": share,
+                "probability": posterior[question.index],
+                "posterior": dict(zip(question.states, posterior, strict=True)),
+                "matches": count,
+            }
+            for state, share, posterior, count in zip(
+                question.network.states[name], shares.tolist(), posteriors, counts, strict=True
+            )
+            if share > 0
+        ]
+    return effects
 
 
 def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[str, Any]:
@@ -78,57 +85,6 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
         chance = float(_marginal(_fitted(joint, wanted), len(names))[question.index])
         steps.append({"variable": name, "state": state, "before": before, "after": after, "probability": chance})
     return question.heading() | {"steps": steps}
-
-
-def worst_combinations(
-    question: Question,
-    size: int = 2,
-    *,
-    among: Sequence[str] = (),
-    min_share: float = 0.01,
-    min_matches: int = 20,
-    top: int = 10,
-) -> dict[str, Any]:
-    """The combinations of up to `size` conditions that make the target's state likeliest.
-
-    A combination counts if it holds in `min_share` of cases, a bundle has `min_matches` training rows of it, and each
-    of its conditions adds a point to what the others give. Reporting variables take part only if `among` names them.
-    """
-    offered = among or [name for name, variable in question.model.variables.items() if variable.group != "reporting"]
-    names = [name for name in dict.fromkeys(offered) if question.model.variable(name) and name != question.target]
-    size = min(size, len(names))
-    if sum(comb(len(names), count) for count in range(size + 1)) > MOST_SUBSETS:
-        raise ModelError(
-            f"Up to {size} of {len(names)} variables make over {MOST_SUBSETS:,} sets. Lower the number of conditions, "
-            "or name the variables to search among."
-        )
-    found: list[dict[str, Any]] = []
-    for chance, share, subset, cell in sorted(_candidates(question, names, size, min_share), key=_worst_first):
-        conditions = {name: question.network.states[name][code] for name, code in zip(subset, cell, strict=True)}
-        matches = int(question.cases.matching(question.conditions | conditions).sum()) if question.cases else None
-        if matches is None or matches >= min_matches:
-            found.append({"conditions": conditions, "probability": chance, "share": share, "matches": matches})
-        if len(found) >= top:
-            break
-    return question.heading() | {"size": size, "min_share": min_share, "combinations": found}
-
-
-def _candidates(question: Question, names: list[str], size: int, min_share: float) -> Iterable[tuple]:
-    chances: dict[tuple[str, ...], np.ndarray] = {(): np.array(question.posterior[question.index])}
-    for count in range(1, size + 1):
-        for subset in combinations(names, count):
-            joint = question.network.joint([*subset, question.target], question.evidence)
-            shares = joint.sum(axis=-1)
-            chance = chances[subset] = joint[..., question.index] / np.where(shares > 0, shares, np.nan)
-            worthy = shares >= min_share
-            for axis in range(count):
-                worthy &= chance >= np.expand_dims(chances[subset[:axis] + subset[axis + 1 :]], axis) + LEAST_GAIN
-            cells = np.argwhere(worthy).tolist()
-            yield from zip(chance[worthy].tolist(), shares[worthy].tolist(), [subset] * len(cells), cells, strict=True)
-
-
-def _worst_first(candidate: tuple) -> tuple[float, float]:
-    return -round(candidate[0], 12), -round(candidate[1], 12)
 
 
 def _parsed_shift(text: str) -> Shift:

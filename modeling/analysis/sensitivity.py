@@ -1,8 +1,8 @@
 """How much each variable tells about a target."""
 
+from collections.abc import Iterable
+from math import log2
 from typing import Any
-
-import numpy as np
 
 from modeling.analysis.question import Question
 from modeling.analysis.scenarios import state_effects
@@ -13,13 +13,13 @@ def sensitivity(question: Question) -> dict[str, Any]:
 
     `low` and `high` are the ends of a variable's bar in a tornado chart. What the question settles is left out.
     """
-    uncertainty = _entropy(question.posterior)
+    uncertainty = _entropy(question.posterior.tolist())
     variables = []
-    for name in question.network.variables:
-        effects = state_effects(question, name) if name != question.target else []
+    others = [name for name in question.network.variables if name != question.target]
+    for name, effects in state_effects(question, others).items():
         if len(effects) < 2:
             continue
-        remaining = sum(effect["share"] * _entropy(np.array([*effect["posterior"].values()])) for effect in effects)
+        remaining = sum(effect["share"] * _entropy(effect["posterior"].values()) for effect in effects)
         information = max(0.0, uncertainty - remaining)
         low, *_, high = sorted(effects, key=lambda effect: effect["probability"])
         variables.append(
@@ -37,6 +37,5 @@ def sensitivity(question: Question) -> dict[str, Any]:
     return question.heading() | {"entropy": uncertainty, "variables": variables}
 
 
-def _entropy(probabilities: np.ndarray) -> float:
-    positive = probabilities[probabilities > 0]
-    return float(abs(positive @ np.log2(positive)))
+def _entropy(probabilities: Iterable[float]) -> float:
+    return abs(sum(chance * log2(chance) for chance in probabilities if chance > 0))

@@ -1,5 +1,6 @@
 """What stands behind one variable or one arc."""
 
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -65,6 +66,7 @@ def describe_arcs(bundle: Bundle) -> list[dict[str, Any]]:
     ]
 
 
+@lru_cache(maxsize=1)
 def influences(network: Network) -> dict[tuple[str, str], float]:
     """For each arc, the bits that the parent tells about the child once the other parents are known."""
     bits = {}
@@ -72,10 +74,15 @@ def influences(network: Network) -> dict[tuple[str, str], float]:
         if not parents:
             continue
         table = network.tables[child]
-        family = network.joint(parents)[..., None] * table
+        by_size = np.argsort(
+            table.shape[:-1], kind="stable"
+        )  # a joint costs a propagation for each row of its last axis
+        family = network.joint([parents[axis] for axis in by_size]).transpose(by_size.argsort())[..., None] * table
         possible = family > 0
         for axis, parent in enumerate(parents):
             others = family.sum(axis=axis, keepdims=True)
             without = np.broadcast_to(others / others.sum(axis=-1, keepdims=True).clip(1e-300), family.shape)
-            bits[parent, child] = max(0.0, float(family[possible] @ np.log2(table[possible] / without[possible])))
+            bits[parent, child] = max(
+                0.0, float((family[possible] * np.log2(table[possible] / without[possible])).sum())
+            )
     return bits

@@ -17,7 +17,7 @@ TargetArgument = Annotated[
 ]
 StateOption = Annotated[
     str | None,
-    typer.Option("--state", help="The target's state to follow.", show_default="the adverse state, else the rarest"),
+    typer.Option("--state", help="The target's state to follow.", show_default="the study's adverse state"),
 ]
 GivenOption = Annotated[
     list[str] | None,

@@ -50,8 +50,9 @@ def scenarios(
     as_json: JsonOption = False,
 ) -> None:
     """Compare conditions. With no option: the two stages' tables, the worst pairs, and the home's scenarios.toml."""
-    from modeling.analysis.scenarios import cross_table, shift_marginals, stage_tables, worst_combinations
+    from modeling.analysis.scenarios import cross_table, shift_marginals, stage_tables
     from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
+    from modeling.analysis.worst import worst_combinations
 
     question = open_question((home, model, study), target, given, do, state)
     overview = not (by or shift or worst or among or file or history)

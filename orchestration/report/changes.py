@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from orchestration.report.wording import conditions, listed, number, percent, points, sentence_case
+from orchestration.report.wording import conditions, listed, number, percent, points, words
 
 MOST_NAMED = 8
 
@@ -18,8 +18,11 @@ def change_sentences(changes: dict[str, Any]) -> list[str]:
             "Arcs": [" → ".join(arc) for arc in changes["arcs"][verb]],
         }
         sentences += [f"{kind} {verb}: {listed(items, MOST_NAMED)}." for kind, items in named.items() if items]
-    for change in changes["settings"]:
-        sentences.append(f"{change['name']} went from {_setting(change['old'])} to {_setting(change['new'])}.")
+    if changes["settings"]:
+        moves = [
+            f"{each['name']} from {_setting(each['old'])} to {_setting(each['new'])}" for each in changes["settings"]
+        ]
+        sentences.append(f"Settings and files changed: {listed(moves, MOST_NAMED)}.")
     sentences += map(_cut, changes["cut_points"])
     return sentences or ["The data, settings, variables, arcs and cut points are the same."]
 
@@ -33,7 +36,7 @@ def change_table(changes: dict[str, Any]) -> list[list[str]]:
         rows.append([pair["name"], percent(pair["old"]), percent(pair["new"]), change])
     for pair in changes["metrics"]:
         change = "" if None in pair.values() else number(pair["new"] - pair["old"], signed=True)
-        rows.append([f"Validation: {sentence_case(pair['name'])}", number(pair["old"]), number(pair["new"]), change])
+        rows.append([f"Validation: {words(pair['name'])}", number(pair["old"]), number(pair["new"]), change])
     return rows
 
 

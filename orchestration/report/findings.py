@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from modeling.analysis.answer import FEW_ROWS
-from orchestration.report.wording import conditions, listed, percent, state_words, words
+from orchestration.report.wording import conditions, listed, percent, sentence_case, state_words, words
 
 Parts = dict[str, Any]
-LEADING_FACTORS = 3
+PLACES = ("tells most", "comes second", "comes third")
 SPARSE = 0.5
 TREND_YEARS = 3
 # Under this many bits, a variable moves no probability by more than a point or two.
@@ -32,9 +32,14 @@ def limits(parts: Parts) -> Iterator[str]:
             "It knows reported accidents only. It gives the type and severity of an accident that has happened and "
             "was reported, not the chance of having one."
         )
+        if cited := sum("cited" in variable.states for variable in model.variables.values()):
+            yield (
+                f"The {cited} factors that are “cited” or not were read by a program from narratives, written once the "
+                "outcome was known. They show what investigators wrote down, and cannot be used to predict."
+            )
     yield "A difference between two groups is an association. It need not be what changing the factor would achieve."
     if reporting := [words(item["name"]) for item in variables if item["group"] == "reporting"]:
-        yield f"What {listed(reporting)} tell is largely who reports what. They are no ranking of safety."
+        yield f"The reporting variables ({', '.join(reporting)}) largely reflect who reports what, not who is safer."
     if model.absent:
         yield f"There was too little data on {listed([words(name) for name in model.absent])} to include them."
     known = [item for item in variables if item["rows"]]
@@ -58,29 +63,44 @@ def limits(parts: Parts) -> Iterator[str]:
 def _model_findings(parts: Parts) -> Iterator[str]:
     question, unit = parts["model"]["question"], parts["unit"]
     outcome = f"{words(question.target)} is “{state_words(question.state, question.target)}”"
-    source = f"Across the {len(question.cases):,} {unit}s that it learnt from" if question.cases else "With no findings"
     chance = percent(float(question.posterior[question.index]), 0)
-    yield f"{source}, the model puts the chance that {outcome} at {chance}."
+    if question.cases:
+        yield f"By the model, {outcome} in {chance} of {unit}s. It learnt from {len(question.cases):,}."
+    else:
+        yield f"With no findings, the chance that {outcome} is {chance}."
     main, *others = (_leading(ranking, question.target) for ranking in parts["model"]["sensitivity"])
-    for rank, item in enumerate(main):
-        common = [effect for effect in item["states"] if effect["matches"] is None or effect["matches"] >= FEW_ROWS]
-        if len(common) > 1:
-            low, *_, high = sorted(common, key=lambda effect: effect["probability"])
-            ends = [
-                f"{percent(end['probability'], 0)} for “{state_words(end['state'], item['variable'])}”"
-                for end in (low, high)
-            ]
-            lead = "The factor that tells most is" if rank == 0 else "Next comes"
-            yield f"{lead} {words(item['variable'])}: the chance runs from {ends[0]} to {ends[1]}."
+    for place, item in zip(PLACES, main, strict=False):
+        if reach := _reach(item):
+            yield f"{sentence_case(item['variable'])} {place}: the chance runs {reach}."
+    if at_sea := parts["model"]["open_sea"]:
+        leading = _names(_leading(at_sea, question.target))
+        factors = f", and depends most on {leading}" if leading else ""
+        yield f"On the open sea the chance is {percent(at_sea['probability'], 0)}{factors}."
     for worst in parts["model"]["worst"]["combinations"][:1]:
-        count = f", on {worst['matches']:,} {unit}s" if worst["matches"] else ""
+        count = f"; {worst['matches']:,} {unit}s were like that" if worst["matches"] else ""
         yield (
             f"The worst case that is not rare ({conditions(worst['conditions'])}) raises the chance to "
             f"{percent(worst['probability'], 0)}{count}."
         )
     for target, leading in zip(question.model.targets[1:], others, strict=True):
         if leading:
-            yield f"Most telling for {words(target)}: {listed([words(item['variable']) for item in leading])}."
+            yield f"{sentence_case(target)} itself depends most on {_names(leading)}."
+
+
+def _reach(item: dict[str, Any]) -> str | None:
+    """The lowest and highest chance over a variable's states, less those that are too rare to quote."""
+    common = [effect for effect in item["states"] if effect["matches"] is None or effect["matches"] >= FEW_ROWS]
+    if len(common) < 2:
+        return None
+    ends = (pick(common, key=lambda effect: effect["probability"]) for pick in (min, max))
+    low, high = (
+        f"{percent(end['probability'], 0)} for “{state_words(end['state'], item['variable'])}”" for end in ends
+    )
+    return f"from {low} to {high}"
+
+
+def _names(ranked: list[dict[str, Any]]) -> str:
+    return listed([words(item["variable"]) for item in ranked])
 
 
 def _leading(ranking: dict[str, Any], main_outcome: str) -> list[dict[str, Any]]:
@@ -91,7 +111,7 @@ def _leading(ranking: dict[str, Any], main_outcome: str) -> list[dict[str, Any]]
         if item["mutual_information"] > NEGLIGIBLE_BITS
         and item["group"] != "reporting"
         and item["variable"] != main_outcome
-    ][:LEADING_FACTORS]
+    ][: len(PLACES)]
 
 
 def _trend(trends: dict[str, Any]) -> Iterator[str]:

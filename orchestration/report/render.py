@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from modeling.analysis.answer import FEW_ROWS
 from modeling.analysis.changes import compare
 from modeling.analysis.question import Question, ask, unit_of
-from modeling.analysis.scenarios import stage_tables, worst_combinations
+from modeling.analysis.scenarios import stage_tables
 from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import describe_arcs, describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, stored_scenarios
 from modeling.analysis.trends import trends
+from modeling.analysis.worst import worst_combinations
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from orchestration.report import cohort, findings, maps, validation
@@ -30,6 +32,9 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "gate": bundle.documents.get("gate"),
         "deliveries": bundle.documents.get("inputs", {}).get("deliveries", []),
         "funnel": _funnel(bundle),
+        "fusion": bundle.tables["coverage"].set_index("variable").to_dict("index")
+        if "coverage" in bundle.tables
+        else {},
         "changes": previous and _changes(previous, bundle),
         "validation": validation.summarise(bundle),
         "trends": trends(bundle) if len(bundle.tables.get("trends", ())) else None,
@@ -66,10 +71,23 @@ def _model_parts(question: Question) -> dict[str, Any]:
         "variables": [describe_variable(question, name) for name in model.network.variables],
         "arcs": describe_arcs(bundle),
         "sensitivity": rankings,
+        "open_sea": _on_the_open_sea(question),
         "tables": stage_tables(question),
         "worst": worst_combinations(question, among=among[:MOST_VARIABLES_PAIRED]),
         "tracked": tracked,
     }
+
+
+def _on_the_open_sea(question: Question) -> dict[str, Any] | None:
+    """The ranking for the waters that the paper is about, if some but not all of the training accidents lie there."""
+    if question.bundle.study != "accidents" or "waters" not in question.model.variables or not question.cases:
+        return None
+    at_sea = ask(question, given={"waters": "open_sea"})
+    return (
+        sensitivity(at_sea)
+        if FEW_ROWS <= question.cases.matching(at_sea.evidence).sum() < len(question.cases)
+        else None
+    )
 
 
 def _changes(previous: Bundle, bundle: Bundle) -> dict[str, Any]:
@@ -85,7 +103,9 @@ def _funnel(bundle: Bundle) -> list[tuple[str, int]]:
     if "trends" in tables:
         steps.append((f"Distinct {unit}s, after merging", int(tables["trends"]["accidents"].sum())))
     if "training" in tables:
-        steps.append((f"{sentence_case(unit)}s learnt from", len(tables["training"])))
+        years = tables["training"].get("occurred_year")
+        span = "" if years is None or not years.count() else f", {years.min():.0f}–{years.max():.0f}"
+        steps.append((f"{sentence_case(unit)}s learnt from{span}", len(tables["training"])))
     return steps
 
 

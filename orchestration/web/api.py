@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import JSONResponse
 
-from modeling.analysis import answer, explain, scenarios, sensitivity, structure, tracked, trends
+from modeling.analysis import answer, explain, scenarios, sensitivity, structure, tracked, trends, worst
 from modeling.analysis.question import Question, ask, unit_of
 from modeling.bundles import Bundle, plain
 from modeling.errors import ModelError
@@ -80,7 +80,7 @@ def router(home: Home, bundle: Bundle) -> APIRouter:
         return _reply(scenarios.shift_marginals(question, shift), form, "shift")
 
     @routes.get("/worst")
-    def worst(
+    def worst_cases(
         question: Asked,
         among: Texts,
         size: Annotated[int, Query(ge=1)] = 2,
@@ -88,7 +88,7 @@ def router(home: Home, bundle: Bundle) -> APIRouter:
         form: Format = "json",
     ) -> Response:
         """The worst combinations of conditions that are not rare."""
-        return _reply(scenarios.worst_combinations(question, size, among=among, min_share=min_share), form, "worst")
+        return _reply(worst.worst_combinations(question, size, among=among, min_share=min_share), form, "worst")
 
     @routes.get("/tracked")
     def named(form: Format = "json") -> Response:

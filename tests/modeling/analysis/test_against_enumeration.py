@@ -10,9 +10,10 @@ from scipy.stats import entropy
 from modeling.analysis import explain as explaining
 from modeling.analysis.answer import answer
 from modeling.analysis.question import ask
-from modeling.analysis.scenarios import cross_table, shift_marginals, worst_combinations
+from modeling.analysis.scenarios import cross_table, shift_marginals
 from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import influences
+from modeling.analysis.worst import worst_combinations
 from modeling.errors import ModelError
 from modeling.network import Network
 from tests.modeling.reference import enumerated, random_network, weighted_joint

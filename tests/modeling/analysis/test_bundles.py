@@ -11,10 +11,10 @@ from scipy.stats import binomtest
 from modeling.analysis.answer import answer, matching_rows, wilson_interval
 from modeling.analysis.changes import compare
 from modeling.analysis.question import ask
-from modeling.analysis.scenarios import worst_combinations
 from modeling.analysis.structure import describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
 from modeling.analysis.trends import trends
+from modeling.analysis.worst import worst_combinations
 from modeling.errors import ModelError, Unsupported
 from tests.analysed import SCENARIOS, accident_bundle, accident_network, stored, training_rows
 
@@ -157,11 +157,12 @@ def test_compare_finds_each_kind_of_change(bundle):
     new = accident_bundle(network, training_rows(700), edge=400.0, version="v0002")
     delivery = {"id": "ab", "kind": "accidents", "file": "may.csv", "released": "2025-05-08"}
     more = {"inputs": {"deliveries": [delivery]}, "settings": {"training": {"since": 2014}}}
-    changes = compare(bundle, replace(new, documents=new.documents | more | {"metrics": {"headline": {"auc": 0.7}}}))
+    old = replace(bundle, documents={**bundle.documents, "settings": {"training": {"since": 2011}}})
+    changes = compare(old, replace(new, documents=new.documents | more | {"metrics": {"headline": {"auc": 0.7}}}))
     assert changes["data"] == {"rows": {"old": 600, "new": 700}, "deliveries": {"added": [delivery], "removed": []}}
     assert changes["arcs"] == {"added": [], "removed": [["severity", "flag"]]}
     assert changes["cut_points"] == [{"name": "gross_tonnage", "old": [500], "new": [400]}]
-    assert changes["settings"] == [{"name": "training.since", "old": None, "new": 2014}]
+    assert changes["settings"] == [{"name": "training.since", "old": 2011, "new": 2014}]
     assert changes["metrics"] == [{"name": "auc", "old": None, "new": 0.7}]
     small = changes["scenarios"][0]
     assert small["new"] - small["old"] == pytest.approx(0.2 * 0.4 * (0.9 * 0.3 + 0.1 * 0.2))

@@ -46,10 +46,10 @@ def test_the_findings_come_first_and_follow_the_model():
     page = Page(render(new, old))
     assert page.sections[:3] == ["findings", "changes", "network"]
     before, after = (bundle.model.query("severity")["very_serious"] for bundle in (old, new))
-    assert f"“very serious” at {after:.0%}" in page.text
+    assert f"“very serious” in {after:.0%}" in page.text
     assert f"{100 * (after - before):+.1f} points" in page.text
-    assert "tells most is accident type" in page.text
-    assert "tells most is waters" in Page(render(accident_bundle(accident_network(0.95)))).text
+    assert "Accident type tells most" in page.text
+    assert "Waters tells most" in Page(render(accident_bundle(accident_network(0.95)))).text
     assert "Nothing is known after 2013 about fatigue." in page.text
     assert "too little data on wave height" in page.text
 
