@@ -82,6 +82,8 @@ def _any(cue: Cue, extents: list[Extent], test: Callable[..., bool], *arguments:
 
 def making(cue: Cue) -> Ends:
     """ "Friction produces heat" and "the merger created jobs", but not "the yard produces ferries"."""
+    if cue.word == "started" and cue.sentence.phrase(cue.end, cue.end + 1).endswith("ing"):  # "started flooding"
+        return _NOTHING
     causes, effects = active(cue) if cue.word == "responsible" else verb(cue)
     if _any(cue, effects, spans.is_headed_by, "outcomes"):
         return causes, effects
@@ -170,6 +172,8 @@ def conjunction(cue: Cue) -> Ends:
 
 
 def consequence(cue: Cue) -> Ends:
+    if cue.sentence.words[cue.end - 1] == "this" and re.match("R*[AE]*N+,", cue.sentence.tags[cue.end :]):
+        return preposition(cue._replace(end=cue.end - 1))  # "As a result of this delay,"
     cue = cue._replace(previous=None)  # it follows from the whole clause before, whatever cause that gives
     tags, at = cue.sentence.tags, cue.verb_group
     opening = cue.sentence.clause(cue.start)[0]

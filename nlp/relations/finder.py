@@ -18,7 +18,7 @@ from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
 from nlp.relations.spans import Extent, clause_before, has_verb, is_event, is_headed_by
 
 MAX_LIST_ITEMS = 8
-_LONG_SENTENCE = 40
+_LONG_SENTENCE, _RUN_ON_SENTENCE, _LONGEST_SPAN = 40, 60, 20  # in tokens
 
 # These cues are common words, so they end no other cue's span.
 _WEAK = frozenset(
@@ -76,7 +76,7 @@ class RelationFinder:
 def _links(cue: Cue, before: Sentence | None) -> Iterator[Link]:
     sentence = cue.sentence
     causes, effects = CONSTRUCTIONS[cue.kind](cue)
-    causes, effects = ([end for end in ends if _has_content(sentence, end)] for ends in (causes, effects))
+    causes, effects = ([end for end in ends if _is_sound(sentence, end)] for ends in (causes, effects))
     if not causes or not effects or not _is_asserted(cue, causes, effects):
         return
     hedged = is_hedged(sentence, cue.start, cue.end)
@@ -87,11 +87,16 @@ def _links(cue: Cue, before: Sentence | None) -> Iterator[Link]:
             yield Link(cause_at, effect_at, here, hedged)
 
 
-def _has_content(sentence: Sentence, extent: Extent) -> bool:
-    """A stray adjective, determiner or time is the mark of a span that was cut wrongly."""
-    if extent[0] < 0 or re.search("[VXHEG]", tags := sentence.tags[slice(*extent)]):
+def _is_sound(sentence: Sentence, extent: Extent) -> bool:
+    """False for the marks of a span that was cut wrongly: no relation is better than a misleading one."""
+    if extent[0] < 0:
         return True
-    return bool(re.search("[NU]", tags)) and not is_headed_by(sentence, extent, "times")
+    tags = sentence.tags[slice(*extent)]
+    if len(tags) > _LONGEST_SPAN or sentence.phrase(*extent) in ("what", "this", "that"):
+        return False
+    if re.search("[VXHE]", tags):  # a clause that runs over a comma, opens with a time, or lies in a run-on sentence
+        return "," not in tags and not re.match("#N{0,2}[,PD]", tags) and len(sentence.words) <= _RUN_ON_SENTENCE
+    return bool(re.search("[NUG]", tags)) and not is_headed_by(sentence, extent, "times")
 
 
 def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
@@ -140,6 +145,10 @@ def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Exte
     if extent == SENTENCE_BEFORE and before:
         # Which part of a long sentence "this" points to is anyone's guess, and a heading is no event.
         last = clause_before(before, len(before.words)) if len(before.words) <= _LONG_SENTENCE else []
-        tells = last and (has_verb(before.tags[slice(*last[0])]) or is_event(before, last[0]))
+        tells = (
+            last
+            and _is_sound(before, last[0])
+            and (has_verb(before.tags[slice(*last[0])]) or is_event(before, last[0]))
+        )
         return _locate(last[0], before, None) if tells else None
     return (sentence.start + extent[0], sentence.start + extent[1]) if extent[0] >= 0 else None

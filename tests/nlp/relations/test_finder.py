@@ -25,6 +25,7 @@ import pytest
         ("Heat due to friction causes leaks.", [("friction", "Heat"), ("Heat", "leaks")]),
         ("The ship grounded while she sought shelter due to a gale.", [("a gale", "she sought shelter")]),
         ("The crash caused damage to the bow, quay and ladder.", [("The crash", "damage to the bow, quay and ladder")]),
+        ("It rained. As a result of this delay, the tide was missed.", [("this delay", "the tide was missed")]),
         ("Rust is one of the main causes of leaks.", [("Rust", "leaks")]),
         ("Contributing to the loss was an open hatch.", [("an open hatch", "the loss")]),
         (
@@ -66,6 +67,7 @@ def test_directed_spans(read, text, pairs):
         "The yard produces ferries.",
         "The mooring line was led to the winch.",
         "This led to a delay.",
+        "The cook was due to sign off the ship.",
         "It is not known what caused the leak.",
         "They saw a leak from the valve.",
         "The alarm should have prevented the ship from grounding.",
