@@ -1,0 +1,190 @@
+"""Accuracy and speed of the text mining.
+
+    python -m benchmarks.text [--data DIR] [--model PIPELINE] [--part held-out|development] [--show-sample]
+
+A hash of each text puts 40% of every set in the held-out part. Work on the rules with `--part development` only.
+"""
+
+import argparse
+import csv
+import hashlib
+import os
+import re
+import time
+from pathlib import Path
+
+import pandas as pd
+import spacy
+
+from nlp.lexicon.concepts import load_lexicon
+from nlp.pipeline.miner import Miner
+
+LABELS = Path(__file__).with_name("text_labels.csv")
+SAMPLE = 200
+HFACS = {
+    "poor_communication": "Communications",
+    "fatigue": "Adverse Physiological",
+    "equipment_failure": "Technical Environment",
+}
+
+
+def text_hash(*parts):
+    return hashlib.sha256(" ".join(" ".join(parts).split()).encode()).hexdigest()
+
+
+def is_held_out(text):
+    return int(text_hash(text)[:2], 16) % 5 < 2
+
+
+def f1(found, true):
+    return 2 * len(found & true) / (len(found) + len(true))
+
+
+def holds(span, noun):
+    return re.search(rf"(?<!\w){re.escape(noun)}(?!\w)", span)
+
+
+def semeval(miner, data, in_part):
+    lines = (data / "causal/semeval2010_task8_train.txt").read_text().split("\n")
+    marked = [(line.split("\t", 1)[1][1:-1], label) for line, label in zip(lines[:-1:4], lines[1::4], strict=True)]
+    cases = [(text, line, label) for line, label in marked if in_part(text := re.sub("</?e[12]>", "", line))]
+    found, true, lengths = set(), set(), []
+    for number, ((_, line, label), findings) in enumerate(zip(cases, miner.read(c[0] for c in cases), strict=True)):
+        nouns = dict(re.findall("<(e[12])>(.*?)</e", line))
+        if label.startswith("Cause-Effect"):
+            true.add((number, *re.findall("e[12]", label)))
+        for relation in findings["relations"]:
+            for cause, effect in (("e1", "e2"), ("e2", "e1")):
+                if holds(relation["cause"], nouns[cause]) and holds(relation["effect"], nouns[effect]):
+                    found.add((number, cause, effect))
+                    lengths += [len(relation["cause"].split()), len(relation["effect"].split())]
+    return {
+        f"SemEval directed F1 ({len(true)} pairs in {len(cases):,} sentences)": f1(found, true),
+        "SemEval precision": len(found & true) / len(found),
+        "SemEval recall": len(found & true) / len(true),
+        "SemEval words a span, mean": sum(lengths) / len(lengths),
+    }
+
+
+def causal_news(miner, data, in_part):
+    """Word overlap with the annotated spans of each relation that has a signal word: a measure of span boundaries."""
+    rows = pd.read_csv(data / "causal/cnc_train_subtask2.csv", encoding="utf-8-sig")
+    rows = rows[rows["text"].map(in_part) & rows["text_w_pairs"].str.contains("<SIG")]
+    overlaps = []
+    for marked, findings in zip(rows["text_w_pairs"], miner.read(rows["text"]), strict=True):
+        overlap = 0
+        for end, tag in (("cause", "ARG0"), ("effect", "ARG1")):
+            true = set(re.sub(r"</?\w+>", "", re.search(f"<{tag}>(.*)</{tag}>", marked)[1]).split())
+            overlap += f1({word for relation in findings["relations"] for word in relation[end].split()}, true) / 2
+        overlaps.append(overlap)
+    return {f"Causal News span overlap, F1 of words ({len(rows)} relations)": sum(overlaps) / len(overlaps)}
+
+
+def hfacs(miner, data, in_part):
+    rows = pd.read_csv(data / "hfacs/summaries.csv")
+    rows = rows[rows["Summary"].map(in_part)].reset_index()
+    findings = list(miner.read(rows["Summary"] + "\n\n" + rows["Safety Issues"]))
+    scores = {
+        f"HFACS F1, {factor} ({rows[label].sum()} cases)": f1(
+            {number for number, found in enumerate(findings) if factor in found["factors"]},
+            set(rows.index[rows[label] == 1]),
+        )
+        for factor, label in HFACS.items()
+    }
+    return {f"HFACS mean F1 ({len(rows)} summaries)": sum(scores.values()) / len(scores), **scores}
+
+
+def column(paths, name):
+    texts = set()
+    for path in paths:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            texts |= {row[name] for row in csv.DictReader(file) if (row[name] or "").strip()}
+    return sorted(texts)
+
+
+def sample(miner, narratives):
+    """The findings of sentences taken in the order of their hashes: a random draw that can be repeated."""
+    by_sentence = {}
+    for findings in miner.read(narratives):
+        items = [(e["sentence"], "factor", e["factor"]) for e in findings["evidence"] if not e["denied"]]
+        items += [(r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"]]
+        for item in items:
+            by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
+    # The sentences elsewhere in the order were read while the rules were written.
+    drawn = sorted((sentence for sentence in by_sentence if text_hash(sentence) > "3"), key=text_hash)[:SAMPLE]
+    return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
+
+
+def precision(findings):
+    labels = pd.read_csv(LABELS, comment="#", dtype={"key": str}, index_col="key")["correct"]
+    scores = {}
+    for kind in ("factor", "relation"):
+        verdicts = labels.reindex([key for key, item in findings.items() if item[1] == kind])
+        scores[f"Precision of {kind}s, model-labelled ({verdicts.count()} of {len(verdicts)} labelled)"] = (
+            verdicts.mean()
+        )
+    return scores
+
+
+def words_a_second(read, texts):
+    start = time.process_time()
+    for _ in read(texts):
+        pass
+    return sum(len(text.split()) for text in texts) / (time.process_time() - start)
+
+
+def show(columns):
+    print(f"| Figure | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
+    for figure, values in pd.DataFrame(columns).iterrows():
+        cells = (
+            "" if pd.isna(value) else f"{value:,.{0 if value > 100 else 1 if value > 1 else 3}f}" for value in values
+        )
+        print(f"| {figure} | {' | '.join(cells)} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), required="HIGHSEA_REAL_DATA" not in os.environ
+    )
+    parser.add_argument("--model", default=os.environ.get("HIGHSEA_SPACY_MODEL"), help="en_core_web_sm, or its folder")
+    parser.add_argument("--part", choices=["held-out", "development"], default="held-out")
+    parser.add_argument("--show-sample", action="store_true", help="print the findings to label, and stop")
+    parser.add_argument("--peer-texts", type=int, help="time the trained pipelines on so many narratives, not on all")
+    options = parser.parse_args()
+
+    def in_part(text):
+        return is_held_out(text) == (options.part == "held-out")
+
+    gisis = column(options.data.glob("gisis_legacy/*.csv"), "SummaryOfEvents")
+    maib = column([options.data / "maib/occurrences_conditions.csv"], "Description")
+    drawn = sample(Miner(load_lexicon()), filter(in_part, gisis + maib))
+    if options.show_sample:
+        for key, (sentence, kind, finding) in drawn.items():
+            print(key, kind, finding, " ".join(sentence.split()), sep="\t")
+        return
+
+    columns = {}
+    peer_texts = sorted(gisis, key=text_hash)[: options.peer_texts]
+    for name, model in {
+        "Rules": None,
+        **({"With the trained pipeline": options.model} if options.model else {}),
+    }.items():
+        miner = Miner(load_lexicon(), model)
+        speed = words_a_second(miner.read, peer_texts if model else gisis)  # first, while nothing is cached
+        columns[name] = {
+            k: v for score in (semeval, causal_news, hfacs) for k, v in score(miner, options.data, in_part).items()
+        }
+        columns[name]["Words a CPU second, GISIS narratives"] = speed
+    columns["Rules"] |= precision(drawn) if options.part == "held-out" else {}
+    if options.model:
+        peer = words_a_second(spacy.load(options.model, enable=["tok2vec", "parser"]).pipe, peer_texts)
+        for scores in columns.values():
+            scores[f"Times the trained parser alone ({peer:,.0f} words a second)"] = (
+                scores["Words a CPU second, GISIS narratives"] / peer
+            )
+    show(columns)
+
+
+if __name__ == "__main__":
+    main()
