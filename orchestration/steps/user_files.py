@@ -1,5 +1,6 @@
 """The analyst's corrections and vocabularies, checked line by line and handed to dbt."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from stdnum.exceptions import ValidationError
 
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.readers.tables import SUFFIXES, header_key, read_table, read_text
+from orchestration.readers.tables import SUFFIXES, header_key, read_table
 from orchestration.readers.values import locate, parse_dates, parse_numbers, parse_times
 from orchestration.steps.states import declared_states, flag_codes
 from orchestration.steps.step import Facts, step
@@ -79,7 +80,8 @@ def read_vocabulary(path: Path) -> pd.DataFrame:
 def _lines(path: Path, required: Sequence[str], optional: Sequence[str]) -> pd.DataFrame:
     """The file's lines; none if it is absent, or if only its header is left."""
     columns = [*required, *optional]
-    if not path.exists() or (path.suffix == ".csv" and len(read_text(path).strip().splitlines()) < 2):
+    words = re.findall(rb"[a-z0-9]+", path.read_bytes().lower()) if path.exists() else []
+    if set(words) <= {name.encode() for name in columns}:
         return pd.DataFrame(columns=columns, dtype="str")
     table = read_table(path, columns)
     if lacking := [name for name in required if name not in table.frame]:
@@ -107,7 +109,10 @@ def _parsers() -> dict[str, Parser]:
     states = {name: _one_of(states) for name, states in declared_states().items() if name not in DERIVED_FIELDS}
     return {
         "occurred_on": (lambda column: parse_dates(column).dt.strftime("%Y-%m-%d"), "a date such as 2024-01-31"),
-        "local_time": (lambda column: (pd.Timestamp(0) + parse_times(column)).dt.strftime("%T"), "a time such as 14:30"),
+        "local_time": (
+            lambda column: (pd.Timestamp(0) + parse_times(column)).dt.strftime("%T"),
+            "a time such as 14:30",
+        ),
         "name": (lambda column: column, "a name"),
         "imo": (lambda column: column.map(_imo_number, na_action="ignore"), "an IMO number with its check digit"),
         "flag": (_one_of(flag_codes())[0], "a three-letter ISO country code such as PAN"),

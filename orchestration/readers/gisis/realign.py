@@ -17,7 +17,8 @@ def realigned(frame: pd.DataFrame, layout: dict[str, str | None]) -> pd.DataFram
         return frame
     date, place = (list(layout.values()).index(name) for name in ("date_text", "place"))
     count = keys.index(header_key("Number of investigation reports"))
-    has_quote = frame.iloc[:, [SHIPS, place]].apply(lambda column: column.str.contains('"')).any(axis="columns")
+    suspects = frame.iloc[:, [SHIPS, SHIPS + 1, place, place + 1]]
+    has_quote = suspects.apply(lambda column: column.str.contains('"')).any(axis="columns")
     is_aligned = frame.iloc[:, date].str.fullmatch(DATE) & frame.iloc[:, count].str.isdigit()
     frame = frame.copy()
     for row, cells in frame[has_quote & ~is_aligned].iterrows():
@@ -32,7 +33,7 @@ def _join_ships(cells: list[str], date: int) -> list[str]:
     end = AFTER_SOLAS + found - date
     pieces = cells[SHIPS:end] if end > SHIPS + 1 else list(cells[SHIPS].partition('",')[::2])
     half = (len(pieces) + 1) // 2
-    ships, solas = (", ".join(part).replace('"', "") for part in (pieces[:half], pieces[half:]))
+    ships, solas = (", ".join(part).replace('"', "").strip() for part in (pieces[:half], pieces[half:]))
     return [*cells[:SHIPS], ships, solas, *cells[end:]]
 
 

@@ -3,20 +3,23 @@ with ships as (
         reports.accident_id,
         reports.reference_no,
         ships.*,
-        min(reports.reference_no) over (partition by accident_id) as first_no,
-        max(ships.ships) over (partition by accident_id) as most_ships,
-        count(distinct ships.imo) over (partition by accident_id) as numbers,
+        min(reports.reference_no) over accident as first_no,
+        max(ships.ships) over accident = 1
+        {%- for field in ['imo', 'name_key', 'ship_type'] %}
+        and (min(ships.{{ field }}) over accident = max(ships.{{ field }}) over accident) is not false
+        {%- endfor %} as has_one_ship,
         min(ships.imo) over (partition by accident_id, ships.name_key) as imo_of_name
     from {{ ref('int_reference_ships') }} as ships
     inner join {{ ref('int_accident_references') }} as reports using (source, reference)
+    window accident as (partition by accident_id)
 ),
 
 identified as (
     select
         *,
         case
-            -- Merged references share a ship, so if each has just one, it is that one.
-            when most_ships = 1 and numbers <= 1 then 'sole'
+            -- Merged references share a ship, so if each has just one and nothing tells them apart, it is that one.
+            when has_one_ship then 'sole'
             when imo is not null then 'imo ' || imo
             when name_key is not null then coalesce('imo ' || imo_of_name, 'name ' || name_key)
             -- A nameless ship of a further reference may be any of the others, so it is not counted again.

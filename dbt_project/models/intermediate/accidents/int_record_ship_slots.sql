@@ -57,36 +57,43 @@ matched as (
 ),
 
 known as (
-    select
-        source,
-        reference,
-        slot,
-        count(imo) > 0 as has_imo,
-        arg_max(ship_type, record_no) as ship_type,
-        count(*) over (partition by source, reference) as ships
+    select source, reference, slot, count(imo) > 0 as has_imo, arg_max(ship_type, record_no) as ship_type
     from matched
     inner join listed using (record_no, ship_no)
     group by source, reference, slot
 ),
 
+-- The ships of each record, with what all releases tell of them. One that was dropped since has no slot.
+own as (
+    select distinct
+        record_no,
+        slot,
+        if(slot is null, ship_no, 0) as dropped_no,
+        coalesce(known.has_imo, listed.imo is not null) as has_imo,
+        known.ship_type
+    from listed
+    left join matched using (record_no, ship_no)
+    left join known using (source, reference, slot)
+),
+
 -- The legacy layout describes one ship without saying which. It gets a slot only if a single ship fits.
 fits as (
     select
-        described.record_no,
-        known.slot,
-        known.ships = 1 or (
-            (described.ship_type = known.ship_type) is not false
+        record_no,
+        own.slot,
+        count(*) over (partition by record_no) = 1 or (
+            (described.ship_type = own.ship_type) is not false
             and case
-                when described.gross_tonnage >= 500 then known.has_imo
-                when described.gross_tonnage < 100 then not known.has_imo or described.ship_type = known.ship_type
+                when described.gross_tonnage >= 500 then own.has_imo
+                when described.gross_tonnage < 100 then not own.has_imo or described.ship_type = own.ship_type
                 else true
             end
         ) is true as does_fit
     from {{ ref('int_record_ships') }} as described
-    inner join known using (source, reference)
+    inner join own using (record_no)
     where described.ship_no = 0
 )
 
 select record_no, ship_no, slot from matched
 union all
-select record_no, 0, min(slot) from fits where does_fit group by record_no having count(*) = 1
+select record_no, 0, min(slot) from fits where does_fit group by record_no having count(*) = 1 and count(slot) = 1

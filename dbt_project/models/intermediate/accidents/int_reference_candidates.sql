@@ -23,9 +23,18 @@ by_ship as (
     where one.reference_no < other.reference_no
 ),
 
+months as (
+    select distinct
+        reference_no,
+        source,
+        latitude,
+        date_trunc('month', unnest([occurred_month, occurred_on - 1, occurred_on + 1])) as occurred_month
+    from reports
+),
+
 by_place as (
     select one.reference_no as one_no, other.reference_no as other_no
-    from reports as one
+    from months as one
     inner join (select distinct source from reports) as others on one.source != others.source
     cross join (values (-1), (0), (1)) as steps (step)
     inner join reports as other
@@ -46,6 +55,7 @@ candidates as (
     from (from by_ship union from by_place)
     inner join reports as one on one_no = one.reference_no
     inner join reports as other on other_no = other.reference_no
+    where coalesce(days_apart <= 1, one.occurred_month = other.occurred_month)
 ),
 
 ship_pairs as (
@@ -79,6 +89,5 @@ select
     bool_or(has_same_type and has_same_particulars) is true as shares_particulars
 from candidates
 inner join ship_pairs using (one_no, other_no)
-where (days_apart > 1) is not true
 group by all
 having shares_number or shares_name or (may_share_ship and miles_apart <= {{ close }})

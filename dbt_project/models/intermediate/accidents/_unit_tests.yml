@@ -1,0 +1,174 @@
+unit_tests:
+  - name: ties_go_to_the_newer_layout_and_then_to_the_later_accidents
+    model: int_accident_records
+    given:
+      - input: source('landing', 'deliveries')
+        format: csv
+        rows: |
+          delivery,layout,released
+          a,gisis_legacy,2024-02-01
+          b,gisis,2024-01-01
+          c,gisis,2024-01-01
+          d,gisis_legacy,2024-01-01
+      - input: source('landing', 'accident_records')
+        format: csv
+        rows: |
+          delivery,row,reference,occurred_on
+          a,2,C1,2010-01-01
+          b,2,C1,2020-01-01
+          c,2,C1,2019-01-01
+          c,3,C2,2099-01-01
+          d,2,C1,2023-01-01
+    expect:
+      format: csv
+      rows: |
+        record_no,delivery,row
+        1,d,2
+        2,c,3
+        3,c,2
+        4,b,2
+        5,a,2
+
+  - name: the_described_ship_gets_a_slot_only_if_one_ship_fits
+    model: int_record_ship_slots
+    given:
+      - input: ref('int_record_ships')
+        format: csv
+        rows: |
+          record_no,source,reference,ship_no,name,name_key,imo,ship_type,gross_tonnage
+          1,gisis,by type,0,,,,tanker,9000
+          1,gisis,by type,1,A,a,9074729,,
+          1,gisis,by type,2,B,b,9343687,,
+          2,gisis,by type,1,A,a,9074729,cargo,
+          2,gisis,by type,2,B,b,9343687,tanker,
+          3,gisis,by size,0,,,,fishing,40
+          3,gisis,by size,1,A,a,9074729,,
+          3,gisis,by size,2,C,c,,,
+          4,gisis,either,0,,,,tanker,9000
+          4,gisis,either,1,A,a,9074729,tanker,
+          4,gisis,either,2,B,b,9343687,,
+          5,gisis,replaced,0,,,,cargo,9000
+          5,gisis,replaced,1,A,a,9074729,,
+          6,gisis,replaced,1,B,b,9343687,cargo,
+          7,gisis,dropped,0,,,,fishing,300
+          7,gisis,dropped,1,A,a,9074729,,
+          7,gisis,dropped,2,C,c,,,
+          8,gisis,dropped,1,A,a,9074729,container,
+    expect:
+      format: csv
+      rows: |
+        record_no,ship_no,slot
+        1,0,imo 9343687
+        1,1,imo 9074729
+        1,2,imo 9343687
+        2,1,imo 9074729
+        2,2,imo 9343687
+        3,0,name c
+        3,1,imo 9074729
+        3,2,name c
+        4,1,imo 9074729
+        4,2,imo 9343687
+        6,1,imo 9343687
+        7,1,imo 9074729
+        8,1,imo 9074729
+
+  - name: a_later_record_revises_but_never_erases
+    model: int_reference_values
+    given:
+      - input: ref('int_record_values')
+        format: csv
+        rows: |
+          record_no,source,reference,slot,field,value
+          1,gisis,C1,accident,severity,very_serious
+          2,gisis,C1,accident,severity,serious
+          1,gisis,C1,accident,latitude,10.5
+          2,gisis,C1,accident,latitude,
+    expect:
+      format: csv
+      rows: |
+        field,value,record_no
+        severity,serious,2
+        latitude,10.5,1
+
+  - name: candidates_are_found_across_the_date_line_and_the_edge_of_a_band
+    model: int_reference_candidates
+    given:
+      - input: ref('int_references')
+        format: csv
+        rows: |
+          reference_no,source,reference,occurred_on,occurred_month,latitude,longitude,is_usable
+          1,gisis,a,2020-05-10,2020-05-01,9.999,179.999,true
+          2,gisis,b,2020-05-20,2020-05-01,9.999,179.999,true
+          3,other,c,2020-05-11,2020-05-01,10.001,-179.999,true
+          4,other,d,2020-05-10,2020-05-01,10.001,170,true
+          5,gisis,e,2020-06-30,2020-06-01,50,0,true
+          6,other,f,2020-07-01,2020-07-01,50,0,true
+      - input: ref('int_reference_ships')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        one_no,other_no,days_apart
+        1,3,1
+        5,6,1
+
+  - name: a_chain_of_pairs_is_one_accident
+    model: int_reference_groups
+    given:
+      - input: ref('int_references')
+        format: csv
+        rows: |
+          reference_no,source,reference,is_usable
+          1,gisis,a,true
+          2,gisis,b,true
+          3,gisis,c,true
+          4,gisis,d,true
+          5,gisis,e,true
+      - input: ref('int_reference_pairs')
+        format: csv
+        rows: |
+          one_no,other_no,is_merged,rule
+          1,4,true,first
+          2,3,true,second
+          3,4,true,third
+          4,5,false,doubt
+      - input: ref('int_analyst_lines')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        reference,accident_id,merge_rule
+        a,gisis:a,
+        b,gisis:a,second
+        c,gisis:a,second
+        d,gisis:a,first
+        e,gisis:e,
+
+  - name: the_subject_is_chosen_without_type_or_tonnage
+    model: int_accident_ship_slots
+    given:
+      - input: ref('int_accident_references')
+        format: csv
+        rows: |
+          accident_id,source,reference,reference_no
+          x,gisis,a,1
+          y,gisis,b,2
+          y,gisis,c,3
+      - input: ref('int_reference_ships')
+        format: csv
+        rows: |
+          source,reference,slot,name_key,imo,gross_tonnage,ships
+          gisis,a,nameless,,,5,3
+          gisis,a,numbered,alba,9074729,10,3
+          gisis,a,named,zulu,,,3
+          gisis,b,one,tern,,,1
+          gisis,c,another,auk,,,1
+    expect:
+      format: csv
+      rows: |
+        accident_id,slot,ship_no
+        x,named,1
+        x,numbered,2
+        x,nameless,3
+        y,one,1
+        y,another,2
