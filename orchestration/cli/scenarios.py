@@ -22,8 +22,11 @@ from orchestration.report.wording import conditions, percent, percent_range, poi
 
 if TYPE_CHECKING:
     from modeling.analysis.question import Question
+    from modeling.bundles import Bundle
 
 app = typer.Typer()
+
+STATES_ABREAST = 4
 
 
 @app.command(rich_help_panel=ANALYSE)
@@ -76,7 +79,7 @@ def scenarios(
     emit(result, as_json, _show)
 
 
-def _versions(question: "Question", home: Path | None, history: bool) -> list[Any]:
+def _versions(question: "Question", home: Path | None, history: bool) -> list["Bundle"]:
     from modeling.bundles import read_bundle
 
     if not history:
@@ -87,13 +90,7 @@ def _versions(question: "Question", home: Path | None, history: bool) -> list[An
 
 def _show(result: dict[str, Any]) -> None:
     for table in result.get("tables", ()):
-        print_question(table, with_state=False)
-        rows = [
-            [row["state"], percent(row["share"]), *map(percent, row["posterior"].values()), row["matches"]]
-            for row in table["rows"]
-        ]
-        baseline = ["(any)", percent(1), *map(percent, table["baseline"].values()), None]
-        print_table([table["by"], "Share", *table["baseline"], "Matches"], [*rows, baseline])
+        _show_table(table)
     if shift := result.get("shift"):
         print_question(shift)
         print_table(
@@ -111,6 +108,16 @@ def _show(result: dict[str, Any]) -> None:
         _show_worst(worst)
     if tracked := result.get("tracked"):
         print_table(["Scenario", "Version", "Outcome", "Probability", "95% interval"], map(_tracked_row, tracked))
+
+
+def _show_table(table: dict[str, Any]) -> None:
+    print_question(table, with_state=False)
+    rows = [*table["rows"], {"state": "(any)", "posterior": table["baseline"], "matches": None}]
+    states = list(table["baseline"])
+    for start in range(0, len(states), STATES_ABREAST):
+        some = states[start : start + STATES_ABREAST]
+        cells = [[row["state"], *(percent(row["posterior"][state]) for state in some), row["matches"]] for row in rows]
+        print_table([table["by"], *some, "Matches"], cells)
 
 
 def _show_worst(worst: dict[str, Any]) -> None:

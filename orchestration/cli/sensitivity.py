@@ -10,7 +10,7 @@ from orchestration.report.wording import percent, points
 
 app = typer.Typer()
 
-HALF_BAR = 10
+HALF_BAR = 7
 
 
 @app.command(rich_help_panel=ANALYSE)
@@ -46,9 +46,9 @@ def _show(result: dict[str, Any]) -> None:
             [
                 item["variable"],
                 f"{item['mutual_information']:.4f}",
-                f"{percent(item['low']['probability'])} {item['low']['state']}",
+                f"{percent(item['low']['probability'], 0)} {item['low']['state']}",
                 f"{bar(item['low']):.>{HALF_BAR}}|{bar(item['high']):.<{HALF_BAR}}",
-                f"{percent(item['high']['probability'])} {item['high']['state']}",
+                f"{percent(item['high']['probability'], 0)} {item['high']['state']}",
             ]
             for item in variables
         ],

@@ -41,7 +41,7 @@ def limits(parts: Parts) -> Iterator[str]:
     if reporting := [words(item["name"]) for item in variables if item["group"] == "reporting"]:
         yield f"The reporting variables ({', '.join(reporting)}) largely reflect who reports what, not who is safer."
     if model.absent:
-        yield f"There was too little data on {listed([words(name) for name in model.absent])} to include them."
+        yield f"It says nothing of {listed([words(name) for name in model.absent])}, on which there was too little data."
     known = [item for item in variables if item["rows"]]
     if sparse := [item for item in known if item["observed"] < SPARSE * item["rows"]]:
         shares = [f"{words(item['name'])} ({percent(item['observed'] / item['rows'], 0)})" for item in sparse]
@@ -74,7 +74,7 @@ def _model_findings(parts: Parts) -> Iterator[str]:
             yield f"{sentence_case(item['variable'])} {place}: the chance runs {reach}."
     if at_sea := parts["model"]["open_sea"]:
         leading = _names(_leading(at_sea, question.target))
-        factors = f", and depends most on {leading}" if leading else ""
+        factors = f", and is most closely tied to {leading}" if leading else ""
         yield f"On the open sea the chance is {percent(at_sea['probability'], 0)}{factors}."
     for worst in parts["model"]["worst"]["combinations"][:1]:
         count = f"; {worst['matches']:,} {unit}s were like that" if worst["matches"] else ""
@@ -84,7 +84,7 @@ def _model_findings(parts: Parts) -> Iterator[str]:
         )
     for target, leading in zip(question.model.targets[1:], others, strict=True):
         if leading:
-            yield f"{sentence_case(target)} itself depends most on {_names(leading)}."
+            yield f"{sentence_case(target)} itself is most closely tied to {_names(leading)}."
 
 
 def _reach(item: dict[str, Any]) -> str | None:

@@ -51,7 +51,7 @@ def test_the_findings_come_first_and_follow_the_model():
     assert "Accident type tells most" in page.text
     assert "Waters tells most" in Page(render(accident_bundle(accident_network(0.95)))).text
     assert "Nothing is known after 2013 about fatigue." in page.text
-    assert "too little data on wave height" in page.text
+    assert "says nothing of wave height" in page.text
 
 
 def test_a_broken_scenarios_file_is_named_and_stops_nothing():
