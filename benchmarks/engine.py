@@ -152,9 +152,12 @@ def large_clique():
 
 
 def in_new_process(code, **environment):
-    start = time.perf_counter()
+    def now():
+        return clock() if clock is time.perf_counter else sum(os.times()[2:4])
+
+    start = now()
     run = subprocess.run([sys.executable, "-c", code], env=os.environ | environment, check=True, capture_output=True)
-    return time.perf_counter() - start, run.stdout.decode()
+    return now() - start, run.stdout.decode()
 
 
 def start_up_and_memory(alarm):
@@ -175,9 +178,10 @@ def start_up_and_memory(alarm):
         read + "import time, numpy\n"
         "f, g = n.sample(1_000_000), numpy.random.default_rng(0)\n"
         "for c in f: f[c] = f[c].mask(g.random(len(f)) < 0.15)\n"
-        "t = time.time(); n.predict_proba(f, 'HR'); u = time.time(); fit_parameters(n, f, max_iter=1)\n"
+        f"now = time.{clock.__name__}\n"
+        "t = now(); n.predict_proba(f, 'HR'); u = now(); fit_parameters(n, f, max_iter=1)\n"
         "peak = next(line for line in open('/proc/self/status') if line.startswith('VmHWM')).split()[1]\n"
-        "print(u - t, time.time() - u, int(peak) / 1024, f.memory_usage(deep=True).sum() / 2**20)"
+        "print(u - t, now() - u, int(peak) / 1024, f.memory_usage(deep=True).sum() / 2**20)"
     )[1]
     predict, em, peak, frame = map(float, output.split())
     print(f"A million rows of alarm: `predict_proba` {shown(predict)}, an EM iteration {shown(em)}; ", end="")

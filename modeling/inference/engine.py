@@ -106,29 +106,33 @@ class Engine:
         length = len(rows.codes)
         shares = min(_MOST_SHARES, length, length * (self.cells + 10 * len(self.sizes)) // _CELLS_A_SHARE)
         if shares < 2:
-            return self._run_share(tables, task, rows, counted, 0, length)
-        spans = list(pairwise(length * share // shares for share in range(shares + 1)))
-        counts, *others = map_on_cores(lambda span: self._run_share(tables, task, rows, counted, *span), spans)
+            return self._run_share(tables, task, rows, counted, [0, length])
+        spans = [list(span) for span in pairwise(length * share // shares for share in range(shares + 1))]
+        try:
+            counts, *others = map_on_cores(lambda span: self._run_share(tables, task, rows, counted, span), spans)
+        finally:
+            for span in spans:
+                span[1] = 0  # After an error, threads that are still at work give up.
         for other in others:
             counts += other
         return counts
 
-    def _run_share(self, tables: np.ndarray, task: Task, rows: Rows, counted: int, start: int, stop: int) -> np.ndarray:
+    def _run_share(self, tables: np.ndarray, task: Task, rows: Rows, counted: int, span: list[int]) -> np.ndarray:
         counts = np.zeros(counted) if counted else _NO_VECTOR
         try:
             scratch = self._spare.pop()
         except IndexError:
             scratch = self._new_scratch(_FIRST_POOL)
-        while True:
-            start, cells = propagate(self._graph, tables, task, scratch, rows, counts, start, stop)
-            if start == stop:
-                break
+        row = span[0]
+        while row < (stop := span[1]):
+            row, cells = propagate(self._graph, tables, task, scratch, rows, counts, row, stop)
             if cells > MAX_CELLS:
                 raise ModelError(
                     f"The network is too large for exact inference: with these findings its cliques need over "
                     f"{MAX_CELLS:,} cells. Remove arcs, merge states, or observe more variables."
                 )
-            scratch = self._new_scratch(min(2 * cells, MAX_CELLS))
+            if cells > len(scratch.pool):
+                scratch = self._new_scratch(min(2 * cells, MAX_CELLS))
         if len(scratch.pool) <= _LARGEST_KEPT_POOL:
             self._spare.append(scratch)
         return counts

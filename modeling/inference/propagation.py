@@ -9,6 +9,7 @@ from modeling.inference.planning import plan
 
 _SMALL = 1e-50  # Below this a product is redone in logarithms, long before it could underflow.
 _NEGLIGIBLE = 1e-300  # Its reciprocal is still finite.
+_CELLS_A_TURN = 2**28
 
 
 @kernel
@@ -22,9 +23,12 @@ def propagate(
     start: int,
     stop: int,
 ) -> tuple[int, int]:
-    """Work through the rows. Returns `stop`, or else the first row that the pool is too small for, and its need."""
+    """Work through rows. Returns the first one not done, and the cells that the last plan needed.
+
+    It stops early if the pool is too small, and about once a second, so that the caller can be interrupted.
+    """
     slots = scratch.slots
-    buckets = cells = 0
+    buckets = cells = spent = 0
     for row in range(start, stop):
         codes = rows.codes[row]
         planned = row > start
@@ -33,8 +37,9 @@ def propagate(
             planned &= slots[variable].finding == min(codes[variable], 0)
         if not planned:
             buckets, cells = plan(graph, task, scratch, codes, np.bool_(False))
-            if cells > len(scratch.pool):
-                return row, cells
+        if cells > len(scratch.pool) or spent > _CELLS_A_TURN:
+            return row, cells
+        spent += cells
 
         log_likelihood = _slice_tables(graph, tables, scratch)
         product = 1.0

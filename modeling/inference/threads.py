@@ -14,5 +14,11 @@ def map_on_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if min(cores, len(items)) <= 1:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(min(cores, len(items))) as pool:
-        return list(pool.map(function, items))
+    pool = ThreadPoolExecutor(min(cores, len(items)))
+    try:
+        results = list(pool.map(function, items))
+    except BaseException:  # Ctrl-C, above all, must not wait for the rest.
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
+    pool.shutdown()
+    return results

@@ -1,10 +1,13 @@
 """Learning a graph from a table, with or without gaps and hidden variables."""
 
+import math
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
+from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from modeling.errors import ModelError
@@ -18,7 +21,9 @@ from modeling.network.frames import Column, encode_columns, read_columns, states
 from modeling.network.graph import Arc, parents_first, parents_from_arcs
 from modeling.network.labels import unknown_variable
 
-MAX_FOUND_STATES = 100  # A column with more values is an identifier, free text, or a number that needs cutting.
+MOST_NAMES = 100
+MOST_CODES = 12  # Up to this many distinct numbers are states, not measurements.
+INTERVALS = 4
 
 
 class Structure(NamedTuple):
@@ -58,7 +63,10 @@ def search_structure(
     estimator, seed, restarts: for the EM that fills the gaps.
     """
     columns = read_columns(frame, states, ignore=weights if isinstance(weights, str) else None)
-    labels = dict(sorted(checked_states(_usable_states(columns) if states is None else states).items()))
+    if states is None:
+        columns = _usable(columns)
+        states = {name: states_in(column) for name, column in columns.items()}
+    labels = dict(sorted(checked_states(states).items()))
     cases = weigh(encode_columns(columns, labels, frame.index), frame, weights)
     open_arcs = _open_arcs(labels, allowed, required, forbidden, tiers)
     search = Search(labels, open_arcs, {(a, b) for a, b in required}, log_prior or {}, max_cells, score, method)
@@ -72,21 +80,41 @@ def search_structure(
     return Structure(labels, arcs, observed.appraise(arcs)[1], float(total))
 
 
-def _usable_states(columns: Mapping[str, Column]) -> dict[str, list[str]]:
-    states = {}
+def _usable(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """With measurements cut into intervals, and without identifiers, free text and empty columns."""
+    usable = {}
     for name, column in columns.items():
-        if len(column.labels) > MAX_FOUND_STATES:
-            advice = "If they are measurements, cut them into intervals first, as `highsea learn` does."
-            warnings.warn(
-                f"The column {name!r} is left out: it has {len(column.labels):,} values. {advice}", stacklevel=3
-            )
-        elif labels := states_in(column):
-            states[name] = labels
+        count = len(column.labels)
+        if count > MOST_CODES and _holds_measurements(column):
+            usable[name] = _in_intervals(column)
+            note = f"is cut into {len(usable[name].labels)} intervals of about equal shares"
+        elif count > MOST_NAMES:
+            note = f"is left out: its {count:,} values look like identifiers or free text"
+        elif not states_in(column):
+            note = "is left out: it is empty"
         else:
-            warnings.warn(f"The column {name!r} is left out: it is empty.", stacklevel=3)
-    if not states:
+            usable[name] = column
+            continue
+        warnings.warn(f"The column {name!r} {note}.", stacklevel=3)
+    if not usable:
         raise ModelError("The table has no column to learn from.")
-    return states
+    return usable
+
+
+def _holds_measurements(column: Column) -> bool:
+    if column.declared or not all(isinstance(label, Real) and math.isfinite(label) for label in column.labels):
+        return False
+    is_key = len(column.labels) == len(column.places) and all(label % 1 == 0 for label in column.labels)
+    return not is_key
+
+
+def _in_intervals(column: Column) -> Column:
+    from modeling.learning.seid import equal_shares  # It loads SciPy.
+
+    numbers = np.array([*column.labels, np.nan])[column.places]
+    edges = equal_shares(pd.Series(numbers), INTERVALS)
+    places = np.where(column.places < 0, -1, np.searchsorted(edges, numbers, side="right"))
+    return Column(places, [f"[{low:.15g}, {high:.15g})" for low, high in pairwise([-np.inf, *edges, np.inf])], True)
 
 
 def _open_arcs(

@@ -1,5 +1,6 @@
 """Text made of `heading { body }` blocks, as BIF and Hugin files are."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -10,11 +11,8 @@ QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 
 def blocks(content: bytes, comment: str) -> Iterator[tuple[int, str, str]]:
     """The line, heading and body of each outermost block, without comments."""
-    text = re.sub(
-        f"({QUOTED})|{comment}",
-        lambda match: match[1] or " " + "\n" * match[0].count("\n"),
-        content.decode("utf-8-sig"),
-    )
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    text = re.sub(f"({QUOTED})|{comment}", lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
     depth = start = opened = 0
     line = 1
     for brace in re.finditer(f"{QUOTED}|[{{}}]", text):

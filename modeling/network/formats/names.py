@@ -30,7 +30,7 @@ def make_legal(network: Network, variable: re.Pattern, state: re.Pattern) -> tup
 
 
 def restore(network: Network, content: bytes) -> Network:
-    comment = re.search(rb"^(?://|%|<!--) " + _MARK.encode() + rb" (\{.*\})", content, re.MULTILINE)
+    comment = re.search(rb"(?://|%|<!--) " + _MARK.encode() + rb" (\{[^\r\n]*\})", content)
     if comment is None:
         return network
     names, states = {name: name for name in network.variables}, dict(network.states)

@@ -71,3 +71,24 @@ def test_kernels_are_cached_where_asked_or_nowhere(tmp_path, writable):
     assert run(QUERY, NUMBA_CACHE_DIR=str(folder)) == "[0.5 0.5]\n"
     assert any(tmp_path.rglob("*.nbc")) == writable
     assert not any(PACKAGE.rglob("*.nb[ci]"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
+def test_a_very_long_batch_can_be_interrupted():
+    code = """
+import itertools, signal
+from modeling import Network
+roots = [f"r{number}" for number in range(11)]
+arcs = [(root, a + b) for a, b in itertools.combinations(roots, 2) for root in (a, b)]
+network = Network.uniform(dict.fromkeys([name for arc in arcs for name in arc], "abcd"), arcs)
+rows = network.sample(200_000).drop(columns=roots)
+network.posteriors()
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.alarm(2)
+try:
+    network.log_likelihood(rows)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert run(code) == "stopped\n"

@@ -131,6 +131,13 @@ def test_the_order_of_rows_and_columns_and_the_use_of_weights_change_nothing(sha
     assert search_structure(frame.value_counts(dropna=False).reset_index(), weights="count") == found
 
 
+def test_measurements_are_cut_into_intervals():
+    depth = np.random.default_rng(0).normal(10 + 3 * (ROWS.e == "1"))
+    with pytest.warns(UserWarning, match="'depth' is cut into 4 intervals"):
+        found = search_structure(ROWS.assign(depth=np.where(ROWS.index % 9, depth, np.nan)))
+    assert set(found.arcs) == {*TRUTH.arcs, ("e", "depth")}
+
+
 def test_identifiers_and_empty_columns_are_left_out_with_a_warning():
     frame = ROWS.assign(case=range(len(ROWS)), nothing=None, constant="x")
     with pytest.warns(UserWarning, match="left out") as warned:

@@ -64,7 +64,10 @@ def test_pyagrum_gets_the_same_posteriors_despite_awkward_names(tmp_path, suffix
 def test_an_export_reads_back_to_the_last_bit(tmp_path, suffix):
     for network in (awkward_network(), random_network(1, zeros=0.3, fewest_states=1)):
         network.write(tmp_path / f"n{suffix}")
-        assert Network.read(tmp_path / f"n{suffix}") == network
+        written = (tmp_path / f"n{suffix}").read_text(encoding="utf-8")
+        for encoding, newline in [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")]:
+            (tmp_path / f"n{suffix}").write_text(written, encoding=encoding, newline=newline)
+            assert Network.read(tmp_path / f"n{suffix}") == network
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
