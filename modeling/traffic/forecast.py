@@ -36,9 +36,9 @@ class Forecast:
 
 
 def forecast(values: np.ndarray, neighbours: np.ndarray, season: int, variables: list[str]) -> Forecast:
-    """`values` is by period, cell and variable, none negative, with NaN for what was not observed."""
-    history = History.of(values, neighbours, season)
-    known = ~np.isnan(history.values).any(axis=2)  # rolling wraps into the unknown season at the end
+    """`values` holds counts by period, cell and variable, with NaN for what was not observed."""
+    counts, roots = (History.of(each, neighbours, season) for each in (values, np.sqrt(values)))
+    known = ~np.isnan(counts.values).any(axis=2)  # rolling wraps into the unknown season at the end
     period, cell = np.nonzero(np.all([np.roll(known, lag, axis=0) for lag in (*range(LAGS + 1), season)], axis=0))
     if (periods := len(np.unique(period))) < MIN_PERIODS:
         raise ModelError(
@@ -46,16 +46,16 @@ def forecast(values: np.ndarray, neighbours: np.ndarray, season: int, variables:
         )
     later = is_later(period)
 
-    def rows(chosen: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    def rows(history: History, chosen: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
         at = np.flatnonzero(chosen)[at_most(int(chosen.sum()), limit)]
-        return np.nan_to_num(history.parents(period[at], cell[at])), values[period[at], cell[at]]
+        return np.nan_to_num(history.parents(period[at], cell[at])), history.values[period[at], cell[at]]
 
-    training = rows(~later, FIT_ROWS)
-    parents, actual = rows(later, len(later))
+    parents, actual = rows(counts, later, len(later))
+    tested = GaussianNetwork.fit(*rows(roots, ~later, FIT_ROWS))
     predictions = {
-        "gaussian_network": GaussianNetwork.fit(*training).predict(parents),
-        "linear_regression": LinearRegression().fit(*training).predict(parents),
-        "neural_network": _neural_network(*rows(~later, NEURAL_ROWS)).predict(parents).reshape(actual.shape),
+        "gaussian_network": tested.expected_counts(rows(roots, later, len(later))[0]),
+        "linear_regression": LinearRegression().fit(*rows(counts, ~later, FIT_ROWS)).predict(parents),
+        "neural_network": _neural_network(*rows(counts, ~later, NEURAL_ROWS)).predict(parents).reshape(actual.shape),
         "last_value": values[period[later] - 1, cell[later]],
         "seasonal_value": values[period[later] - season, cell[later]],
     }
@@ -63,7 +63,7 @@ def forecast(values: np.ndarray, neighbours: np.ndarray, season: int, variables:
     held_out = np.full_like(values, np.nan)
     held_out[period[later], cell[later]] = predictions["gaussian_network"]
 
-    network = GaussianNetwork.fit(*rows(np.ones_like(later), FIT_ROWS))
+    network = GaussianNetwork.fit(*rows(roots, np.ones_like(later), FIT_ROWS))
     report = {
         "cells": len(np.unique(cell)),
         "fitted_periods": len(np.unique(period[~later])),
@@ -71,7 +71,7 @@ def forecast(values: np.ndarray, neighbours: np.ndarray, season: int, variables:
         "errors": _errors(predictions, actual, period[later], variables),
     }
     described = {"variables": variables, "parents": ["intercept", *parent_names(variables)], **vars(network)}
-    return Forecast(report, described, held_out, network.simulate(history, PATHS))
+    return Forecast(report, described, held_out, network.simulate(roots, PATHS))
 
 
 def diebold_mariano(differences: np.ndarray) -> tuple[float, float]:

@@ -2,11 +2,14 @@
 
 Each variable of a cell is Gaussian, with a mean that is linear in its continuous parents (lags of the cell and of
 its eight neighbours) and coefficients that depend on a discrete parent (the class of the cell's last period).
+
+The variables are the square roots of counts, since those of a busy cell and a quiet one vary by about as much.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import norm
 from sklearn.linear_model import BayesianRidge
 
 LAGS = 2
@@ -83,32 +86,38 @@ class GaussianNetwork:
             covariances.append(errors.T @ errors / len(errors))
         return cls(edges, np.array(coefficients), np.array(covariances))
 
-    def predict(self, parents: np.ndarray, noise: np.random.Generator | None = None) -> np.ndarray:
-        """The expected values, or with `noise` a draw."""
+    def expected_counts(self, parents: np.ndarray) -> np.ndarray:
+        """The mean square of each Gaussian, with negative roots taken as zero."""
+        mean, classes = self._means(parents)
+        deviation = np.sqrt(self.covariances.diagonal(axis1=1, axis2=2) + 1e-12)[classes]
+        return (mean**2 + deviation**2) * norm.cdf(mean / deviation) + mean * deviation * norm.pdf(mean / deviation)
+
+    def _means(self, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         classes = np.digitize(parents[:, 0], self.edges)
-        values = np.empty((len(parents), self.coefficients.shape[2]))
-        for index, (weights, covariance) in enumerate(zip(self.coefficients, self.covariances, strict=True)):
-            rows = classes == index
-            values[rows] = weights[0] + parents[rows] @ weights[1:]
-            if noise is not None:
-                values[rows] += noise.multivariate_normal(np.zeros(len(covariance)), covariance, rows.sum())
-        return values
+        means = np.empty((len(parents), self.coefficients.shape[2]))
+        for index, weights in enumerate(self.coefficients):
+            means[classes == index] = weights[0] + parents[classes == index] @ weights[1:]
+        return means, classes
 
     def simulate(self, history: History, paths: int, seed: int = 0) -> np.ndarray:
-        """Draws of the season after the history, by path, period, cell and variable. Each period feeds the next.
+        """Counts for the season after the history, by path, period, cell and variable.
 
-        NaN for cells whose last season is not wholly known.
+        Each period feeds the next, so a draw is kept to what the fit has seen: a whole count, up to the cell's highest.
+        Unbounded, paths fitted on a few days run away. NaN for cells whose last season is not wholly known.
         """
         season, tail = history.season, slice(-2 * history.season - LAGS, None)
         cells = np.flatnonzero(~np.isnan(history.values[-2 * season : -season]).any(axis=(0, 2)))
-        noise = np.random.default_rng(seed)
+        noise, highest = np.random.default_rng(seed), np.nanmax(history.values[:, cells], axis=0)
+        factors = np.linalg.cholesky(self.covariances + 1e-9 * np.eye(self.covariances.shape[1]))
         drawn = np.full((paths, season, *history.values.shape[1:]), np.nan)
         for path in range(paths if len(cells) else 0):
             values = history.values[tail].copy()
             state = History(values, history.neighbours, season, history.usual[tail], history.usual_in_season[tail])
             for period in range(len(values) - season, len(values)):
-                values[period, cells] = self.predict(state.parents(np.full(len(cells), period), cells), noise)
-            drawn[path] = values[-season:]
+                means, classes = self._means(state.parents(np.full(len(cells), period), cells))
+                roots = means + np.einsum("cij,cj->ci", factors[classes], noise.normal(size=means.shape))
+                values[period, cells] = np.sqrt(np.rint(roots.clip(0, highest) ** 2))
+            drawn[path] = np.rint(values[-season:] ** 2)
         return drawn
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from modeling.traffic.grid import CELL, Grid
 
-MAX_CELL_PERIODS = 1_000_000
+MAX_CELLS, MAX_CELL_PERIODS = 4_000, 1_000_000
 OBSERVED_SHARE = 0.75
 """A cell's period is observed when deliveries that reach the cell have reports in more of its half hours."""
 
@@ -25,7 +25,7 @@ def build_panel(features: pd.DataFrame, coverage: pd.DataFrame, grid: Grid, vari
     """The busiest cells that fit, over the periods from the first observed to the last."""
     periods = _time_axis(pd.DatetimeIndex(coverage["half_hour"].dt.floor(grid.period).unique()).sort_values(), grid)
     busiest = features.groupby(CELL)["ships"].sum().sort_values(ascending=False, kind="stable")
-    cells = busiest.index[: max(MAX_CELL_PERIODS // len(periods), 1)].sort_values()
+    cells = busiest.index[: np.clip(MAX_CELL_PERIODS // len(periods), 1, MAX_CELLS)].sort_values()
     values = np.zeros((len(periods), len(cells), len(variables)))
     at_cell = cells.get_indexer(pd.MultiIndex.from_frame(features[CELL]))
     kept = features[at_cell >= 0]

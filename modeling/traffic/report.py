@@ -31,8 +31,6 @@ def describe(summary: dict[str, Any]) -> dict[str, Any]:
 
 def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
     def cell(value: Any) -> Any:
-        if isinstance(value, float):
-            return float(f"{value:.3g}") if abs(value) >= 0.001 or value == 0 else f"{value:.1e}"
         return value.replace("_", " ") if isinstance(value, str) else value
 
     return [{name.replace("_", " "): cell(row[name]) for name in columns} for row in rows]
@@ -75,9 +73,14 @@ def _accidents(report: dict[str, Any]) -> Part:
         "A marginal effect is the change in probability for one standard deviation more."
     )
     shares = ["accidents_caught", "false_alarm_rate", "false_share_of_alerts"]
+    effects = [
+        row | {"marginal_effect_per_1000": row["marginal_effect"] and 1000 * row["marginal_effect"]}
+        for row in report["coefficients"]
+    ]
+    tests = [row | {"threshold_per_1000": 1000 * row["threshold"]} for row in report["tests"]]
     return text, [
-        _table(report["coefficients"], "predictor", "coefficient", "standard_error", "z", "p_value", "marginal_effect"),
-        _table(report["tests"], "method", "threshold", *shares, "auc"),
+        _table(effects, "predictor", "coefficient", "standard_error", "z", "p_value", "marginal_effect_per_1000"),
+        _table(tests, "method", "threshold_per_1000", *shares, "auc"),
     ]
 
 

@@ -98,10 +98,14 @@ def _forecast_table(
     def frame(periods: pd.DatetimeIndex, measures: dict[str, np.ndarray]) -> pd.DataFrame:
         period, cell = np.nonzero(~np.isnan(measures[""][:, :, 0]))
         columns = {
-            name + suffix: values[period, cell, index].clip(0)
+            name + suffix: values[period, cell, index]
             for suffix, values in measures.items()
             for index, name in enumerate(variables)
         }
+        for suffix in measures:  # the network does not know that one count is a part of the other
+            columns[f"ships_under_way{suffix}"] = np.minimum(
+                columns[f"ships_under_way{suffix}"], columns[f"ships{suffix}"]
+            )
         return panel.cells[cell].to_frame(index=False).assign(period_start=periods[period], **columns)
 
     ahead = pd.date_range(panel.periods[-1] + grid.period, periods=grid.season, freq=grid.period)

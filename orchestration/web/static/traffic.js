@@ -132,7 +132,7 @@ function drawTimeline(periods) {
   const most = periods.reduce((top, period) => Math.max(top, period.ships), 1);
   const bars = { observed: "", partial: "", simulated: "", gap: "" };
   periods.forEach((period, at) => {
-    bars[period.simulated ? "simulated" : period.observed ? "observed" : "partial"] += `M${at - 0.5},1h1v${-period.ships / most}h-1z`;
+    bars[period.simulated ? "simulated" : period.observed ? "observed" : "partial"] += `M${at - 0.5},1h1v${-Math.sqrt(period.ships / most)}h-1z`;
     const follows = !at || moment(period.period_start) - moment(periods[at - 1].period_start) === hours * 3.6e6;
     if (!follows) bars.gap += `M${at - 0.5},1h${periods.length / 800}V0h${-periods.length / 800}z`;
   });

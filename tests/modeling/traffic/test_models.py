@@ -99,12 +99,12 @@ def test_a_period_without_data_is_not_an_empty_sea():
 
 
 def drifting(periods=600, cells=8):
-    """A row of cells, each following its western neighbour's last period with a planted weight of 0.7."""
+    """A row of cells whose roots follow the western neighbour's last one, with a planted weight of 0.7."""
     values = np.random.default_rng(0).normal(6, 1, (periods, cells, 1))
     for period in range(1, periods):
         values[period, 1:] += 0.7 * values[period - 1, :-1]
     row = pd.MultiIndex.from_product([[0], range(cells)], names=["cell_y", "cell_x"])
-    return values, Grid().neighbours(row)
+    return np.rint(values**2), Grid().neighbours(row)
 
 
 def test_the_network_finds_the_planted_neighbour_and_simulates_its_spread():
@@ -112,12 +112,20 @@ def test_the_network_finds_the_planted_neighbour_and_simulates_its_spread():
     values[200:230] = np.nan
     result = forecast(values, neighbours, 12, ["ships"])
     errors = pd.DataFrame(result.report["errors"]).set_index("method")
-    assert errors["rmse"]["gaussian_network"] == pytest.approx(1, abs=0.07)
+    best = (6 + 0.7 * np.sqrt(values[-150:-1, :-1])) ** 2 + 1
+    assert np.abs(result.held_out[-149:, 1:] / best - 1).mean() < 0.02
     assert (errors["p_value"][["last_value", "seasonal_value"]] < 0.001).all() and errors["dm"]["last_value"] < 0
     west = result.network["coefficients"][-1, result.network["parents"].index("ships (west)"), 0]
     assert west == pytest.approx(0.7, abs=0.07)
-    spread = result.paths[..., 4:, 0].std(axis=0).mean(axis=1)
+    spread = np.sqrt(result.paths[..., 4:, 0]).std(axis=0).mean(axis=1)
     assert spread[[0, -1]] == pytest.approx([1, (1 - 0.49) ** -0.5], rel=0.15)
+
+
+def test_simulated_counts_stay_near_a_short_and_uneven_history():
+    rates = np.array([0.1, 30, 0.5, 2, 0.1, 8] * 3)[:, None] * (1.1 + np.sin(np.arange(40) * np.pi / 6))[:, None, None]
+    values = np.random.default_rng(0).poisson(rates, (40, 18, 3)).astype(float)
+    paths = forecast(values, drifting(1, 18)[1], 12, list("abc")).paths
+    assert paths.mean() == pytest.approx(values.mean(), rel=0.25) and (paths <= values.max(axis=0)).all()
 
 
 def test_a_forecast_never_sees_its_own_period_or_a_later_one():
