@@ -18,7 +18,7 @@ from great_expectations.expectations import (
     ExpectColumnSumToBeBetween,
 )
 
-from orchestration.checks.finding import Finding
+from orchestration.checks.finding import Finding, Level
 
 EXAMPLES = 5
 
@@ -112,7 +112,7 @@ def run_checks(checks: Sequence[Check]) -> list[Finding]:
         passed = check.name not in failed
         is_error = check.error is not None if passed else check.name in errors
         details = ([], "") if passed else (check.examples(), check.advice)
-        level = "error" if is_error else "warning"
+        level: Level = "error" if is_error else "warning"
         findings.append(Finding(check.name, passed, level, check.expected, check.observed, *details))
     return findings
 
@@ -123,7 +123,7 @@ def _failures(frame: pd.DataFrame, expectations: list[Expectation | None]) -> se
         return set()
     suite = gx.ExpectationSuite("checks", expectations=[each for each in expectations if each])
     results = _batches().get_batch({"dataframe": frame}).validate(suite).results
-    return {result.expectation_config.kwargs["column"] for result in results if not result.success}
+    return {result["expectation_config"]["kwargs"]["column"] for result in results if not result.success}
 
 
 @cache

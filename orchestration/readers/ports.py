@@ -41,6 +41,6 @@ def read(path: Path, options: ReadOptions) -> Reading:
 def embedded_ports() -> pd.DataFrame:
     """`name`, `latitude` and `longitude` of about 4,000 ports."""
     # Importing searoute would build its route graphs, which takes far longer than reading this file.
-    text = distribution("searoute").locate_file("searoute/data/ports.geojson").read_text("utf-8")
-    ports = [(port["properties"]["name"], *port["geometry"]["coordinates"]) for port in json.loads(text)["features"]]
+    data = Path(str(distribution("searoute").locate_file("searoute/data/ports.geojson"))).read_bytes()
+    ports = [(port["properties"]["name"], *port["geometry"]["coordinates"]) for port in json.loads(data)["features"]]
     return pd.DataFrame(ports, columns=["name", "longitude", "latitude"])
