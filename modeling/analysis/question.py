@@ -102,8 +102,11 @@ def unit_of(bundle: Bundle) -> str:
     return bundle.documents.get("study", {}).get("unit", "row")
 
 
-def split_setting(text: str) -> tuple[str, str]:
-    name, _, value = (part.strip() for part in text.partition("="))
+def split_setting(model: Model, text: str) -> tuple[str, str]:
+    """NAME and VALUE, either of which may itself hold an equals sign."""
+    known = [name for name in model.variables if text.startswith(f"{name}=")]
+    head = max(known, key=len, default=text.partition("=")[0])
+    name, value = head.strip(), text[len(head) + 1 :].strip()
     if not name or not value:
         raise ModelError(f"Write '{text}' as NAME=VALUE.")
     return name, value
@@ -116,16 +119,18 @@ def _opened(source: Bundle | Model | Network) -> tuple[Bundle, Cases | None]:
 
 
 def _notable_state(model: Model, target: str) -> str:
-    """Of two states the rarer is the event; of more, the rarest is usually a remainder, so the commonest is taken."""
-    prior = model.network.posteriors({}, [target])[target]
-    return model.network.states[target][prior.argmin() if len(prior) == 2 else prior.argmax()]
+    """Of two states, "yes" or else the rarer is the event. Of more, the rarest is usually a remainder."""
+    states, prior = model.network.states[target], model.network.posteriors({}, [target])[target]
+    if len(states) != 2:
+        return states[prior.argmax()]
+    return next((state for state in states if state.casefold() in ("yes", "true", "1")), states[prior.argmin()])
 
 
 def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:
     if isinstance(findings, Mapping):
         return findings
     parsed = {}
-    for name, value in map(split_setting, findings):
+    for name, value in (split_setting(model, text) for text in findings):
         if name in parsed:
             raise ModelError(f"{name} is given twice. For either of two states, write {name}=FIRST,SECOND.")
         parsed[name] = _finding(model, name, value)
@@ -138,7 +143,7 @@ def _finding(model: Model, name: str, text: str) -> Any:
         return text
     if variable.edges is not None and re.fullmatch(r"[-+\d.]+(,[\d.]+)+", text):
         raise ModelError(f"{name}={text} could be one number or several. Write a number without commas, as in 1234.5.")
-    parts = [part.strip() for part in re.split("[,|]", text)]
+    parts = [part.strip() for part in text.split("|" if "|" in text else ",")]
     if not all(parts):
         raise ModelError(f"{name}={text} has an empty state.")
     if all(part in variable.states or ":" not in part for part in parts):

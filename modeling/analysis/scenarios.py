@@ -68,7 +68,7 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
     A shift may be written `NAME=STATE:+10`. The variable's other states give way in proportion, and the rest of the
     network follows by Jeffrey's rule.
     """
-    parsed = [_parsed_shift(shift) if isinstance(shift, str) else shift for shift in shifts]
+    parsed = [_parsed_shift(question, shift) if isinstance(shift, str) else shift for shift in shifts]
     names = [name for name, _, _ in parsed]
     states = [question.model.variable(name).state(name, value) for name, value, _ in parsed]
     if len({*names, question.target}) <= len(names):
@@ -87,8 +87,8 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
     return question.heading() | {"steps": steps}
 
 
-def _parsed_shift(text: str) -> Shift:
-    name, value = split_setting(text)
+def _parsed_shift(question: Question, text: str) -> Shift:
+    name, value = split_setting(question.model, text)
     try:
         state, points = value.rsplit(":", 1)
         return name, state, float(points)

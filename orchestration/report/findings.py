@@ -41,7 +41,9 @@ def limits(parts: Parts) -> Iterator[str]:
     if reporting := [words(item["name"]) for item in variables if item["group"] == "reporting"]:
         yield f"The reporting variables ({', '.join(reporting)}) largely reflect who reports what, not who is safer."
     if model.absent:
-        yield f"It says nothing of {listed([words(name) for name in model.absent])}, on which there was too little data."
+        yield f"It says nothing of {listed([words(name) for name in model.absent])}, for lack of data."
+    for column, reason in parts["bundle"].documents.get("left_out", {}).items():
+        yield f"The column {column} was left out: {reason}."
     known = [item for item in variables if item["rows"]]
     if sparse := [item for item in known if item["observed"] < SPARSE * item["rows"]]:
         shares = [f"{words(item['name'])} ({percent(item['observed'] / item['rows'], 0)})" for item in sparse]
@@ -73,8 +75,8 @@ def _model_findings(parts: Parts) -> Iterator[str]:
         if reach := _reach(item):
             yield f"{sentence_case(item['variable'])} {place}: the chance runs {reach}."
     if at_sea := parts["model"]["open_sea"]:
-        leading = _names(_leading(at_sea, question.target))
-        factors = f", and is most closely tied to {leading}" if leading else ""
+        names = _names(_leading(at_sea, question.target))
+        factors = f", and is most closely tied to {names}" if names else ""
         yield f"On the open sea the chance is {percent(at_sea['probability'], 0)}{factors}."
     for worst in parts["model"]["worst"]["combinations"][:1]:
         count = f"; {worst['matches']:,} {unit}s were like that" if worst["matches"] else ""
@@ -143,4 +145,5 @@ def _skill(validation: dict[str, Any], unit: str) -> str:
         return f"{sentence}."
     low, high = best["versus_tsets"]["interval"]
     verdict = "better than" if low > 0 else "worse than" if high < 0 else "as good, within chance, as"
-    return f"{sentence}. Its probabilities were {verdict} those of the best other method ({best['label'].lower()})."
+    method = best["label"][0].lower() + best["label"][1:]
+    return f"{sentence}. Its probabilities were {verdict} those of the best other method ({method})."

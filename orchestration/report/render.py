@@ -37,7 +37,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         else {},
         "changes": previous and _changes(previous, bundle),
         "validation": validation.summarise(bundle),
-        "trends": trends(bundle) if len(bundle.tables.get("trends", ())) else None,
+        "trends": trends(bundle) if "trends" in bundle.tables and bundle.tables["trends"]["year"].count() else None,
         "map": _map(bundle),
         "cohort": cohort.beside_the_paper(bundle),
         "sections": own["sections"],

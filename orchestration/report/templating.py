@@ -35,6 +35,7 @@ def draw_network(question: Question) -> Markup:
         "layout": layout.lay_out(model),
         "size": layout,
         "variables": model.variables,
+        "targets": model.targets,
         "beliefs": network.posteriors(question.evidence),
         "rows": len(question.cases) if question.cases else None,
         "bits": bits,

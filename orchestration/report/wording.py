@@ -35,7 +35,7 @@ def words(name: Any) -> str:
 
 def state_words(state: str, variable: str) -> str:
     """A state as it reads: bins as numbers, and the codes of flags and class societies in capitals."""
-    if variable in CODED:
+    if variable in CODED and state.islower():
         return " ".join(
             word.upper() if len(word) <= 4 and word not in ("etc", "non") else word for word in state.split("_")
         )

@@ -80,7 +80,8 @@ function chooseState(name, state, adding) {
   const others = chosen.filter((each) => each !== state);
   const kept = adding && mode() === "given" ? others : [];
   const isOff = chosen.includes(state) && (adding || !others.length);
-  setFinding(editedSide(), name, (isOff ? kept : [...kept, state]).join(","), mode());
+  const states = isOff ? kept : [...kept, state];
+  setFinding(editedSide(), name, states.join(states.some((each) => each.includes(",")) ? "|" : ","), mode());
 }
 
 let opener = null;

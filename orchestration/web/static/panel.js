@@ -1,6 +1,6 @@
 // The side panel: the answer, and each scenario's findings with the data behind them.
 import { el, find, percent, words } from "./dom.js";
-import { label } from "./model.js";
+import { isState, label } from "./model.js";
 import { change, editedSide, findings, setFinding, sides, withFindings } from "./state.js";
 
 const span = (start, end, kind) => el("i", { class: kind, style: `left:${100 * start}%;width:${100 * (end - start)}%` });
@@ -33,7 +33,7 @@ function answerTable([first, second]) {
 }
 
 function chip(side, { mode, name, value }) {
-  const states = value.split(",").map((state) => label(name, state));
+  const states = value.split(value.includes("|") || isState(name, value) ? "|" : ",").map((state) => label(name, state));
   const text = `${mode === "do" ? "set " : ""}${words(name)}: ${states.join(" or ")}`;
   const remove = { "aria-label": `Remove ${text}`, onclick: () => setFinding(side, name, "") };
   return el("button", { class: `chip ${mode}`, ...remove }, `${text}\u00a0×`);

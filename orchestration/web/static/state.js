@@ -1,7 +1,8 @@
 // All that the page shows follows from its address, so a bookmark restores it and Back undoes a step.
+import { variables } from "./model.js";
 
 const DEFAULTS = { view: "network", edit: "a", points: "10", size: "2", area: "waters" };
-export const MODES = ["given", "do"];
+const MODES = ["given", "do"];
 
 const address = () => new URLSearchParams(location.search);
 const key = (side, mode) => (side === "b" ? `b.${mode}` : mode);
@@ -25,7 +26,11 @@ export function findings(side) {
   return MODES.flatMap((mode) =>
     address()
       .getAll(key(side, mode))
-      .map((text) => ({ mode, name: text.split("=")[0], value: text.split("=").slice(1).join("=") })),
+      .map((text) => {
+        const known = [...variables.keys()].filter((name) => text.startsWith(`${name}=`));
+        const name = known.sort().at(-1) ?? text.split("=")[0];
+        return { mode, name, value: text.slice(name.length + 1) };
+      }),
   );
 }
 

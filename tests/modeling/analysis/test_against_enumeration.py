@@ -180,3 +180,9 @@ def test_states_that_are_no_identifiers_against_pgmpy(real_data):
     expected = VariableElimination(network.to_pgmpy()).query(["Disease"], findings, show_progress=False)
     result = answer(ask(network, "Disease", [f"{name}={state}" for name, state in findings.items()]))
     assert list(result["posterior"].values()) == pytest.approx(expected.values)
+
+
+def test_names_and_states_may_hold_the_marks_that_separate_them():
+    states = {"sex": ["a=b", "c"], "sex=coded": ["1,5", "2:3", "x"], "ill": ["yes", "no"]}
+    question = ask(Network.uniform(states), "ill", ["sex=a=b", "sex=coded=1,5|2:3"])
+    assert question.evidence == {"sex": "a=b", "sex=coded": ["1,5", "2:3"]}

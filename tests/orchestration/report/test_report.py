@@ -10,7 +10,7 @@ from modeling.bundles import Bundle, Model, read_bundle
 from orchestration.report import layout, maps
 from orchestration.report.cohort import beside_the_paper
 from orchestration.report.render import render
-from orchestration.report.wording import percent
+from orchestration.report.wording import percent, state_words
 from tests.analysed import SCRIPT, accident_bundle, accident_network, training_rows
 from tests.modeling.reference import random_network
 
@@ -128,3 +128,18 @@ def test_the_coastline_at_every_zoom(longitude, latitude, expected, reach):
 
 def test_what_is_uncertain_never_reads_as_certain():
     assert [percent(share) for share in (0, 1e-5, 0.1234, 0.99999, 1)] == ["0.0%", "<0.1%", "12.3%", ">99.9%", "100.0%"]
+
+
+@pytest.mark.parametrize(
+    ("state", "variable", "expected"),
+    [
+        ("from_minus_2_to_0p5", "heat", "-2 to 0.5"),
+        ("from_2000_to_10000", "gross_tonnage", "2,000 to 10,000"),
+        ("under_1990", "year", "under 1990"),
+        ("from_200", "port_distance", "200 or more"),
+        ("pan_atg_etc", "flag", "PAN ATG etc"),
+        ("from_abroad", "crew", "from abroad"),
+    ],
+)
+def test_states_read_as_people_write_them(state, variable, expected):
+    assert state_words(state, variable) == expected
