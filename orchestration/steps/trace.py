@@ -56,7 +56,8 @@ def trace(home: Home, reference: str) -> dict[str, Any]:
         if not found:
             raise InputError(
                 f"No accident has the reference '{reference}'. Give one as its source writes it, such as C0011068. "
-                "If its file was added after the last run, call `highsea run`; `highsea status` shows quarantined files."
+                "If its file was added after the last run, call `highsea run`. "
+                "`highsea status` shows quarantined files."
             )
         if len(found) > 1:
             raise InputError(f"'{reference}' names accidents in several sources. Give one of {', '.join(found)}.")

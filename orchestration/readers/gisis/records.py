@@ -9,7 +9,7 @@ from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table, header_key
 from orchestration.readers.values import parse_dates, parse_numbers
 
-PLACEHOLDER = r"\[Primary Annex \d not designated\]"
+PLACEHOLDERS = [f"[Primary Annex {number} not designated]" for number in (1, 2, 3)]
 # A spreadsheet shortens 1900-01-01, the unknown date, to what would be read as the year 2000.
 SHORTENED_UNKNOWN_DATE = r"0?1[-/.]0?1[-/.]00( 0?0:00(:00)?)?"
 LARGEST_COUNT = 100_000
@@ -35,7 +35,7 @@ def _cells(frame: pd.DataFrame, layout: str) -> pd.DataFrame:
     found = {names[key]: column for column in reversed(frame.columns) if (key := header_key(column)) in names}
     cells = pd.DataFrame({name: frame[column] for name, column in found.items()})
     cells = cells.reindex(columns=list(names.values())).astype("str")
-    cells = cells.mask(cells.apply(lambda column: column.str.fullmatch(PLACEHOLDER)))
+    cells = cells.mask(cells.isin(PLACEHOLDERS))
     cells.attrs = frame.attrs
     return cells
 
@@ -44,6 +44,7 @@ def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     dates = cells["date_text"].mask(cells["date_text"].str.fullmatch(SHORTENED_UNKNOWN_DATE), "1900-01-01")
     moments = parse_dates(dates, options.date_order)
     days = moments.dt.normalize()
+    counts = _counts(cells.filter(regex="^ship_count$|_of_"))
     latitude, longitude = parse_positions(cells["position_text"])
     records = cells.drop(columns=cells.filter(like="_of_").columns).assign(
         reference=cells["reference"].str.upper(),
@@ -51,19 +52,19 @@ def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
         local_time=moments.dt.strftime("%H:%M").where(moments > days),  # 00:00 means that the hour is unknown
         latitude=latitude,
         longitude=longitude,
-        ship_count=_counts(cells[["ship_count"]]),
+        ship_count=counts["ship_count"].astype("Int32"),
     )
     if "narrative" not in cells:
         return records
     return records.assign(
         described_gross_tonnage=parse_numbers(cells["described_gross_tonnage"], whole=True),
-        deaths=_counts(cells.filter(like="deaths_of_")),
-        injuries=_counts(cells.filter(like="injuries_of_")),
+        deaths=counts.filter(like="deaths_of_").sum(axis="columns", min_count=1).astype("Int32"),
+        injuries=counts.filter(like="injuries_of_").sum(axis="columns", min_count=1).astype("Int32"),
     )
 
 
-def _counts(columns: pd.DataFrame) -> pd.Series:
-    """The sum of the columns that hold a count; empty if none does."""
-    numbers = pd.DataFrame({name: parse_numbers(columns[name], whole=True) for name in columns})
-    sound = numbers.where((numbers >= 0) & (numbers <= LARGEST_COUNT) & (numbers % 1 == 0))
-    return sound.sum(axis="columns", min_count=1).astype("Int32")
+def _counts(columns: pd.DataFrame) -> pd.DataFrame:
+    """Whole numbers, empty where a cell is none. Parsed as one column, since a call costs more than a file's cells."""
+    numbers = parse_numbers(pd.concat([columns[name] for name in columns]), whole=True)
+    sound = numbers.where(numbers.between(0, LARGEST_COUNT) & (numbers % 1 == 0))
+    return pd.DataFrame(sound.to_numpy().reshape(columns.shape, order="F"), columns.index, columns.columns)

@@ -43,7 +43,7 @@ NEW = [
     record(1, ALBA, "1991-01-15 00:00", severity="Marine casualty", ship_type_list="Non-ship structures"),
     record(2, f"{BORA}, MAKO", flag_list="Hong Kong, China, Australia", ship_type_list="Container, Fish Catching"),
     record(3, severity="Marine incident"),
-    record(10, "LATE (IMO 9074720)", "2031-01-01 10:00", position_text="95° 00.00' N 1° 00.00' E", event="Hull failure"),
+    record(10, "LATE (IMO 9074720)", "2031-01-01 10:00", position_text="95° 00.00' N 1° 00.00' E", event="Fire"),
     record(11, when="1900-01-01 00:00", position_text="0° 00.00' N 0° 00.00' E", severity="Marine incident"),
     record(12, "NOTHING", "soon"),
     record(13, "ODD", event="Kraken", ship_type_list="Trireme", flag_list="Atlantis"),

@@ -61,9 +61,11 @@ def test_either_layout_alone_gives_the_position(real_data):
 
 
 def test_misquoted_records_are_whole(real):
-    found = real(
-        f"select occurred_on, ship_name from fct_accident_references as refs inner join fct_accidents using (accident_id) where refs.reference in {tuple(MISQUOTED)}"
-    )
+    found = real(f"""
+        select occurred_on, ship_name
+        from fct_accident_references as refs inner join fct_accidents using (accident_id)
+        where refs.reference in {tuple(MISQUOTED)}
+    """)
     assert [None in row for row in found] == [False] * len(MISQUOTED)
 
 
@@ -89,5 +91,6 @@ def test_the_ships_lost_to_one_typhoon_stay_apart(real):
 
 def test_the_current_layouts_words_are_all_known(real):
     unknown = """select * from fct_unknown_values where value in (
-        select unnest([event, severity, location, flag_list, ship_type_list]) from int_accident_records where layout = 'gisis')"""
+        select unnest([event, severity, location, flag_list, ship_type_list])
+        from int_accident_records where layout = 'gisis')"""
     assert real(unknown) == []

@@ -1,0 +1,127 @@
+"""Fusing accidents: what the rules do to the real GISIS files, and the time to read and merge them as they grow."""
+
+import argparse
+import os
+import time
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from benchmarks.alerts import EXPORT
+from orchestration.home import Home
+from orchestration.readers import accidents
+from orchestration.readers.reading import ReadOptions
+from orchestration.steps import dbt, intake, warehouse
+from orchestration.steps.build import bring_up
+
+RELEASES = {
+    "gisis_legacy": date(2021, 7, 24),
+    "gisis/export_2025-05_years_2020-2023.csv": date(2025, 5, 8),
+    EXPORT: date(2026, 1, 15),
+}
+MARTS = ["fct_accidents", "fct_doubtful_pairs", "corrections", *warehouse.SUMMARY_TABLES]
+MODELS = ["staging.accidents", "intermediate.accidents", "marts.accidents", "marts.audit"]
+FACTS = {
+    "Records": "select sum(records) as records, sum(loaded) loaded, sum(merged) merged, sum(rejected) rejected "
+    "from fct_deliveries where kind = 'accidents'",
+    "Accidents": """
+        select source, count(*) as accidents, count(*) filter (occurred_year > 2010) as since_2011,
+            round(avg((accident_type is not null)::int) filter (occurred_year > 2010), 3) as type_known_since_2011
+        from int_accidents group by all order by all""",
+    "Pairs of references": """
+        select one.source || ', ' || other.source as sources, is_merged, rule, count(*) as pairs
+        from int_reference_pairs
+        inner join int_references as one on one_no = one.reference_no
+        inner join int_references as other on other_no = other.reference_no
+        group by all order by all""",
+    "Corrections": """
+        select rule, string_agg(distinct field, ', ' order by field) as fields, count(distinct record) as records
+        from corrections where source = 'gisis' and field != 'reference' group by all order by all""",
+    "Unknown words": "select field, count(*) wordings, sum(records) records from fct_unknown_values group by 1 order by 1",
+    # A ship that had an accident on its own has a tonnage beyond doubt, against which the choice can be checked.
+    "The described ship of legacy records with several ships": """
+        with alone as (
+            select imo, median(gross_tonnage) as tonnage from int_reference_ships
+            where ships = 1 and source = 'gisis' group by all having tonnage is not null
+        )
+        select ships.slot = chosen.slot as was_chosen, count(distinct (described.reference, imo_ships.imo)) as ships,
+            count(distinct (described.reference, imo_ships.imo))
+                filter (abs(ln(described.gross_tonnage / tonnage)) < 0.03) as with_that_tonnage
+        from int_record_ships as described
+        inner join int_record_ship_slots as chosen using (record_no, ship_no)
+        inner join int_reference_ships as ships using (source, reference)
+        inner join alone as imo_ships on ships.imo = imo_ships.imo
+        where ship_no = 0 and ships.ships > 1 and described.gross_tonnage is not null
+        group by all order by all""",
+}
+# Each copy is three days earlier: as many more accidents in the same years and seas, with as many duplicates.
+COPIES = """
+    create or replace table landing.{table} as
+    select originals.* replace ("row" + 1000000 * copy as "row" {changes})
+    from {table}_originals as originals, range({copies}) as copies (copy)
+"""
+CHANGES = {
+    "accident_records": ", reference || '-' || copy as reference, occurred_on - 3 * copy::integer as occurred_on",
+    "accident_record_ships": "",
+}
+
+
+def print_frame(title, frame):
+    print(f"\n{title}\n\n| {' | '.join(frame.columns)} |\n|{' --- |' * frame.shape[1]}")
+    for row in frame.itertuples(index=False):
+        print(f"| {' | '.join(f'{cell:,g}' if type(cell) in (int, float) else str(cell) for cell in row)} |")
+
+
+def cpu_seconds(work, *arguments, **options):
+    start = time.process_time()
+    work(*arguments, **options)
+    return time.process_time() - start
+
+
+def reading_speed(data, folder):
+    header, body = (data / EXPORT).read_bytes().split(b"\r\n", 1)
+    rows = []
+    for copies in (1, 10):
+        (path := folder / "export.csv").write_bytes(b"\r\n".join([header, *[body] * copies]))
+        ours = min(cpu_seconds(accidents.read, path, ReadOptions()) for _ in range(3))
+        peer = min(cpu_seconds(pd.read_csv, path, dtype=str, on_bad_lines="skip") for _ in range(3))
+        rows.append((accidents.read(path, ReadOptions()).records, round(ours, 2), round(peer, 2)))
+    columns = ["Records", "Reading, mending and parsing (s)", "pandas.read_csv alone (s)"]
+    print_frame("Reading, CPU time", pd.DataFrame(rows, columns=columns))
+
+
+def merging_speed(home):
+    for table in CHANGES:
+        warehouse.query(home, f"create table {table}_originals as from landing.{table}")
+    rows = []
+    for copies in (0, 1, 3, 10):
+        for table, changes in CHANGES.items():
+            warehouse.query(home, COPIES.format(table=table, changes=changes, copies=copies))
+        start = time.process_time()
+        results = dbt.invoke(home, "run", "--select", *MODELS)
+        assert not dbt.problems(results), dbt.problems(results)
+        seconds = round(time.process_time() - start, 1)
+        rows.append((*warehouse.row_counts(home, ["int_accident_records", "fct_accidents"]).values(), seconds))
+    print_frame("The accident models in dbt", pd.DataFrame(rows, columns=["Records", "Accidents", "CPU seconds"]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
+    data = parser.parse_args().data
+    with TemporaryDirectory() as folder:
+        reading_speed(data, Path(folder))
+        home = Home(Path(folder) / "home")
+        for name, released in RELEASES.items():
+            intake.add(home, "accidents", [data / name], released)
+        intake.add(home, "accidents", [data / "maib", data / "helcom"], max(RELEASES.values()))
+        bring_up(home, *MARTS)
+        for title, query in FACTS.items():
+            print_frame(title, warehouse.query(home, query))
+        merging_speed(home)
+
+
+if __name__ == "__main__":
+    main()
