@@ -150,3 +150,10 @@ def test_a_clique_that_is_too_large_is_refused_only_where_the_question_needs_it(
         network.query("r0", dict.fromkeys(pairs, "x"))
     np.testing.assert_allclose(network.query("r0", {"r0r1": "x", "r1r2": "y"}), 1 / 3)
     np.testing.assert_allclose(network.query("r0", dict.fromkeys([*pairs, *roots[3:]], "x")), 1 / 3)
+
+
+def test_the_manuals_example_runs(request, tmp_path, monkeypatch):
+    example = (request.config.rootpath / "docs/python.md").read_text(encoding="utf-8").split("```")[1]
+    monkeypatch.chdir(tmp_path)
+    exec(example.removeprefix("python"), {})
+    assert set(Network.read("lawn.bif").arcs) == {("rain", "wet"), ("hose", "wet")}
