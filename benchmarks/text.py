@@ -1,6 +1,6 @@
 """Accuracy and speed of the text mining.
 
-    python -m benchmarks.text [--data DIR] [--model PIPELINE] [--part held-out|development] [--show-sample]
+    python -m benchmarks.text [--data DIR] [--peer PIPELINE] [--part held-out|development] [--show-sample]
 
 A hash of each text puts 40% of every set in the held-out part. Work on the rules with `--part development` only.
 """
@@ -67,7 +67,7 @@ def semeval(miner, data, in_part):
 
 
 def causal_news(miner, data, in_part):
-    """Word overlap with the annotated spans of each relation that has a signal word: a measure of span boundaries."""
+    """Word overlap with the annotated spans of each relation that has a signal word."""
     rows = pd.read_csv(data / "causal/cnc_train_subtask2.csv", encoding="utf-8-sig")
     rows = rows[rows["text"].map(in_part) & rows["text_w_pairs"].str.contains("<SIG")]
     overlaps = []
@@ -133,24 +133,15 @@ def words_a_second(read, texts):
     return sum(len(text.split()) for text in texts) / (time.process_time() - start)
 
 
-def show(columns):
-    print(f"| Figure | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
-    for figure, values in pd.DataFrame(columns).iterrows():
-        cells = (
-            "" if pd.isna(value) else f"{value:,.{0 if value > 100 else 1 if value > 1 else 3}f}" for value in values
-        )
-        print(f"| {figure} | {' | '.join(cells)} |")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
         "--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), required="HIGHSEA_REAL_DATA" not in os.environ
     )
-    parser.add_argument("--model", default=os.environ.get("HIGHSEA_SPACY_MODEL"), help="en_core_web_sm, or its folder")
+    parser.add_argument("--peer", help="en_core_web_sm or its folder, to time its parser on the same narratives")
     parser.add_argument("--part", choices=["held-out", "development"], default="held-out")
     parser.add_argument("--show-sample", action="store_true", help="print the findings to label, and stop")
-    parser.add_argument("--peer-texts", type=int, help="time the trained pipelines on so many narratives, not on all")
+    parser.add_argument("--peer-texts", type=int, help="time the peer on so many narratives, not on all")
     options = parser.parse_args()
 
     def in_part(text):
@@ -158,32 +149,27 @@ def main():
 
     gisis = column(options.data.glob("gisis_legacy/*.csv"), "SummaryOfEvents")
     maib = column([options.data / "maib/occurrences_conditions.csv"], "Description")
-    drawn = sample(Miner(load_lexicon()), filter(in_part, gisis + maib))
+    miner = Miner(load_lexicon())
+    speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
+    drawn = sample(miner, filter(in_part, gisis + maib))
     if options.show_sample:
         for key, (sentence, kind, finding) in drawn.items():
             print(key, kind, finding, " ".join(sentence.split()), sep="\t")
         return
 
-    columns = {}
-    peer_texts = sorted(gisis, key=text_hash)[: options.peer_texts]
-    for name, model in {
-        "Rules": None,
-        **({"With the trained pipeline": options.model} if options.model else {}),
-    }.items():
-        miner = Miner(load_lexicon(), model)
-        speed = words_a_second(miner.read, peer_texts if model else gisis)  # first, while nothing is cached
-        columns[name] = {
-            k: v for score in (semeval, causal_news, hfacs) for k, v in score(miner, options.data, in_part).items()
-        }
-        columns[name]["Words a CPU second, GISIS narratives"] = speed
-    columns["Rules"] |= precision(drawn) if options.part == "held-out" else {}
-    if options.model:
-        peer = words_a_second(spacy.load(options.model, enable=["tok2vec", "parser"]).pipe, peer_texts)
-        for scores in columns.values():
-            scores[f"Times the trained parser alone ({peer:,.0f} words a second)"] = (
-                scores["Words a CPU second, GISIS narratives"] / peer
-            )
-    show(columns)
+    figures = {}
+    for score in (semeval, causal_news, hfacs):
+        figures |= score(miner, options.data, in_part)
+    if options.part == "held-out":
+        figures |= precision(drawn)
+    figures[f"Words a CPU second, {len(gisis):,} GISIS narratives"] = speed
+    if options.peer:
+        parse = spacy.load(options.peer, enable=["tok2vec", "parser"]).pipe
+        peer = words_a_second(parse, sorted(gisis, key=text_hash)[: options.peer_texts])
+        figures |= {"Words a CPU second, the peer's parser": peer, "Times the peer": speed / peer}
+    print("| Figure | Value |\n| --- | ---: |")
+    for figure, value in figures.items():
+        print(f"| {figure} | {value:,.{0 if value > 100 else 1 if value > 1 else 3}f} |")
 
 
 if __name__ == "__main__":

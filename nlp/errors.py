@@ -1,2 +1,2 @@
-class TextError(ValueError):
-    """A lexicon, a trained pipeline or a text that cannot be used. The message says what to do."""
+class LexiconError(ValueError):
+    """A lexicon that cannot be used. The message says what to do."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.grammar.parse import negator_of
 from nlp.grammar.scope import governor, is_denied, is_dismissed, is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
@@ -102,8 +101,6 @@ def _duty(sentence: Sentence, runs: list[Run]) -> tuple[int, int, bool] | None:
     if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
         return None
     before = governor(sentence, start, _LACKING, group("doing"))
-    if before is None:
-        before = negator_of(sentence, start)
     after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
     if before is not None:
         denied = is_denied(sentence, before, end)

@@ -21,17 +21,12 @@ _NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA
 class Sentence:
     """Lower-case words and their tags. Positions count from the start of the sentence."""
 
-    def __init__(self, doc: Doc, start: int, words: list[str]) -> None:
-        self.doc, self.start, self.words = doc, start, words
-
-    @property
-    def is_parsed(self) -> bool:
-        return bool(self.doc[self.start].tag)
+    def __init__(self, start: int, words: list[str]) -> None:
+        self.start, self.words = start, words
 
     @cached_property
     def tags(self) -> str:
-        parsed = [token.tag_ for token in self.doc[self.start : self.start + len(self.words)]] if self.is_parsed else []
-        return tag_words(self.words, parsed)
+        return tag_words(self.words)
 
     @cached_property
     def text(self) -> str:
@@ -67,7 +62,7 @@ class Sentences:
     def __init__(self, doc: Doc, words: list[str]) -> None:
         self.starts = list(_starts(doc, words))
         ends = [*self.starts[1:], len(words)]
-        self.all = [Sentence(doc, start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
+        self.all = [Sentence(start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
 
     def index(self, token: int) -> int:
         return bisect_right(self.starts, token) - 1

@@ -3,6 +3,7 @@
 N noun        A adjective   # number       D determiner   S 's       U pronoun    - joined by a hyphen
 V verb        E -ed form    G -ing form    X be           H have, do M modal      ! not
 R adverb      K particle    O of           T to           P other preposition     L preposition of time or reason
+Z this, until its context makes it D or U
 C and, or     W which, that B opens a clause              Q quote    and , ; : ( ) . as themselves
 """
 
@@ -42,7 +43,6 @@ _IN_CONTEXT = [
         (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time
     ]
 ]
-_PARSED = {"VBD": "V", "VBZ": "V", "VBP": "V", "VB": "V", "NN": "N", "NNS": "N", "JJ": "A"}
 
 
 @cache
@@ -67,11 +67,9 @@ def word_tag(word: str) -> str:
     return next((tag for tag, endings in _ENDINGS if len(word) > 3 and word.endswith(endings)), "N")
 
 
-def tag_words(words: list[str], parsed: list[str]) -> str:
-    """The tags of a sentence. `parsed` has a trained tagger's Penn tags, if any: they settle the open classes."""
+def tag_words(words: list[str]) -> str:
+    """The tags of a sentence."""
     tags = "".join(map(word_tag, words))
-    if parsed:
-        tags = "".join(_PARSED.get(penn, tag) if tag in "NG" else tag for tag, penn in zip(tags, parsed, strict=True))
     if "board" in words:  # "on board" is a preposition
         tags = "".join("P" if words[at - 1 : at + 1] == ["on", "board"] else tag for at, tag in enumerate(tags))
     for rule, tag in _IN_CONTEXT:

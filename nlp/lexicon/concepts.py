@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from nlp.errors import TextError
+from nlp.errors import LexiconError
 from nlp.lexicon.patterns import parse_pattern, spellings
 
 MAX_EXTENSION_BYTES = 200_000
@@ -62,18 +62,18 @@ def load_lexicon(extension: Path | None = None) -> Lexicon:
         return lexicon
     try:
         if extension.stat().st_size > MAX_EXTENSION_BYTES:
-            raise TextError(f"The file is over the limit of {MAX_EXTENSION_BYTES:,} bytes. Shorten it.")
+            raise LexiconError(f"The file is over the limit of {MAX_EXTENSION_BYTES:,} bytes. Shorten it.")
         _extend(lexicon, Extension(**tomllib.loads(extension.read_text(encoding="utf-8-sig"))))
     except ValidationError as error:
         fault = error.errors()[0]
-        raise TextError(
+        raise LexiconError(
             f"{extension}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. The file may have [lists] and "
             "[concepts.NAME] with phrases, duties, ambiguous and unless, each a list of patterns."
         ) from None
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-        raise TextError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None
-    except TextError as error:
-        raise TextError(f"{extension}: {error}") from None
+        raise LexiconError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None
+    except LexiconError as error:
+        raise LexiconError(f"{extension}: {error}") from None
     return lexicon
 
 
@@ -83,7 +83,7 @@ def _extend(lexicon: Lexicon, extension: Extension) -> None:
         spellings(f"@{name.lower()}", lexicon.lists)
     for name, entries in extension.concepts.items():
         if name not in lexicon.concepts:
-            raise TextError(f"There is no concept {name!r}. Use one of: {', '.join(lexicon.concepts)}.")
+            raise LexiconError(f"There is no concept {name!r}. Use one of: {', '.join(lexicon.concepts)}.")
         for kind, patterns in entries:
             getattr(lexicon.concepts[name], kind).extend(patterns)
             for pattern in patterns:

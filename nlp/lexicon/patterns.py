@@ -15,7 +15,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from nlp.errors import TextError
+from nlp.errors import LexiconError
 
 MAX_SPELLINGS = 5_000
 _GAP = re.compile(r"\s~(\d)\s")
@@ -33,7 +33,7 @@ class Pattern(NamedTuple):
 def parse_pattern(text: str) -> Pattern:
     parts = _GAP.split(" ".join(text.lower().split()))
     if any(not run or "~" in run for run in parts[::2]):
-        raise TextError(f"The pattern {text!r} is empty or has a misplaced gap. Write a gap as `word ~3 word`.")
+        raise LexiconError(f"The pattern {text!r} is empty or has a misplaced gap. Write a gap as `word ~3 word`.")
     return Pattern(tuple(parts[::2]), tuple(map(int, parts[1::2])))
 
 
@@ -41,7 +41,7 @@ def spellings(run: str, lists: Lists) -> list[str]:
     """Every phrase that a run of adjacent words stands for."""
     slots = [_choices(slot, lists) for slot in run.split()]
     if math.prod(map(len, slots)) > MAX_SPELLINGS:
-        raise TextError(f"The pattern {run!r} has over {MAX_SPELLINGS:,} spellings. Put `~0` between its parts.")
+        raise LexiconError(f"The pattern {run!r} has over {MAX_SPELLINGS:,} spellings. Put `~0` between its parts.")
     return sorted({" ".join(filter(None, words)) for words in product(*slots)} - {""})
 
 
@@ -50,7 +50,7 @@ def _choices(slot: str, lists: Lists) -> list[str]:
     for word in slot.removesuffix("?").split("|"):
         if word.startswith("@"):
             if word[1:] not in lists:
-                raise TextError(f"{word} names no list that can be used here. Lists cannot hold other lists.")
+                raise LexiconError(f"{word} names no list that can be used here. Lists cannot hold other lists.")
             choices += [phrase for entry in lists[word[1:]] for phrase in spellings(entry.lower(), {})]
         else:
             choices += inflections(word.replace("_", " "))

@@ -10,13 +10,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import spacy
 from spacy.attrs import LOWER, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from nlp.errors import TextError
 from nlp.factors.mentions import MentionFinder
 from nlp.grammar.asides import is_aside
 from nlp.grammar.language import is_english
@@ -78,41 +76,11 @@ def make_relations(nlp: Language, name: str) -> Callable[[Doc], Doc]:
     return find_relations
 
 
-def build_pipeline(lexicon: Lexicon, model: str | None = None) -> Language:
-    """Rules alone, or on top of the trained pipeline that `model` names."""
-    nlp = _load_trained(model) if model else _blank()
-    nlp.add_pipe("highsea_sentences", first=True)
-    nlp.add_pipe("highsea_mentions", config={"lexicon": lexicon.model_dump()})
-    nlp.add_pipe("highsea_relations")
-    return nlp
-
-
-def _blank() -> Language:
+def build_pipeline(lexicon: Lexicon) -> Language:
     # The rules read only the lower-case form, and working out a new word's other attributes takes most of the time.
     nlp = Language(Vocab(lex_attr_getters={LOWER: str.lower}))
     nlp.tokenizer = WordTokenizer(nlp.vocab)
-    return nlp
-
-
-def trained_name(model: str) -> str:
-    """A trained pipeline's name and version, without loading it."""
-    try:
-        meta = spacy.util.get_model_meta(spacy.util.get_package_path(model) if spacy.util.is_package(model) else model)
-    except (OSError, ValueError):
-        raise TextError(
-            f"{model!r} is neither an installed spaCy pipeline nor a folder with one. Install it, or unset nlp.model."
-        ) from None
-    return f"{meta['lang']}_{meta['name']} {meta['version']}"
-
-
-def _load_trained(model: str) -> Language:
-    name = trained_name(model)
-    try:
-        nlp = spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
-    except (OSError, ValueError) as error:
-        raise TextError(
-            f"The spaCy pipeline {model!r} cannot be loaded: {error}. Name the folder with config.cfg."
-        ) from None
-    if nlp.lang != "en" or not {"tagger", "parser"} <= set(nlp.pipe_names):
-        raise TextError(f"{name} is not an English pipeline with a tagger and a parser. Use en_core_web_sm.")
+    nlp.add_pipe("highsea_sentences")
+    nlp.add_pipe("highsea_mentions", config={"lexicon": lexicon.model_dump()})
+    nlp.add_pipe("highsea_relations")
     return nlp

@@ -20,9 +20,9 @@ _RESPONSE = "response"  # a concept of the lexicon that belongs to no variable
 
 
 class Miner:
-    def __init__(self, lexicon: Lexicon, model: str | None = None) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.nlp = build_pipeline(lexicon, model)
+        self.nlp = build_pipeline(lexicon)
         self._factors = lexicon.factors
         self._ranks = {name: concept.rank for name, concept in lexicon.concepts.items() if concept.rank}
 

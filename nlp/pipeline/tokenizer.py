@@ -1,4 +1,4 @@
-"""Cleaning, and the default pipeline's tokenizer."""
+"""Cleaning, and the pipeline's tokenizer."""
 
 import math
 import re

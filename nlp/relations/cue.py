@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from nlp.grammar import parse
 from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
 from nlp.relations import spans
@@ -107,17 +106,6 @@ class Cue(NamedTuple):
             if resume == end or not (more := spans.phrases_after(sentence, resume, self.limit)):
                 break
             found += more
-        return self._completed(found, parse.object_of(sentence, start - 1))
-
-    def _completed(self, found: list[Extent], parsed: Extent | None) -> list[Extent]:
-        """A parse knows where an object ends that the tags cut short."""
-        if not parsed or parsed[0] < self.end:
-            return found
-        start, reached = found[-1] if found else (parsed[0], parsed[0])
-        circumstances = self.sentence.tags.find("L", reached)
-        end = min(parsed[1], self.limit, circumstances if circumstances >= 0 else self.limit)
-        if reached < end <= start + spans.MAX_SPAN_TOKENS:
-            return found[:-1] + spans.trim(self.sentence, start, end)
         return found
 
     def complement(self, subject_end: int) -> list[Extent]:
@@ -178,14 +166,6 @@ class Cue(NamedTuple):
         found = spans.subjects(sentence, at, self.floor)
         if found and self.is_active and sentence.phrase(*found[0]) in _PEOPLE:
             return []
-        # A parse knows where a subject with clauses inside it begins.
-        parsed = parse.subject_of(sentence, self.start)
-        if (
-            parsed
-            and (not found or self.floor <= parsed[0] < found[0][0])
-            and parsed[1] - parsed[0] <= spans.MAX_SPAN_TOKENS
-        ):
-            return spans.trim(sentence, *parsed)
         return found
 
     def _pointed_at(self, pointer: int) -> list[Extent]:

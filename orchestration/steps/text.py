@@ -10,7 +10,7 @@ from nlp.pipeline.findings import Findings
 from orchestration.home import Home
 from orchestration.home.files import digest, read_json, remove, visible, write_json
 from orchestration.home.product import code_hash
-from orchestration.steps.extract import home_lexicon, mine, pipeline_name
+from orchestration.steps.extract import home_lexicon, mine
 from orchestration.steps.step import Facts, step
 from orchestration.steps.warehouse import query, write_table
 
@@ -32,7 +32,6 @@ def mine_text(home: Home) -> Facts:
         records = [{"text_hash": key, **row} for key, findings in found.items() for row in rows_of(findings)]
         write_table(home, table, pd.DataFrame(records))
     return {
-        "pipeline": pipeline_name(home),
         "texts": len(found),
         "newly read": newly_read,
         "not English or too long": int(summary["unread"].count()),
@@ -42,12 +41,13 @@ def mine_text(home: Home) -> Facts:
 
 def cached_findings(home: Home, texts: dict[str, str]) -> tuple[dict[str, Findings], int]:
     """The findings of the texts, by their hashes, and how many had to be read."""
-    reading = digest([code_hash("nlp"), home_lexicon(home).model_dump(), pipeline_name(home)])
+    lexicon = home_lexicon(home)
+    reading = digest([code_hash("nlp"), lexicon.model_dump()])
     cache = home.cache("text") / f"{reading}.json"
     known: dict[str, Findings] = read_json(cache) if cache.exists() else {}
     new = [key for key in texts if key not in known]
     if new:
-        known |= zip(new, mine(home, (texts[key] for key in new)), strict=True)
+        known |= zip(new, mine(lexicon, (texts[key] for key in new)), strict=True)
         write_json(cache, known)
         for stale in set(visible(cache.parent)) - {cache}:
             remove(stale)

@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from orchestration.errors import InputError
-from orchestration.home.settings.nlp import Nlp
 from orchestration.home.settings.operations import Alerts, Schedule
 from orchestration.home.settings.section import Section
 from orchestration.home.settings.ship_risk import ShipRisk
@@ -18,7 +17,6 @@ from orchestration.home.settings.weather import Weather
 
 class Settings(Section):
     training: Training = Training()
-    nlp: Nlp = Nlp()
     weather: Weather = Weather()
     ship_risk: ShipRisk = ShipRisk()
     traffic: Traffic = Traffic()

@@ -102,9 +102,3 @@ def test_a_stated_cause_makes_the_other_factors_not_cited_but_leaves_rescue_unkn
 )
 def test_accident_type(read, text, accident_type):
     assert read(text)["accident_type"] == accident_type
-
-
-def test_a_parse_carries_negation_over_to_a_second_verb(miner, trained_miner):
-    text = "The mate did not reduce the speed of the ship or inform the master."
-    assert next(miner.read([text]))["factors"] == []
-    assert next(trained_miner.read([text]))["factors"] == ["poor_communication"]

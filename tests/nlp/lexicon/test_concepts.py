@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from nlp.errors import TextError
+from nlp.errors import LexiconError
 from nlp.lexicon.concepts import MAX_EXTENSION_BYTES, load_lexicon
 from nlp.lexicon.patterns import spellings
 from nlp.pipeline.miner import Miner
@@ -59,5 +59,5 @@ def test_a_users_file_adds_to_the_shipped_lexicon(tmp_path, miner):
 def test_a_bad_file_is_refused_with_its_name_and_the_fault(tmp_path, content, message):
     path = tmp_path / "lexicon.toml"
     path.write_text(content)
-    with pytest.raises(TextError, match=f"lexicon.toml.*{message}"):
+    with pytest.raises(LexiconError, match=f"lexicon.toml.*{message}"):
         load_lexicon(path)

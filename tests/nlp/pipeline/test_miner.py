@@ -3,8 +3,8 @@ import re
 import textwrap
 
 import pytest
+import spacy
 
-from nlp.errors import TextError
 from nlp.factors import mentions
 from nlp.grammar import scope
 from nlp.grammar.sentences import MAX_SENTENCE_TOKENS
@@ -80,14 +80,9 @@ def _word_salad(count):
     ]
 
 
-@pytest.mark.parametrize(("pipeline", "count"), [("miner", 6000), ("trained_miner", 500)])
-def test_any_string_of_words_gives_spans_that_are_in_their_sentence(request, pipeline, count):
-    relations = [
-        relation
-        for found in request.getfixturevalue(pipeline).read(_word_salad(count))
-        for relation in found["relations"]
-    ]
-    assert len(relations) > count / 50
+def test_any_string_of_words_gives_spans_that_are_in_their_sentence(miner):
+    relations = [relation for found in miner.read(_word_salad(6000)) for relation in found["relations"]]
+    assert len(relations) > 100
     for relation in relations:
         assert relation["cause"] and relation["cause"] in relation["sentence"], relation
         assert relation["effect"] and relation["effect"] in relation["sentence"] + "the accident", relation
@@ -108,6 +103,11 @@ def test_findings_do_not_depend_on_the_other_texts(miner):
     assert list(miner.read(texts)) == list(Miner(load_lexicon()).read(texts[::-1]))[::-1]
 
 
-def test_an_unknown_trained_pipeline_is_refused():
-    with pytest.raises(TextError, match=r"'en_core_nothing' is neither.*unset nlp\.model"):
-        Miner(load_lexicon(), "en_core_nothing")
+def test_the_components_also_work_in_spacys_own_english_pipeline():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("highsea_sentences")
+    nlp.add_pipe("highsea_mentions", config={"lexicon": load_lexicon().model_dump()})
+    nlp.add_pipe("highsea_relations")
+    doc = nlp("He didn't keep a look-out. This caused delays.")
+    assert [mention.concept for mention in doc._.mentions] == ["poor_lookout"]
+    assert [doc[slice(*link.cause)].text for link in doc._.links] == ["He didn't keep a look-out"]

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 
@@ -46,12 +44,3 @@ def test_the_homes_lexicon_counts_and_a_bad_one_is_named(cli, home, table):
     home.user_file("lexicon.toml").write_text("[concepts.fog]")
     outcome = cli("extract", table, "--column", "Story")
     assert (outcome.code, "lexicon.toml" in outcome.err) == (2, True)
-
-
-@pytest.mark.skipif("HIGHSEA_SPACY_MODEL" not in os.environ, reason="needs a trained pipeline")
-def test_the_setting_names_a_trained_pipeline(cli, home, tmp_path):
-    home.root.mkdir()
-    (home.root / "parser").symlink_to(os.environ["HIGHSEA_SPACY_MODEL"])
-    (home.root / "highsea.toml").write_text('[nlp]\nmodel = "parser"')
-    (tmp_path / "a.txt").write_text("The mate did not reduce the speed of the ship or inform the master.")
-    assert cli("extract", tmp_path / "a.txt", "--json").json[0]["factors"] == ["poor_communication"]

@@ -49,6 +49,7 @@ def rows(home, sql):
     return [tuple(row) for row in frame.where(frame.notna(), None).to_numpy()]
 
 
+@pytest.mark.slow
 def test_reports_are_linked_only_where_one_accident_fits(mined):
     linked = "fct_reports left join int_accidents using (accident_id)"
     assert rows(mined, f"select file_name, link_method, reference from {linked} order by 1") == [
@@ -60,6 +61,7 @@ def test_reports_are_linked_only_where_one_accident_fits(mined):
     ]
 
 
+@pytest.mark.slow
 def test_an_accident_gets_what_any_of_its_texts_cites_and_null_for_silence(mined):
     columns = "reference, fatigue, poor_lookout, sar_support, found.wind_speed, found.accident_type"
     assert rows(
@@ -74,6 +76,7 @@ def test_an_accident_gets_what_any_of_its_texts_cites_and_null_for_silence(mined
     ]
 
 
+@pytest.mark.slow
 def test_a_document_gives_a_relation_once_and_an_unlinked_report_counts(mined):
     found = (
         "select reference, year(occurred_on), cause_node from fct_causal_relations where effect_node = 'accident_type'"
@@ -87,6 +90,7 @@ def test_a_document_gives_a_relation_once_and_an_unlinked_report_counts(mined):
     assert rows(mined, "select count(*) from fct_text_mentions where node = 'poor_lookout'") == [(3,)]
 
 
+@pytest.mark.slow
 def test_the_step_reports_what_it_could_not_read_or_link(mined):
     facts = text.mine_text(mined)
     assert (facts["newly read"], facts["not English or too long"]) == (0, 1)
@@ -99,7 +103,7 @@ def test_only_new_text_is_read_until_the_lexicon_changes(home):
     assert text.cached_findings(home, texts)[1] == 1
     texts["b"] = "The engine failed."
     found, newly_read = text.cached_findings(home, texts)
-    assert (newly_read, list(found.values())) == (1, extract.mine(home, texts.values()))
+    assert (newly_read, list(found.values())) == (1, extract.mine(extract.home_lexicon(home), texts.values()))
     home.user_file("lexicon.toml").write_text('[concepts.fatigue]\nphrases = ["knackered"]')
     found, newly_read = text.cached_findings(home, texts)
     assert (newly_read, found["a"]["factors"]) == (2, ["fatigue"])
