@@ -71,6 +71,7 @@ def _numbers(chunk: Chunk, field: str) -> np.ndarray:
 def _seconds(text: pa.ChunkedArray, date_order: str | None) -> np.ndarray:
     """ISO 8601, Unix time, or a date in the given order; always with a time of day. NaN for anything else."""
     try:
+        text[:1].cast(pa.timestamp("s"))  # to fail at once: Arrow would first write an error for every row
         if (pc.min(pc.binary_length(text)).as_py() or 0) > len("2024-01-31"):
             return text.cast(pa.timestamp("s")).cast(pa.int64()).to_numpy().astype(float)
     except pa.ArrowInvalid:
