@@ -34,7 +34,7 @@ def with_metrics(bundle: Bundle, champion: Bundle | None = None) -> Bundle:
     assert bundle.model is not None
     study, recipe = study_of(bundle), bundle.documents["recipe"]
     pooled = hold_out(study)
-    metrics = metrics_of(study, bundle.model, pooled) | {"sources": recipe["sources"], "nlp_model": recipe["nlp_model"]}
+    metrics = metrics_of(study, bundle.model, pooled) | {"sources": recipe["sources"]}
     comparison = against_champion(study, pooled, champion) if champion else None
     reason = refusal(metrics, comparison)
     metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": comparison}

@@ -34,15 +34,21 @@ VARIABLES = {
     "severity": ("outcome", "The IMO grade of the accident"),
     "source": ("reporting", "The database that reported it"),
     "has_imo_number": ("reporting", "Whether the report gives an IMO number"),
+    "flag": ("reporting", "The flag state; rare ones are grouped by their outcomes"),
     "sea_area": ("reporting", "The sea area"),
-    "flag": ("reporting", "The flag state, in groups with similar outcomes"),
 }
 UNITS = {"ship_age": "years", "gross_tonnage": "GT", "port_distance": "nm", "wind_speed": "m/s", "wave_height": "m"}
 HUMAN = tuple(name for name, (group, _) in VARIABLES.items() if group == "human")
 REPORTING = tuple(name for name, (group, _) in VARIABLES.items() if group == "reporting")
 FROM_TEXT = (*HUMAN, "equipment_failure", "poor_emergency_preparedness", "sar_support")
 
-_ONLY_PARENTS = {"wind_speed": ("waters", "port_distance"), "wave_height": ("waters", "port_distance", "wind_speed")}
+_REPORTED_BY = ("ship_type", *OUTCOMES, *REPORTING)
+_ONLY_PARENTS = {
+    "waters": ("ship_type",),
+    "port_distance": ("ship_type", "waters"),
+    "wind_speed": ("waters", "port_distance"),
+    "wave_height": ("waters", "port_distance", "wind_speed"),
+}
 
 # The plain two-stage network: factors act on the type; the type and the conditions act on severity.
 _OCCURRENCE = ("ship_type", "waters", "equipment_failure", *HUMAN, "gross_tonnage", "time_of_day", "wind_speed")
@@ -55,13 +61,14 @@ TWO_STAGE: list[Arc] = [
 
 
 def allowed_arcs() -> set[Arc]:
-    """Human factors act on occurrence alone, and no ship makes the weather."""
+    """Human factors act on occurrence alone, and no ship makes the weather. What is reported depends only on what a
+    first notice holds, or EM would fill the gaps of a parent to suit the reporting."""
     return {
         (parent, child)
         for parent, child in combinations(VARIABLES, 2)
         if parent in _ONLY_PARENTS.get(child, VARIABLES)
         if not (parent in HUMAN and child == "severity")
-        if not (parent in FROM_TEXT and child in REPORTING)
+        if child not in REPORTING or parent in _REPORTED_BY
     }
 
 

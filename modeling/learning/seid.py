@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, xlogy
 
 FIRST_INTERVALS = 16
-MOST_NAMES = 60
+MOST_NAMES = 100
 LEAST_ROWS = 20
 SIGNIFICANCE = 0.01
 
@@ -29,23 +29,24 @@ def cut_points(values: pd.Series, outcomes: pd.DataFrame, most: int = 5, keep: C
     def neighbours(groups: list[list[int]]) -> list[Pair]:
         return [(at, at + 1) for at in range(len(groups) - 1) if edges[groups[at][-1]] not in keep]
 
-    return [float(edges[group[-1]]) for group in _merge(counts, neighbours, most)[:-1]]
+    return [float(edges[group[-1]]) for group in _merge(counts, neighbours, 2, most)[:-1]]
 
 
-def name_groups(values: pd.Series, outcomes: pd.DataFrame, most: int = 8) -> list[list[str]]:
-    """At most `most` groups of names, commonest first. The last group is that of the names too rare to judge."""
-    known = values.notna().to_numpy()
-    sizes = values[known].value_counts()
-    names = sorted(sizes.index[sizes >= LEAST_ROWS], key=lambda name: (-sizes[name], name))[:MOST_NAMES]
-    rare = len(names)
-    cells = pd.Index(names).get_indexer(values[known]) % (rare + 1)
-    counts = _outcome_counts(cells, rare + 1, outcomes[known])
+def name_groups(values: pd.Series, outcomes: pd.DataFrame, alone: int = 32, most: int = 4) -> list[list[str]]:
+    """The `alone` commonest names by themselves, and the rest in at most `most` groups.
 
-    def pairs(groups: list[list[int]]) -> list[Pair]:
-        return [(first, second) for second in range(len(groups)) for first in range(second)]
-
-    groups = sorted(_merge(counts, pairs, most), key=lambda group: rare in group)
-    return [[names[cell] for cell in sorted(group) if cell != rare] for group in groups]
+    The last group is that of the names too rare to judge. Common names are not merged, since a ridge shrinks them
+    better than a test can group them.
+    """
+    sizes = values.value_counts()
+    names = sorted(sizes.index[sizes >= LEAST_ROWS / 2], key=lambda name: (-sizes[name], name))
+    common = [name for name in names[:alone] if sizes[name] >= LEAST_ROWS]
+    names = names[len(common) :][:MOST_NAMES]
+    rare, rest = len(names), (values.notna() & ~values.isin(common)).to_numpy()
+    counts = _outcome_counts(pd.Index(names).get_indexer(values[rest]) % (rare + 1), rare + 1, outcomes[rest])
+    merged = _merge(counts, lambda groups: list(combinations(range(len(groups)), 2)), 1, most)
+    groups = [[names[cell] for cell in sorted(group) if cell != rare] for group in sorted(merged, key=max)]
+    return [*([name] for name in common), *groups]
 
 
 def equal_shares(values: pd.Series, parts: int) -> list[float]:
@@ -58,12 +59,15 @@ def equal_shares(values: pd.Series, parts: int) -> list[float]:
 
 def _readable_quantiles(numbers: np.ndarray) -> set[float]:
     """The roundest number near each quantile. Rounding comes first, so the merging judges the edges that it returns."""
-    distinct = np.unique(numbers)
-    if len(distinct) <= FIRST_INTERVALS:
-        return {_roundest(low, high) for low, high in pairwise(distinct)}
-    marks = np.unique(np.quantile(numbers, np.linspace(0, 1, 2 * FIRST_INTERVALS + 1)[1::2], method="lower"))
-    # A value that fills most rows, such as zero, takes up all the quantiles and still needs its own interval.
-    marks = np.union1d(marks, distinct[[0, -1]]) if len(marks) < 3 else marks
+    distinct, sizes = np.unique(numbers, return_counts=True)
+    marks = distinct
+    if len(distinct) > FIRST_INTERVALS:
+        middles = np.linspace(0, 1, 2 * FIRST_INTERVALS + 1)[1::2]
+        # A value that fills many rows, such as zero, would use up the quantiles. It is set off from its neighbours.
+        heavy = np.flatnonzero(sizes > 2 * len(numbers) / FIRST_INTERVALS)
+        around = np.concatenate([heavy - 1, heavy, heavy + 1]).clip(0, len(distinct) - 1)
+        rest = numbers[~np.isin(numbers, distinct[heavy])]
+        marks = np.union1d(np.quantile(rest, middles, method="lower"), distinct[around])
     return {_roundest(low, high) for low, high in pairwise(marks)}
 
 
@@ -89,10 +93,12 @@ def _outcome_counts(cells: np.ndarray, size: int, outcomes: pd.DataFrame) -> lis
     return tables
 
 
-def _merge(counts: list[np.ndarray], pairs_of: Callable[[list[list[int]]], list[Pair]], most: int) -> list[list[int]]:
+def _merge(
+    counts: list[np.ndarray], pairs_of: Callable[[list[list[int]]], list[Pair]], least: int, most: int
+) -> list[list[int]]:
     """Joins the most alike pair of groups until every pair differs and few enough are left. Small groups go first."""
     groups = [[cell] for cell in range(len(counts[0]))]
-    while len(groups) > 2 and (pairs := pairs_of(groups)):
+    while len(groups) > least and (pairs := pairs_of(groups)):
         firsts, seconds = np.array(pairs).T
         sizes = np.max([table.sum(axis=1) for table in counts], axis=0)
         likeness = _likeness([(table[firsts], table[seconds]) for table in counts])

@@ -8,18 +8,20 @@ import numpy as np
 import pandas as pd
 
 from modeling.bundles import Model
-from modeling.learning.estimators import Counted, Softmax
+from modeling.learning.estimators import Counted
 from modeling.learning.parameters import fit_parameters
 from modeling.network import Network
 from modeling.network.graph import Arc
+from modeling.tsets.estimator import PairedSoftmax
 from modeling.tsets.expert import Unrecorded
 from modeling.tsets.problem import Problem, Training
 from modeling.tsets.score import SoftmaxEvidence
 from modeling.tsets.search import Search
 from modeling.tsets.states import settle_states
 
-EM_ITERATIONS = 30
-EM_TOLERANCE = 1e-3
+EM_ITERATIONS = 60
+EM_TOLERANCE = 2e-3
+HIDDEN_TOLERANCE = 1e-6  # With a hidden variable, EM starts on a plateau.
 
 
 class Learner:
@@ -63,12 +65,13 @@ class Learner:
             network,
             self.states,
             EM_ITERATIONS,
-            EM_TOLERANCE,
+            EM_TOLERANCE if all(each.observed for each in self.variables.values()) else HIDDEN_TOLERANCE,
             weights=self.training.weights,
-            estimator=Softmax(ridges),
+            estimator=PairedSoftmax(ridges, self.problem.outcomes),
             fixed=assumed,
             start="data",
             skip_barren=True,
+            accelerate=True,
         )
 
     def _assumed_table(self, name: str, unrecorded: Unrecorded) -> np.ndarray:

@@ -2,19 +2,21 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
-from math import inf, prod
+from math import inf, log2, prod
 from typing import Any
 
 from modeling.errors import ModelError
 from modeling.learning.climbing import climb
 from modeling.network.graph import Arc, largest_clique_cells, parents_from_arcs
-from modeling.tsets.expert import Expert
 from modeling.tsets.problem import Problem, TextSupport
 from modeling.tsets.score import SoftmaxEvidence
 
 TABLE_CELLS = 50_000
 CLIQUE_CELLS = 2_000_000
-ARC_COST = 3.0  # The prior log odds against an arc that neither text nor expert speaks for.
+# The prior log odds against an arc. Away from the outcomes a weak arc only slows inference, so there it pays for
+# each doubling of its child's table.
+OUTCOME_ARC_COST = 1.0
+COST_OF_DOUBLING = 3.0
 
 
 class Search:
@@ -22,7 +24,7 @@ class Search:
         self, problem: Problem, sizes: Mapping[str, int], evidence: SoftmaxEvidence, text: Mapping[Arc, TextSupport]
     ) -> None:
         self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
-        expert: Expert = problem.expert
+        expert = problem.expert
         self.favoured = expert.opinions("favoured")
         self.required = [arc for arc in expert.required() if set(arc) <= sizes.keys()]
         closed, forbidden = expert.assumptions(), expert.opinions("forbidden")
@@ -40,16 +42,27 @@ class Search:
 
     def log_prior(self, arc: Arc) -> float:
         favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
-        return self.text.get(arc, TextSupport()).log_odds + favour - ARC_COST
+        cost = OUTCOME_ARC_COST if self._is_direct(arc) else COST_OF_DOUBLING * log2(self.sizes[arc[0]])
+        return self.text.get(arc, TextSupport()).log_odds + favour - cost
 
     def chosen(self) -> list[Arc]:
-        """The arcs that earn their place, and the required ones."""
+        """The arcs that earn their place, and the required ones.
+
+        Those of the outcomes are chosen first, so that no other arc takes their room in a table.
+        """
+        return self._climb(self.allowed, self._climb(list(filter(self._is_direct, self.allowed)), []))
+
+    def _is_direct(self, arc: Arc) -> bool:
+        return arc[0] in self.problem.outcomes or arc[1] in self.problem.outcomes
+
+    def _climb(self, allowed: Sequence[Arc], start: Sequence[Arc]) -> list[Arc]:
         return climb(
             list(self.sizes),
             lambda child, parents: self.evidence(child, parents) if self._table_fits(child, parents) else -inf,
-            self.allowed,
+            allowed,
             self.required,
-            log_prior={arc: self.log_prior(arc) for arc in self.allowed},
+            start,
+            log_prior={arc: self.log_prior(arc) for arc in allowed},
             feasible=lambda parents: largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS,
         )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from modeling.bundles import Model
 from modeling.network.graph import Arc
@@ -37,6 +38,7 @@ class Study:
         return Learner(self.problem, Training(self.frame[rows], self.weights[rows], self.text(fold)))
 
 
+@threadpool_limits.wrap(1, "blas")
 def learn(study: Study, thorough: bool = False) -> tuple[Model, list[dict[str, Any]]]:
     """The model of all the rows, and what each source said of each of its arcs."""
     learner = study.learner()

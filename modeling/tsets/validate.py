@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from modeling.bundles import Model
+from modeling.inference.threads import map_on_cores
 from modeling.tsets.study import Study
 from modeling.tsets.trials import Trial, baseline_trials, network_trials, truth
 from modeling.validation.axioms import Influence, check_axioms
@@ -22,12 +23,17 @@ Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
 
 
 def hold_out(study: Study) -> Pooled:
+    def trials_of(fold: Fold) -> list[Trial]:
+        with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
+            return network_trials(study, fold, fold.scheme == ABLATION_SCHEME) + baseline_trials(study, fold)
+
+    # The folds share the cores. Each problem is small, so threads inside a library would only wait for each other.
+    with threadpool_limits(1, "blas"):
+        by_fold = map_on_cores(trials_of, study.folds)
     pooled: Pooled = defaultdict(lambda: defaultdict(list))
-    # The problems are small: more threads only wait for each other, and would change the last digits.
-    with threadpool_limits(1):
-        for fold in study.folds:
-            for trial in network_trials(study, fold, fold.scheme == ABLATION_SCHEME) + baseline_trials(study, fold):
-                pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
+    for fold, trials in zip(study.folds, by_fold, strict=True):
+        for trial in trials:
+            pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
     return pooled
 
 

@@ -1,13 +1,11 @@
 """What a network has to beat. Each baseline takes raw columns, and tunes itself on a fifth of its training rows."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from modeling.validation.folds import random_folds
@@ -15,6 +13,8 @@ from modeling.validation.metrics import losses
 
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 10.0)
 DEPTHS = (2, 4)
+# Each round grows a tree for every state, so with many of them only the rounds are tuned.
+FEW_STATES, MIDDLE_DEPTH = 4, 3
 LEAST_NAME_ROWS = 10
 MOST_NAMES = 200
 
@@ -42,17 +42,16 @@ def logistic(task: Task) -> np.ndarray:
     rows, codes = len(task.train), _codes(task)
     design = np.hstack([_imputed(codes[name].to_numpy(), rows, _is_number(task.train[name])) for name in codes])
     train, test, inner = design[:rows], design[rows:], _inner(task)
-    model = LogisticRegression(warm_start=True, tol=5e-4)
+    model = LogisticRegression(warm_start=True, tol=5e-4, max_iter=1000)
     best = (np.inf, STRENGTHS[0])
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        for strength in STRENGTHS:
-            model.set_params(C=strength).fit(train[~inner], task.truth[~inner], task.weights[~inner])
-            predicted = _over_all_states(task, model.classes_, model.predict_proba(train[inner]))
-            loss = np.average(losses(task.truth[inner], predicted), weights=task.weights[inner])
-            if loss > best[0]:
-                break
-            best = (loss, strength)
-        model.set_params(C=best[1]).fit(train, task.truth, task.weights)
+    for strength in STRENGTHS:
+        model.set_params(C=strength).fit(train[~inner], task.truth[~inner], task.weights[~inner])
+        predicted = _over_all_states(task, model.classes_, model.predict_proba(train[inner]))
+        loss = np.average(losses(task.truth[inner], predicted), weights=task.weights[inner])
+        if loss > best[0]:
+            break
+        best = (loss, strength)
+    model.set_params(C=best[1]).fit(train, task.truth, task.weights)
     return _over_all_states(task, model.classes_, model.predict_proba(test))
 
 
@@ -80,7 +79,7 @@ def boosted_trees(task: Task) -> np.ndarray:
             y_val=task.truth[inner],
             sample_weight_val=task.weights[inner],
         )
-        for depth in DEPTHS
+        for depth in (DEPTHS if task.states <= FEW_STATES else [MIDDLE_DEPTH])
     ]
     best = max(trials, key=lambda trial: trial.validation_score_.max())
     rounds = max(int(best.validation_score_.argmax()), 1)

@@ -11,7 +11,6 @@ from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.readers.tables import read_text
 from orchestration.steps.deliveries import in_use
-from orchestration.steps.extract import pipeline_name
 from orchestration.steps.states import declared_states
 from orchestration.steps.warehouse import query
 
@@ -32,7 +31,6 @@ def gather(home: Home) -> Bundle:
         "expert": expert.model_dump(mode="json"),
         "last_full_year": max(((day + timedelta(days=1)).year - 1 for day in releases), default=0),
         "sources": sources,
-        "nlp_model": pipeline_name(home),
     }
     of_used = "list_contains($1::varchar[], source)"
     # A report that is linked to no accident speaks for none of the sources, and so for all.
