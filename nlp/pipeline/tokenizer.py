@@ -1,5 +1,6 @@
 """Cleaning, and the pipeline's tokenizer."""
 
+import html
 import math
 import re
 import unicodedata
@@ -11,6 +12,8 @@ from spacy.vocab import Vocab
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
 )
+_MARKUP = re.compile(r"</?(?:b|i|u|em|strong|span)>|\*\*")
+_BREAK_TAG = re.compile(r"</?(?:p|br|li|ul|div) ?/?>")
 _SENTENCE_END = tuple(".!?:;")
 _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|that|from))$")
 _BULLET = re.compile(
@@ -25,6 +28,7 @@ _TOKEN = re.compile(
 
 def clean(text: str) -> str:
     """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined."""
+    text = html.unescape(_BREAK_TAG.sub("\n", _MARKUP.sub("", text)))
     lines = [" ".join(line.split()) for line in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()]
     margin = _margin(lines)
     parts: list[str] = []

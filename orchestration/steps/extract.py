@@ -19,10 +19,6 @@ def home_lexicon(home: Home) -> Lexicon:
         raise InputError(str(error)) from None
 
 
-def pipeline_name(home: Home) -> str:
-    return "rules"
-
-
 def mine(lexicon: Lexicon, texts: Iterable[str]) -> list[Findings]:
     from nlp.pipeline.miner import Miner  # loads spaCy, which a run with no new text does not need
 

@@ -45,6 +45,10 @@ def test_wrapped_lines_are_joined_and_list_items_are_not():
     )
 
 
+def test_markup_left_in_a_text_is_dropped():
+    assert clean("<p><b>Fog</b> &amp; **rain**.<br/>Wind&nbsp;<5 m/s</p>") == "Fog & rain.\nWind <5 m/s"
+
+
 def test_full_lines_of_a_wrapped_text_are_joined_whatever_follows():
     text = " ".join(["The Master of the Tern saw Cape Reinga Light, Motuopao Island, Ninety Mile Beach"] * 6)
     assert clean(textwrap.fill(text, 70)) == text
