@@ -1,5 +1,6 @@
 """The invented network that the demo's accidents are drawn from. Its numbers say nothing about real shipping."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from modeling.network import Network
 class Node(NamedTuple):
     """Each state's weight, and by how much each state of a parent moves the log odds of some of them."""
 
-    weights: dict[str, float]
+    weights: Mapping[str, float]
     shifts: dict[str, dict[str, dict[str, float]]] = {}  # noqa: RUF012 (never changed)
 
 
@@ -130,7 +131,7 @@ NODES = {
 ARCS = [(parent, child) for child, node in NODES.items() for parent in node.shifts]
 
 # The numbers that a state stands for.
-RANGES = {
+RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "ship_age": {"young": (0, 10), "middle": (10, 25), "old": (25, 42)},
     "gross_tonnage": {"small": (20, 500), "medium": (500, 10_000), "large": (10_000, 120_000)},
     "port_distance": {"near": (0.5, 2), "middle": (4, 25), "far": (60, 450)},

@@ -22,7 +22,7 @@ KNOWN_HEADERS = [name for mapping in built_in("accidents") for name in mapping.h
 
 def read_built_in(table: Table, options: ReadOptions) -> Reading | None:
     mapping = recognise(table, built_in("accidents"))
-    return mapping and _reading(table, mapping, options)
+    return _reading(table, mapping, options) if mapping else None
 
 
 def read_mapped(path: Path, options: ReadOptions) -> Reading:

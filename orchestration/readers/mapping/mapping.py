@@ -113,8 +113,9 @@ def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[st
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
         raise InputError(f"Correct the mapping {path.name}. {'; '.join(faults)}.") from error
     mapped = [field for group in (mapping.columns, *mapping.ships) for field in group]
-    sections = [("[columns]", mapping.columns, fields), ("[values]", mapping.values, mapped)]
-    for section, used, allowed in [*sections, *(("[[ships]]", ship, ship_fields) for ship in mapping.ships)]:
+    sections = [("[columns]", list(mapping.columns), fields), ("[values]", list(mapping.values), mapped)]
+    sections += [("[[ships]]", list(ship), ship_fields) for ship in mapping.ships]
+    for section, used, allowed in sections:
         if unknown := [field for field in used if field not in allowed]:
             raise InputError(
                 f"The mapping {path.name} has '{unknown[0]}' under {section}, which takes: "

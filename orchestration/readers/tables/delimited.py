@@ -26,7 +26,7 @@ csv.field_size_limit(MAX_BYTES)
 def read_delimited(text: str, expect: Collection[str], name: str, in_parts: bool) -> Iterator[Grid]:
     if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError(f"{name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
-    if len(re.findall("[\x01-\x08\x0e-\x19]", start := text[:4096])) > len(start) / 50:
+    if len(re.findall("[\x01-\x08\x0e-\x19]", opening := text[:4096])) > len(opening) / 50:
         raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV or xlsx.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

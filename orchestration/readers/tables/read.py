@@ -81,7 +81,7 @@ def _grids(path: Path, expect: Collection[str], repair: Callable[[str], str] | N
 def _tables(
     path: Path, expect: Collection[str], repair: Callable[[str], str] | None, every_row: bool, in_parts: bool
 ) -> Iterator[Table]:
-    attrs: dict = {}
+    attrs: dict[str, str | None] = {}
     rejects: list[Reject] = []
     for grid in _grids(path, expect, repair, in_parts):
         frame, kept = clean_frame(grid, expect, path.name, keep_blank=in_parts)
