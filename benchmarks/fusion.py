@@ -7,7 +7,9 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.alerts import EXPORT
 from orchestration.home import Home
@@ -39,7 +41,8 @@ FACTS = {
     "Corrections": """
         select rule, string_agg(distinct field, ', ' order by field) as fields, count(distinct record) as records
         from corrections where source = 'gisis' and field != 'reference' group by all order by all""",
-    "Unknown words": "select field, count(*) wordings, sum(records) records from fct_unknown_values group by 1 order by 1",
+    "Unknown words": """
+        select field, count(*) as wordings, sum(records) as records from fct_unknown_values group by 1 order by 1""",
     # A ship that had an accident on its own has a tonnage beyond doubt, against which the choice can be checked.
     "The described ship of legacy records with several ships": """
         with alone as (
@@ -66,6 +69,36 @@ CHANGES = {
     "accident_records": ", reference || '-' || copy as reference, occurred_on - 3 * copy::integer as occurred_on",
     "accident_record_ships": "",
 }
+SUBJECT_RULES = {
+    "Highsea's: a named ship without an IMO number first": "ship_no",
+    "The first by name": "upper(ships.name)",
+    "The lowest IMO number first": "ships.imo nulls last, ships.name",
+}
+WITH_SUBJECT = """
+    select occurred_year, severity, accident_type, waters, sea_area, ships.ship_type, ships.imo_band, ships.flag
+    from fct_accidents inner join fct_accident_ships as ships using (accident_id)
+    where source = 'gisis' and occurred_year between 2011 and 2021 and severity is not null
+    qualify row_number() over (partition by accident_id order by {order}, ship_no) = 1
+    order by accident_id
+"""
+
+
+def severity_loss(frame):
+    """Of a logistic regression, each year from 2016 predicted from the earlier ones."""
+    years, severity = frame.pop("occurred_year"), frame.pop("severity")
+    features = pd.get_dummies(frame, dummy_na=True)
+    losses = []
+    for year in range(2016, 2022):
+        model = LogisticRegression(C=0.3, max_iter=300).fit(features[years < year], severity[years < year])
+        is_true = model.classes_ == severity[years == year].to_numpy()[:, None]
+        losses += list(-np.log(model.predict_proba(features[years == year])[is_true]))
+    return round(float(np.mean(losses)), 3)
+
+
+def subject_rules(home):
+    frames = {name: warehouse.query(home, WITH_SUBJECT.format(order=order)) for name, order in SUBJECT_RULES.items()}
+    rows = [(name, severity_loss(frame)) for name, frame in frames.items()]
+    print_frame("The subject ship", pd.DataFrame(rows, columns=["Rule", "Log loss of severity"]))
 
 
 def print_frame(title, frame):
@@ -120,6 +153,7 @@ def main():
         bring_up(home, *MARTS)
         for title, query in FACTS.items():
             print_frame(title, warehouse.query(home, query))
+        subject_rules(home)
         merging_speed(home)
 
 

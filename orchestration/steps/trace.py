@@ -55,7 +55,7 @@ def trace(home: Home, reference: str) -> dict[str, Any]:
         found = [row["accident_id"] for row in _rows(connection, NAMED, reference.strip())]
         if not found:
             raise InputError(
-                f"No accident has the reference '{reference}'. Give one as its source writes it, such as C0011068. "
+                f"No accident has the reference '{reference}'. Give it as its source writes it. "
                 "If its file was added after the last run, call `highsea run`. "
                 "`highsea status` shows quarantined files."
             )
@@ -68,6 +68,4 @@ def trace(home: Home, reference: str) -> dict[str, Any]:
 
 
 def _rows(connection: DuckDBPyConnection, query: str, parameter: str) -> Rows:
-    cursor = connection.execute(query, [parameter])
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    return connection.execute(query, [parameter]).to_arrow_table().to_pylist()

@@ -54,6 +54,9 @@ unit_tests:
           7,gisis,dropped,1,A,a,9074729,,
           7,gisis,dropped,2,C,c,,,
           8,gisis,dropped,1,A,a,9074729,container,
+          9,gisis,big,0,,,,cargo,5000
+          9,gisis,big,1,A,a,9074729,,
+          9,gisis,big,2,C,c,,,
     expect:
       format: csv
       rows: |
@@ -71,6 +74,8 @@ unit_tests:
         6,1,imo 9343687
         7,1,imo 9074729
         8,1,imo 9074729
+        9,1,imo 9074729
+        9,2,name c
 
   - name: a_later_record_revises_but_never_erases
     model: int_reference_values

@@ -57,7 +57,7 @@ matched as (
 ),
 
 known as (
-    select source, reference, slot, count(imo) > 0 as has_imo, arg_max(ship_type, record_no) as ship_type
+    select source, reference, slot, count(imo) > 0 as has_imo, arg_max(ship_type, (record_no, ship_no)) as ship_type
     from matched
     inner join listed using (record_no, ship_no)
     group by source, reference, slot
@@ -81,17 +81,21 @@ fits as (
     select
         record_no,
         own.slot,
-        count(*) over (partition by record_no) = 1 or (
+        count(*) over record = 1 or (
             (described.ship_type = own.ship_type) is not false
             and case
-                when described.gross_tonnage >= 500 then own.has_imo
-                when described.gross_tonnage < 100 then not own.has_imo or described.ship_type = own.ship_type
+                when described.ship_type = own.ship_type then true
+                when described.gross_tonnage < 100 then not own.has_imo
+                -- Size alone would not do: old records list some big ships without their number.
+                when described.gross_tonnage >= 500 and bool_or(described.ship_type = own.ship_type) over record
+                    then own.has_imo
                 else true
             end
         ) is true as does_fit
     from {{ ref('int_record_ships') }} as described
     inner join own using (record_no)
     where described.ship_no = 0
+    window record as (partition by record_no)
 )
 
 select record_no, ship_no, slot from matched

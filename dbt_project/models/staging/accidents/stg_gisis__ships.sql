@@ -2,7 +2,7 @@
 {% set item = "'((?:\\([^()]*\\)|[^,])*),'" %}
 
 with records as (
-    select *, regexp_matches(flag_list, '^[A-Z]{3}(, ?[A-Z]{3})*$') as has_flag_set
+    select *, regexp_matches(flag_list, '(?i)^[A-Z]{3}(, ?[A-Z]{3})*$') as has_flag_set
     from {{ source('landing', 'accident_records') }}
     where coalesce(ship_list, flag_list, ship_type_list, described_ship_type) is not null
 ),
@@ -38,7 +38,7 @@ lists as (
             len(ships) = 1 and not has_flag_set,
             [flag_list],
             regexp_extract_all(
-                regexp_replace(flag_list, '(Hong Kong|Macao|Taiwan|Faroes),', '\1', 'g') || ',', {{ item }}, 1
+                regexp_replace(flag_list, '(?i)(Hong Kong|Macao|Taiwan|Faroes),', '\1', 'g') || ',', {{ item }}, 1
             )
         ) as flags,
         if(len(ships) = 1, [ship_type_list], regexp_extract_all(ship_type_list || ',', {{ item }}, 1)) as ship_types
@@ -50,14 +50,14 @@ listed as (
 ),
 
 numbered as (
-    select *, nullif(try_cast(regexp_extract(ship, '\(IMO (\d+) ?\)$', 1) as bigint), 0) as imo from listed
+    select *, nullif(try_cast(regexp_extract(ship, '(?i)\(IMO (\d+) ?\)$', 1) as bigint), 0) as imo from listed
 )
 
 select
     delivery,
     "row",
     ship_no::integer as ship_no,
-    nullif(trim(regexp_replace(ship, '"|\((-|IMO \d+ ?)\)$', '', 'g')), '') as name,
+    nullif(trim(regexp_replace(ship, '(?i)"|\((-|IMO \d+ ?)\)$', '', 'g')), '') as name,
     imo,
     nullif(trim(case
         -- The legacy layout gives the set of flags, sorted, and leaves out unknown ones. A lone flag is certain only
