@@ -81,8 +81,9 @@ def weather_speed(path, size):
 
     (found, ours), (expected, theirs) = timed(with_ours), timed(with_xarray)
     np.testing.assert_allclose(found, expected, rtol=1e-5)
-    cells = f"{ours:.2f} s, {peak_megabytes(with_ours):.0f} MB | xarray {theirs:.2f} s, {peak_megabytes(with_xarray):.0f} MB"
-    print(f"| Wind at {size:,} points | {cells} | {theirs / ours:.1f}× |")
+    memory, their_memory = peak_megabytes(with_ours), peak_megabytes(with_xarray)
+    cells = f"{ours:.2f} s, {memory:.0f} MB | xarray {theirs:.2f} s, {their_memory:.0f} MB | {theirs / ours:.1f}×"
+    print(f"| Wind at {size:,} points | {cells} |")
 
 
 def open_sea_rule(records):

@@ -115,7 +115,7 @@ def _shifted_mix(rows: pd.DataFrame, column: str, trailing: pd.Series) -> Check:
     categories, earlier = _category(rows[column]), _category(trailing)
     counts = categories.value_counts()
     shares = earlier.value_counts(normalize=True).sort_index()
-    shares = shares[(shares >= 0.05) | shares.index.isin(counts.index[:1])]
+    shares = shares[(shares >= 0.05) | shares.index.isin([counts.idxmax(), shares.idxmax()])]
 
     @cache
     def bounds(category: str, tolerance: Tolerance) -> tuple[int, int]:

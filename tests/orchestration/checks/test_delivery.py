@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.alerts import failures, outcome, release, up_to
 from benchmarks.release_faults import EVENT, IN_NEW_RECORDS, IN_OLD_RECORDS, SEVERITY, WHEN, WHERE, cells
+from orchestration.checks.delivery import check_delivery
 from orchestration.home import Delivery
 from orchestration.readers.gisis.layouts import CURRENT, LEGACY
 from orchestration.readers.ports import embedded_ports
@@ -179,3 +180,30 @@ def test_a_delivery_without_usable_records_never_passes(kind, rejects):
 def test_other_kinds(delivery, check, level):
     earlier = [other("ships", columns=("imo", "name"))]
     assert [(finding.check, finding.level) for finding in failures(delivery, earlier)] == [(check, level)]
+
+
+def odd_table(random):
+    """What a mapped source may give: few columns, free text, gaps, and values far out of range."""
+    size = random.choice([1, 3, 60, 150])
+    choices = {
+        "occurred_on": pd.date_range("2018-01-01", periods=900).to_numpy(),
+        "latitude": [54.0, 0, 1e9, -90],
+        "longitude": [3.0, 180, -400],
+        "severity": ["Serious", "Unknown", "?"],
+        "event": [f"free text {number}" for number in random.integers(0, 10**6, 100)],
+    }
+    table = pd.DataFrame({"row": range(size), "reference": random.integers(0, 400, size).astype(str)})
+    for column, values in choices.items():
+        if random.random() < 0.8:
+            table[column] = pd.Series(random.choice(values, size)).mask(
+                random.random(size) < random.choice([0, 0.3, 1])
+            )
+    return other("accidents", records=size, tables={"accident_records": table})
+
+
+def test_odd_tables_get_findings_not_a_crash():
+    random = np.random.default_rng(0)
+    for _ in range(12):
+        findings = check_delivery(*odd_table(random), [odd_table(random), odd_table(random)])
+        assert len({finding.check for finding in findings}) == len(findings) >= 6
+        assert not [finding for finding in findings if "nan" in finding.expected + finding.observed]
