@@ -1,6 +1,7 @@
 """Checks the table that the accident model learns from."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 from great_expectations.expectations import ExpectColumnDistinctValuesToBeInSet
@@ -11,6 +12,7 @@ from orchestration.checks.limits import share_of
 
 # A little past the oldest and largest ships afloat, half way round the globe, and the worst weather on record.
 HIGHEST = {"ship_age": 200, "gross_tonnage": 600_000, "port_distance": 10_810, "wind_speed": 115, "wave_height": 35}
+COVERAGE = "`highsea status` shows what each variable covers, and the words that no vocabulary knows."
 TRACE = "`highsea trace REFERENCE` shows where a value came from, and corrections.csv in the home overrides it."
 
 
@@ -27,7 +29,10 @@ def check_training_table(frame: pd.DataFrame, states: Mapping[str, Sequence[str]
 
 
 def _value_checks(frame: pd.DataFrame, states: Mapping[str, Sequence[str]]) -> Iterator[Check]:
-    yield has_rows("severity_known", frame["severity"].count(), "accidents with a severity", "See `highsea status`.")
+    known = frame[["severity", "accident_type"]].notna()
+    yield has_rows("outcome_known", known.any(axis="columns").sum(), "accidents with a type or a severity", COVERAGE)
+    graded = has_rows("severity_known", known["severity"].sum(), "accidents with a severity", COVERAGE)
+    yield replace(graded, warning=graded.error, error=None)  # a source without severities still teaches the type
     keys = frame[["reference", "accident_id", "occurred_on"]]
     broken = keys["accident_id"].duplicated() | keys["accident_id"].isna()
     what = "accidents with a missing or repeated accident_id"
