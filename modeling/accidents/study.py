@@ -6,9 +6,11 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from modeling.accidents.skeleton import FROM_TEXT, OUTCOMES, TWO_STAGE, VARIABLES, allowed_arcs, declare
+from modeling.accidents.recency import recency_weights
+from modeling.accidents.skeleton import FROM_TEXT, OUTCOMES, TWO_STAGE, UNITS, VARIABLES, allowed_arcs, declare
 from modeling.accidents.text_prior import text_support
 from modeling.bundles import Bundle
+from modeling.errors import ModelError
 from modeling.network.graph import Arc
 from modeling.tsets.expert import Expert
 from modeling.tsets.problem import Problem, TextSupport
@@ -24,6 +26,9 @@ def read_expert(own: str | None, origin: str = "expert.toml") -> Expert:
     default = Expert.parse(files(__package__).joinpath("expert.toml").read_text("utf-8"), "The default expert file")
     expert = default if own is None else Expert.parse(own, origin).over(default)
     expert.check(VARIABLES, origin)
+    for name, advice in expert.variables.items():
+        if advice.states or (advice.is_for_number and name not in UNITS):
+            raise ModelError(f"{origin}: the states of {name} cannot be set. Edges can, for {', '.join(UNITS)}.")
     return expert
 
 
@@ -43,6 +48,9 @@ def study_of(bundle: Bundle) -> Study:
         evidence={"first_notice": first_notice, "all": known},
         cohorts={"open_sea": frame["waters"].eq("open_sea").to_numpy(bool, na_value=False)},
         text=partial(_text_support, bundle),
+        emphasis=partial(
+            recency_weights, half_life=recipe["half_life"], held=[name for name in variables if name not in UNITS]
+        ),
     )
 
 

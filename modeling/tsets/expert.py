@@ -84,7 +84,7 @@ class Expert(_Entry):
             raise ModelError(f"{origin}: {place}: {fault['msg']}. See docs/methods.md for the format.") from None
 
     def check(self, names: Collection[str], origin: str) -> None:
-        """Refuses unknown variables, an arc with two opinions, and required arcs that form a cycle."""
+        """Refuses unknown variables, opinions that contradict each other, and required arcs that form a cycle."""
         arcs = [(advice.parent, advice.child) for advice in self.arcs]
         ends = [*arcs, *self.required(), *((each.cause, each.effect) for each in self.directions)]
         try:
@@ -94,6 +94,10 @@ class Expert(_Entry):
             for parent, child in arcs:
                 if arcs.count((parent, child)) > 1:
                     raise ModelError(f"The arc {parent} -> {child} is listed twice. Keep one entry.")
+            for name, assumed in self.assumptions().items():
+                parents = {parent for parent, child in self.required() if child == name}
+                if parents != {assumed.given} or (assumed.given, name) in self.opinions("forbidden"):
+                    raise ModelError(f"{name} has an `unrecorded` entry, so {assumed.given} must be its one parent.")
             parents_first(parents_from_arcs(names, self.required()))
         except ModelError as error:
             raise ModelError(f"{origin}: {error}") from None

@@ -31,11 +31,16 @@ class Study:
     """Masks of rows that are also scored by themselves."""
     text: Callable[[Fold | None], Mapping[Arc, TextSupport]] = lambda fold: {}
     """The support for arcs in the documents that a fold may read."""
+    emphasis: Callable[[pd.DataFrame], np.ndarray | float] = lambda rows: 1.0
+    """A factor on the weights of training rows, which plays no part in scoring."""
+
+    def training_weights(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.weights[rows] * self.emphasis(self.frame[rows])
 
     def learner(self, fold: Fold | None = None) -> Learner:
         """From a fold's training rows, or from all."""
         rows = fold.train if fold else slice(None)
-        return Learner(self.problem, Training(self.frame[rows], self.weights[rows], self.text(fold)))
+        return Learner(self.problem, Training(self.frame[rows], self.training_weights(rows), self.text(fold)))
 
 
 @threadpool_limits.wrap(1, "blas")

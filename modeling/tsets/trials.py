@@ -71,7 +71,7 @@ def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
             if cells not in done:
                 codes = truth(study, outcome, evidence)
                 train, states = fold.train & (codes >= 0), len(study.problem.variables[outcome].states)
-                task = Task(given[train], codes[train], study.weights[train], states, given.iloc[rows])
+                task = Task(given[train], codes[train], study.training_weights(train), states, given.iloc[rows])
                 done[cells] = {name: baseline(task) for name, baseline in BASELINES.items()}
             trials += [Trial(name, outcome, evidence, rows, predicted) for name, predicted in done[cells].items()]
     return trials

@@ -24,12 +24,13 @@ def gather(home: Home) -> Bundle:
     sources = _sources(home)
     used = [sources["used"]]
     own = home.user_file("expert.toml")
-    expert = read_expert(read_text(own) if own.exists() else None, str(own))
+    expert = read_expert(read_text(own) if home.user_files.get(own.name) else None, str(own))
     releases = [each.released for each in in_use(home, "accidents") if each.source in sources["used"]]
     recipe = {
         "states": declared_states() | ({"source": sources["used"]} if len(sources["used"]) > 1 else {}),
         "expert": expert.model_dump(mode="json"),
         "last_full_year": max(((day + timedelta(days=1)).year - 1 for day in releases), default=0),
+        "half_life": settings.half_life,
         "sources": sources,
     }
     of_used = "list_contains($1::varchar[], source)"

@@ -1,0 +1,25 @@
+"""What states report drifts, so recent accidents say more about the next ones."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+DRIFT = 0.01  # How far the weights may move any state's share, so that the network still describes its rows.
+MOSTLY_KNOWN = 0.75
+_SWEEPS = 10
+_GRAIN = 2.0**-14  # Multiples of this add up exactly, so the order of the rows cannot show in any sum.
+
+
+def recency_weights(rows: pd.DataFrame, half_life: float, held: Collection[str]) -> np.ndarray:
+    """Weights with a mean of one that halve every `half_life` years back, raked to keep the shares of
+    those columns in `held` that are mostly known."""
+    years = rows["occurred_year"].to_numpy(float)
+    weights = 0.5 ** ((years.max() - years) / half_life) if half_life else np.ones(len(rows))
+    columns = [pd.factorize(rows[name], sort=True)[0] for name in held if rows[name].notna().mean() >= MOSTLY_KNOWN]
+    for codes in columns * _SWEEPS:
+        known = codes >= 0
+        plain = np.bincount(codes[known]) / known.sum()
+        weighted = np.bincount(codes[known], weights[known]) / weights[known].sum()
+        weights[known] *= (weighted.clip(plain - DRIFT, plain + DRIFT) / weighted)[codes[known]]
+    return np.ceil(weights / weights.mean() / _GRAIN) * _GRAIN

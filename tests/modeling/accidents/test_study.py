@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from modeling.accidents.bundle import with_metrics, with_model
+from modeling.accidents.champion import against_champion
+from modeling.accidents.recency import recency_weights
+from modeling.accidents.skeleton import FROM_TEXT
+from modeling.accidents.study import read_expert, study_of
+from modeling.accidents.text_prior import text_support
+from modeling.bundles import Bundle
+from modeling.tsets.trials import network_trials
+from orchestration.demo.accidents.truth import ARCS
+from orchestration.demo.accidents.world import draw_accidents
+from orchestration.report.render import render
+from orchestration.steps.states import declared_states
+
+
+@pytest.fixture(scope="module")
+def accidents():
+    rows = draw_accidents(3000, 0)
+    years, none = rows["occurred_at"].dt.year, [[]] * len(rows)
+    rows = rows.assign(
+        accident_id=rows["reference"], occurred_year=years, from_narrative=none, from_later_register=none
+    )
+    rows["occurred_on"] = rows["occurred_at"].dt.normalize()
+    rows.loc[years > 2019, list(FROM_TEXT)] = None
+    return rows
+
+
+def statements(*rows):
+    table = pd.DataFrame(rows, columns=["document_id", "cause_node", "effect_node", "occurred_on"])
+    return table.assign(
+        accident_id=table["document_id"], occurred_on=pd.to_datetime(table["occurred_on"]), sentence="", reference=""
+    )
+
+
+def bundle_of(rows, relations=None):
+    recipe = {
+        "states": declared_states(),
+        "expert": read_expert(None).model_dump(),
+        "last_full_year": 2023,
+        "half_life": 5,
+        "sources": {},
+    }
+    relations = statements() if relations is None else relations
+    tables = {"training": rows.reset_index(drop=True), "relations": relations, "mentions": relations.assign(node=None)}
+    return Bundle("accidents", None, {"recipe": recipe}, tables)
+
+
+def shuffled(rows, name):
+    return rows.assign(**{name: np.random.default_rng(0).permutation(rows[name])})
+
+
+def test_recovers_the_generating_arcs(accidents):
+    learnt = set(study_of(bundle_of(accidents)).learner().tsets().arcs)
+    assert len(learnt & set(ARCS)) / len(ARCS) >= 0.8
+    assert len(learnt & set(ARCS)) / len(learnt) >= 0.7
+
+
+def test_the_order_of_the_rows_changes_nothing(accidents):
+    first, second = (study_of(bundle_of(rows)).learner().tsets() for rows in (accidents[:800], accidents[:800][::-1]))
+    assert first == second
+
+
+def test_a_register_of_young_ships_does_not_make_all_ships_young(accidents):
+    rows = accidents.assign(ship_age=accidents["ship_age"].where(accidents["imo_band"] >= "from_9250000"))
+    model = study_of(bundle_of(rows.assign(ship_age=rows["ship_age"].where(rows["ship_age"] < 25)))).learner().model()
+    assert model.query("ship_age")["from_25"] > 0.15
+    assert model.query("ship_age", {"imo_band": "from_8000000"})["from_25"] > 0.5
+    assert model.query("ship_age", {"imo_band": "from_9500000"})["from_25"] < 0.02
+
+
+def test_first_notice_holds_nothing_from_narratives_or_from_hindsight(accidents):
+    rows = accidents[:3].assign(
+        from_narrative=[["accident_type"], [], []], from_later_register=[[], ["gross_tonnage"], []]
+    )
+    evidence = study_of(bundle_of(rows)).evidence
+    assert not set(FROM_TEXT) & set(evidence["first_notice"])
+    assert evidence["first_notice"]["accident_type"].isna().tolist() == [True, False, False]
+    assert evidence["all"]["accident_type"].notna().all()
+    assert [each["gross_tonnage"].isna().tolist() for each in evidence.values()] == [[False, True, False]] * 2
+
+
+def test_a_fold_learns_nothing_from_its_test_years(accidents):
+    late = accidents["occurred_year"] >= 2021
+    changed = pd.concat([accidents[~late], shuffled(accidents[late], "severity").assign(gross_tonnage=7.0, flag="NEW")])
+    told = statements(*((f"d{i}", "fatigue", "poor_communication", "2021-06-01") for i in range(40)))
+    studies = [study_of(bundle_of(accidents)), study_of(bundle_of(changed, told))]
+    assert [(fold.scheme, fold.label) for fold in studies[0].folds] == [
+        *(("rolling", year) for year in ("2021", "2022", "2023")),
+        ("text_years", "2017-2019"),
+        ("random", "1 of 5"),
+    ]
+    assert studies[0].learner(studies[0].folds[0]).tsets() == studies[1].learner(studies[1].folds[0]).tsets()
+    assert [len(studies[1].text(fold)) for fold in studies[1].folds[:2]] == [0, 1]
+
+
+def test_text_counts_documents_against_how_often_both_ends_are_mentioned():
+    rare = [(f"r{i}", "fatigue", "poor_lookout", None) for i in range(10)]
+    common = [(f"c{i}", "waters", "severity", None) for i in range(10)]
+    mentions = pd.DataFrame(
+        [(f"c{i}", node) for i in range(500) for node in ("waters", "severity")], columns=["document_id", "node"]
+    )
+    support = text_support(statements(*rare, *rare, *common), mentions)
+    assert support["fatigue", "poor_lookout"].documents == support["waters", "severity"].documents == 10
+    assert support["fatigue", "poor_lookout"].log_odds > 3
+    assert support["waters", "severity"].log_odds < 0.01
+
+
+def test_recent_rows_weigh_more_but_move_no_share_by_over_a_point():
+    years = np.repeat([2010, 2015, 2020], 100)
+    rows = pd.DataFrame({"occurred_year": years, "severity": np.arange(300) % 100 < (years - 2005) * 5})
+    assert recency_weights(rows, 5, [])[::100] == pytest.approx(np.array([1, 2, 4]) * 3 / 7, abs=1e-4)
+    weights = recency_weights(rows, 5, ["severity"])
+    assert np.average(rows["severity"], weights=weights) == pytest.approx(0.51, abs=0.001)
+    assert weights[200] == pytest.approx(4 * weights[0], rel=0.01)
+
+
+def test_the_champion_is_refitted_on_the_challengers_folds(accidents):
+    sound = bundle_of(accidents[::2])
+    rows = sound.tables["training"]
+    early = rows["occurred_year"] < 2021
+    spoilt = bundle_of(pd.concat([shuffled(rows[early], "severity"), rows[~early]]))
+
+    def compared(challenger):
+        study = study_of(challenger)
+        study = replace(study, folds=study.folds[:1])
+        return against_champion(
+            study,
+            {("rolling", "severity", "first_notice"): {"tsets": network_trials(study, study.folds[0], False)[:1]}},
+            sound,
+        )
+
+    assert compared(sound)["difference"] == pytest.approx(0, abs=1e-9)
+    assert compared(spoilt)["interval"][0] > 0.02
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_too_little_data_is_said_plainly(accidents, count):
+    bundle = with_metrics(with_model(bundle_of(accidents[:count])))
+    assert "too little data" in bundle.documents["metrics"]["gate"]["reason"]
+    assert "too little data" in render(bundle)
+
+
+def test_one_year_of_a_source_without_severities_still_gives_a_validated_model(accidents):
+    rows = accidents[:400].assign(severity=None, occurred_year=2011, **dict.fromkeys(FROM_TEXT))
+    bundle = with_metrics(with_model(bundle_of(rows)))
+    headline = bundle.documents["metrics"]["headline"]
+    assert (headline["scheme"], headline["outcome"], headline["rows"]) == ("cross_validation", "accident_type", 400)
+    assert bundle.documents["metrics"]["gate"]["passed"]
+    assert "severity" in bundle.model.absent
+    assert "accident type" in render(bundle).lower()

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from modeling import load_model
+from modeling.tsets.expert import Expert
+from modeling.tsets.table import learn_table
+
+
+@pytest.fixture
+def table(tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"case": range(600), "speed": random.uniform(0, 20, 600).round(1)})
+    frame["shift"] = random.choice(["day", "night", "NA"], 600)
+    frame["name"] = [f"ship {i * 7}" for i in range(600)]
+    frame["notes"] = [f"the crew saw it at about {i % 40} minutes past" for i in range(600)]
+    frame["hurt"] = np.where(random.random(600) < np.where(frame["speed"] < 10, 0.1, 0.8), "yes", "no")
+    frame.to_csv(tmp_path / "table.csv", index=False, sep=";", decimal=",")
+    return tmp_path / "table.csv"
+
+
+def test_learns_a_bundle_that_the_other_commands_use(cli, table, tmp_path):
+    out = tmp_path / "model"
+    result = cli("learn", table, "--target", "hurt", "--out", out, "--json")
+    assert result.code == 0, result.err
+    assert set(result.json["left_out"]) == {"case", "name", "notes"}
+    assert "Left out notes: it looks like free text" in result.err
+    assert result.json["variables"]["speed"] == ["under_10", "from_10"]
+    assert result.json["variables"]["shift"] == ["day", "night"]
+    scores = result.json["scores"]
+    assert scores["tsets"]["log_loss"] < min(scores["class_shares"]["log_loss"] - 0.2, scores["logistic"]["log_loss"])
+    assert load_model(out).query("hurt", {"speed": 15})["yes"] == pytest.approx(0.8, abs=0.06)
+    assert cli("score", table, "--model", out, "--out", tmp_path / "scored.csv").code == 0
+    assert "not empty" in cli("learn", table, "--target", "hurt", "--out", out).err
+
+
+@pytest.mark.parametrize(
+    ("options", "expert", "words"),
+    [
+        (["--target", "harm"], "", "harm"),
+        (["--target", "name"], "", "600 values"),
+        (["--target", "hurt", "--weights", "shift"], "", "Row 2"),
+        (["--target", "hurt"], '[variables.shift]\nstates = ["day", "dusk"]', "no state 'night'"),
+        (["--target", "hurt"], "[variables.shift]\nedges = [1]", "not a column of numbers"),
+        (["--target", "hurt"], 'arcs = [{parent = "hurt", child = "hurt", status = "required"}]', "cycle"),
+    ],
+)
+def test_bad_input_exits_2_and_writes_nothing(cli, table, tmp_path, options, expert, words):
+    (tmp_path / "expert.toml").write_text(f"# mine\n{expert}")
+    result = cli("learn", table, *options, "--expert", tmp_path / "expert.toml", "--out", tmp_path / "model")
+    assert (result.code, words in result.err) == (2, True), result.err
+    assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize("scale", [1, 1.01])
+def test_case_weights_and_states_that_never_occur(scale):
+    frame = pd.DataFrame({"x": list("aabb"), "y": list("pqpq"), "n": np.array([450, 50, 100, 400]) * scale})
+    model = learn_table(frame, "y", Expert(variables={"y": {"states": ["p", "q", "r"]}}), weights="n").model
+    posterior = model.query("y", {"x": "a"})
+    assert posterior["p"] == pytest.approx(0.9, abs=0.01)
+    assert 0 < posterior["r"] < 0.005
+
+
+def test_a_hidden_variable_explains_its_children():
+    random = np.random.default_rng(0)
+    cause = random.random(600) < 0.5
+    frame = pd.DataFrame({name: cause ^ (random.random(600) < 0.1) for name in ("a", "b", "c", "y")})
+    arcs = [{"parent": "h", "child": name, "status": "required"} for name in frame]
+    arcs += [{"parent": a, "child": b, "status": "forbidden"} for a in frame for b in frame if a != b]
+    model = learn_table(frame, "y", Expert(variables={"h": {"states": ["u", "v"]}}, arcs=arcs)).model
+    assert model.query("y", {"a": True, "b": True, "c": True})["True"] == pytest.approx(0.9, abs=0.05)
