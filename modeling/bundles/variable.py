@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from modeling.errors import ModelError, Unsupported
+from modeling.network.labels import meaning
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,14 +84,14 @@ class Variable:
         text = str(value).strip()
         if text in self.states:
             return text
-        matches = self._by_spelling.get(_spelling(text), ())
+        matches = self._by_spelling.get(meaning(text), ())
         return self.groups.get(text) or (next(iter(matches)) if len(matches) == 1 else None)
 
     @cached_property
-    def _by_spelling(self) -> dict[str | float, set[str]]:
-        states: dict[str | float, set[str]] = {}
+    def _by_spelling(self) -> dict[object, set[str]]:
+        states: dict[object, set[str]] = {}
         for known, state in [*self.groups.items(), *zip(self.states, self.states, strict=True)]:
-            states.setdefault(_spelling(known), set()).add(state)
+            states.setdefault(meaning(known), set()).add(state)
         return states
 
 
@@ -100,9 +101,3 @@ def _number(value: Any) -> float | None:
     except (TypeError, ValueError):
         return None
     return number if math.isfinite(number) else None
-
-
-def _spelling(text: str) -> str | float:
-    """Equal for `Open sea` and `open_sea`, and for `1.0` and `1`."""
-    number = _number(text) if "_" not in text else None
-    return number if number is not None else text.casefold().replace(" ", "_")

@@ -33,8 +33,8 @@ def state_code(variable: str, states: Sequence[str], label: Any) -> int:
         return MISSING
     if str(label) in states:
         return states.index(str(label))
-    meanings = {_meaning(str(label)), *([Decimal(int(label))] if isinstance(label, bool | np.bool_) else [])}
-    matches = [code for code, state in enumerate(states) if _meaning(state) in meanings]
+    meanings = {meaning(str(label)), *([Decimal(int(label))] if isinstance(label, bool | np.bool_) else [])}
+    matches = [code for code, state in enumerate(states) if meaning(state) in meanings]
     if len(matches) == 1:
         return matches[0]
     shown = repr(str(label))
@@ -54,9 +54,11 @@ def _is_empty(label: Any) -> bool:
     return label is None or str(label) in ("nan", "<NA>", "NaT")
 
 
-def _meaning(text: str) -> str | Decimal:
+def meaning(text: str) -> str | Decimal:
+    """Equal for `Open sea` and `open_sea`, and for `1.0` and `1`."""
+    words = text.strip().casefold().replace(" ", "_")
     try:
-        number = Decimal(text)
+        number = Decimal(words)
     except InvalidOperation:
-        return text.strip().casefold()
-    return number if number.is_finite() else text.strip().casefold()
+        return words
+    return number if number.is_finite() and "_" not in words else words

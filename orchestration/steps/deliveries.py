@@ -128,8 +128,7 @@ class _Checker:
 
     def findings(self, delivery: Delivery, earlier: list[Delivery], *, check_new: bool) -> list[Finding] | None:
         code = code_hash("orchestration/readers", "orchestration/checks", "dbt_project/seeds")
-        vocabularies = {name: text for name, text in self.home.user_files.items() if name.startswith("vocabularies/")}
-        key = digest([[(each.id, each.released) for each in (delivery, *earlier)], code, vocabularies])
+        key = digest([[(each.id, each.released) for each in (delivery, *earlier)], code])
         path = self.home.cache("findings") / f"{key}.json"
         if path.exists():
             return [Finding(**finding) for finding in read_json(path)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from orchestration.home import Home
+from orchestration.home.registry import STUDIES
 
 Facts = dict[str, Any]
 """What a step reports: numbers and short texts for people, and under `findings` the results of its checks.
@@ -13,7 +14,7 @@ Facts = dict[str, Any]
 A step with several outputs may report under the name of each.
 """
 
-SIDE_STUDIES = ("ship_risk", "human_error", "traffic")
+SIDE_STUDIES = tuple(study.replace("-", "_") for study in STUDIES if study != "accidents")
 """Groups, and dbt tags, whose failure never blocks the accident model."""
 
 
