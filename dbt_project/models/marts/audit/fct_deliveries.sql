@@ -12,6 +12,8 @@ with accidents as (
 outcomes as (
     from accidents
     union all
+    select delivery, outcome, count(*) from {{ ref('stg_inspections__records') }} where outcome != 'rejected' group by all
+    union all
     select delivery, outcome, records from {{ source('derived', 'ais_outcomes') }}
     union all
     -- `rejects` holds only a sample of AIS reports, whose full counts are above.

@@ -9,6 +9,10 @@ select delivery, "row", reason, delivered from {{ source('landing', 'rejects') }
 union all
 select delivery, "row", reason, delivered from {{ source('derived', 'ais_rejects') }}
 union all
+select delivery, "row", 'dated after the release', json_object('imo', imo, 'date', inspected_on)::varchar
+from {{ ref('stg_inspections__records') }}
+where outcome = 'rejected'
+union all
 select delivery, "row", if(records.reference is null, 'no reference', reasons.reason) as reason, records.delivered
 from {{ source('landing', 'accident_records') }} as records
 left join reasons using (delivery, "row")

@@ -1,0 +1,25 @@
+-- An inspection is a ship and a day. A source's latest release of it replaces the earlier ones; all else adds up.
+with records as (
+    select
+        inspections.*,
+        released,
+        inspected_on > released + 1 as is_future,
+        released = max(released) over (partition by source, imo, inspected_on) as is_latest
+    from {{ source('landing', 'inspections') }} as inspections
+    inner join {{ source('landing', 'deliveries') }} using (delivery)
+)
+
+select
+    delivery,
+    "row",
+    imo,
+    inspected_on,
+    categories,
+    detained,
+    is_latest and not is_future as is_current,
+    case
+        when is_future then 'rejected'
+        when row_number() over (partition by imo, inspected_on order by released desc, delivery, "row") = 1 then 'loaded'
+        else 'merged'
+    end as outcome
+from records

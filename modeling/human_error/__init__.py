@@ -1,0 +1,1 @@
+"""How likely a shore control centre is to mishandle an emergency, from the answers of experts."""
