@@ -51,7 +51,12 @@ def errors(name, report, variable):
 
 def levels(name, report):
     silhouettes = {row["method"]: row["silhouette"] for row in report["comparison"]}
-    return {"data": name, **silhouettes, "elbow": report["elbow"], "reseeded": report["agreement_with_another_seed"]}
+    return {
+        "data": name,
+        **silhouettes,
+        "elbow": report["elbow"],
+        "unchanged": report["unchanged_with_a_fifth_less_data"],
+    }
 
 
 def routes(name, report):
@@ -96,7 +101,7 @@ def main():
     show("Suez: share of ships stopped", shares.agg(["size", "median", "max"]).rename_axis("blocked").reset_index())
     show(
         "Suez: alerts",
-        suez["alerts"][["mmsi", "reported_at", "until", "latitude", "longitude", "kind"]].round(3).astype(str),
+        suez["alerts"][["mmsi", "reported_at", "until", "latitude", "longitude", "kind"]].astype(str),
     )
 
     reports = [summary["accident_probability"] for summary in planted]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.cluster import DBSCAN, KMeans
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import NearestNeighbors
 
@@ -30,21 +30,23 @@ def danger_levels(features: pd.DataFrame, count: int) -> tuple[np.ndarray, dict[
     distinct = len(np.unique(earlier, axis=0)) if earlier.size else 0
     if distinct <= count:
         raise ModelError(f"{count} levels need more than {count} different cell-periods, and there are {distinct}.")
-    kmeans = KMeans(count, n_init=10, random_state=0).fit(earlier)
-    # Every criterion rises with danger, so a centre's mean ranks it.
-    danger = kmeans.cluster_centers_.mean(axis=1)
-    levels = danger.argsort().argsort()[kmeans.predict(points)] + 1
+    levels, danger = _levels(earlier, points, count)
+    sooner = earlier[: len(earlier) * 4 // 5]
+    steadiness = (
+        (_levels(sooner, points, count)[0] == levels).mean() if len(np.unique(sooner, axis=0)) > count else None
+    )
 
     fitted = earlier[at_most(len(earlier), COMPARED_ROWS)]
-    tested = points[later][at_most(int(later.sum()), COMPARED_ROWS)] if later.any() else fitted
+    judged = np.flatnonzero(later if later.any() else ~later)
+    judged = judged[at_most(len(judged), COMPARED_ROWS)]
+    tested = points[judged]
     labels = {
-        "kmeans": kmeans.predict(tested),
+        "kmeans": levels[judged],
         "gaussian_mixture": GaussianMixture(count, reg_covar=1e-3, random_state=0).fit(fitted).predict(tested),
         "dbscan": _dbscan(fitted, tested),
     }
     sizes = range(1, min(12, len(np.unique(fitted, axis=0))) + 1)
     errors = [KMeans(size, n_init=2, random_state=0).fit(fitted).inertia_ for size in sizes]
-    reseeded = KMeans(count, n_init=10, random_state=1).fit(earlier).predict(tested)
     profile = features[PROFILE].astype(float).groupby(levels).mean()
     return levels, {
         "criteria": list(criteria),
@@ -52,12 +54,21 @@ def danger_levels(features: pd.DataFrame, count: int) -> tuple[np.ndarray, dict[
         "comparison": [_judge(method, tested, found) for method, found in labels.items()],
         "elbow": sizes[_knee(np.array(errors))],
         "squared_errors": dict(zip(map(str, sizes), errors, strict=True)),
-        "agreement_with_another_seed": adjusted_rand_score(labels["kmeans"], reseeded),
+        "unchanged_with_a_fifth_less_data": steadiness,
         "profile": [
-            {"level": level, "danger": np.sort(danger)[level - 1], "cell_periods": (levels == level).sum(), **means}
+            {"level": level, "danger": danger[level - 1], "cell_periods": (levels == level).sum(), **means}
             for level, means in profile.iterrows()
         ],
     }
+
+
+def _levels(known: np.ndarray, points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The level of each point, and the danger of each level. Every criterion rises with danger, so their mean ranks."""
+    # Started from equal bands of danger: the best of random starts can be quite another grouping after one more day.
+    bands = np.array_split(known[known.mean(axis=1).argsort(kind="stable")], count)
+    kmeans = KMeans(count, init=np.array([band.mean(axis=0) for band in bands]), n_init=1).fit(known)
+    danger = kmeans.cluster_centers_.mean(axis=1)
+    return danger.argsort().argsort()[kmeans.predict(points)] + 1, np.sort(danger)
 
 
 def _criteria(features: pd.DataFrame, earlier: np.ndarray) -> pd.DataFrame:

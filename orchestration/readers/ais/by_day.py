@@ -124,6 +124,8 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:
                 lines = yield from delimited.chunks(stream, path.name, layouts, lines)
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path.name} is cut off or damaged ({error}). Download or copy it again.") from None
+    except RuntimeError as error:  # zipfile's word for a password, or a compression that it lacks
+        raise InputError(f"{path.name} cannot be unpacked ({error}). Unpack it, and add the files in it.") from None
 
 
 def _streams(path: Path) -> Iterator[io.BufferedReader]:

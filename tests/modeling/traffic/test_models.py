@@ -74,6 +74,7 @@ def test_levels_find_planted_kinds_of_traffic_in_order_of_danger():
     )
     levels, report = danger_levels(table, 3)
     assert (levels == kind + 1).mean() > 0.99 and report["elbow"] == 3
+    assert report["unchanged_with_a_fifth_less_data"] > 0.99
     assert "wind_speed" not in report["criteria"] and report["comparison"][0]["silhouette"] > 0.7
     with pytest.raises(ModelError, match="different cell-periods"):
         danger_levels(table[:3], 3)

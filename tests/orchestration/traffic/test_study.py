@@ -8,15 +8,16 @@ import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
 
+from benchmarks.traffic import assert_same, generate
 from modeling.bundles import read_bundle
 from orchestration.definitions.traffic import PARTITIONS, definitions
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps import traffic_days
+from orchestration.steps import dbt, traffic_days, traffic_models
 from orchestration.steps.build import Build, bring_up
 from orchestration.steps.intake import add
-from orchestration.steps.warehouse import query
+from orchestration.steps.warehouse import connect, query, write_table
 from orchestration.web.app import create_app
 
 pytestmark = pytest.mark.slow
@@ -83,6 +84,32 @@ def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cl
     summary = cli("traffic", "--json").json
     assert (summary["ships"], summary["positions"], len(summary["not_fitted"])) == (1, 1, 5)
     assert "Too few accidents" in cli("traffic").out
+    add(home, "ais", [noaa([(SHIP, 1440, 55, 11)], "next.csv")])
+    bring_up(home, "traffic_model")
+    assert [cli("traffic", "--json").json[name] for name in ("version", "positions")] == ["v0002", 2]
+
+
+def test_dbt_itself_makes_the_same_features_of_the_day_models(home, store, tmp_path, monkeypatch):
+    run_models = traffic_models.run_models
+
+    def also_in_the_warehouse(database, sources, settings):
+        run_models(database, sources, settings)
+        for name in ("legs", "particulars"):
+            write_table(home, f"ais.{name}", sources[name])
+
+    monkeypatch.setattr(traffic_models, "run_models", also_in_the_warehouse)
+    generate(tmp_path / "day.csv", 10_000, reports_a_ship=100)
+    made = store(tmp_path / "day.csv")
+    dbt.build(home, traffic_models.SEEDS)
+    (compiled,) = [
+        each.node
+        for each in dbt.invoke(home, "compile", "--select", "int_ais_features")
+        if each.node.name == "int_ais_features"
+    ]
+    with connect(home) as database:
+        for name, value in traffic_models.variables(made.settings).items():
+            database.execute(f"set variable {name} = ?", [value])
+        assert_same(made.table("features"), database.sql(compiled.compiled_code).df())
 
 
 def test_an_accident_is_linked_to_the_mmsi_that_its_ship_had_then(home, noaa, tmp_path):
