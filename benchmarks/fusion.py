@@ -32,6 +32,24 @@ FACTS = {
         select source, count(*) as accidents, count(*) filter (occurred_year > 2010) as since_2011,
             round(avg((accident_type is not null)::int) filter (occurred_year > 2010), 3) as type_known_since_2011
         from int_accidents group by all order by all""",
+    "Open sea, 2014-22": """
+        select 'The export, by its first-listed ship' as counted, count(*) as accidents,
+            round(avg((ship_type is not distinct from 'fishing')::int), 3) as fishing
+        from int_accident_records inner join int_record_ships using (record_no)
+        where file_name like 'export_2026%' and location = 'Open sea' and year(occurred_on) between 2014 and 2022
+            and ship_no = 1
+        union all
+        select 'fct_accidents', count(*), round(avg((ship_type is not distinct from 'fishing')::int), 3)
+        from fct_accidents where source = 'gisis' and waters = 'open_sea' and occurred_year between 2014 and 2022""",
+    "Positions in both layouts": """
+        with positions as (
+            select layout, reference, arg_max([latitude, longitude], record_no) as degrees
+            from int_accident_records where source = 'gisis' and latitude is not null group by all
+        )
+        select count(*) as "references", round(avg(
+            (greatest(abs(one.degrees[1] - other.degrees[1]), abs(one.degrees[2] - other.degrees[2])) <= 0.001)::int
+        ), 3) as same
+        from positions as one inner join positions as other using (reference) where one.layout < other.layout""",
     "Pairs of references": """
         select one.source || ', ' || other.source as sources, is_merged, rule, count(*) as pairs
         from int_reference_pairs

@@ -68,4 +68,4 @@ def trace(home: Home, reference: str) -> dict[str, Any]:
 
 
 def _rows(connection: DuckDBPyConnection, query: str, parameter: str) -> Rows:
-    return connection.execute(query, [parameter]).to_arrow_table().to_pylist()
+    return connection.sql(query, params=[parameter]).to_arrow_table().to_pylist()

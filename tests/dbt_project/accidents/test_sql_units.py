@@ -10,4 +10,4 @@ def test_the_dbt_unit_tests_of_the_accident_models_pass(fused_home, tmp_path):
         home, "test", "--select", "staging.accidents,test_type:unit", "intermediate.accidents,test_type:unit"
     )
     assert dbt.problems(results) == []
-    assert len(results) == 7
+    assert len(results) == 8

@@ -177,3 +177,35 @@ unit_tests:
         x,nameless,3
         y,one,1
         y,another,2
+
+  - name: reanalysis_then_the_source_then_registers_and_text
+    model: int_fused_values
+    given:
+      - input: ref('int_accident_values')
+        format: csv
+        rows: |
+          accident_id,ship_no,field,value,source
+          a,0,wind_speed,5.0,maib
+          a,0,wave_height,1.0,maib
+          a,0,waters,port,maib
+          a,1,gross_tonnage,100.0,maib
+      - input: source('derived', 'accident_weather')
+        rows: [{accident_id: a, wind_speed: 7, wind_source: era5}]
+      - input: source('derived', 'accident_places')
+        rows: [{accident_id: a, waters: open_sea}]
+      - input: ref('int_text_findings')
+        rows: [{accident_id: a, wind_speed: 9, wave_height: 2, accident_type: fire}]
+      - input: ref('int_ship_links')
+        rows: [{accident_id: a, ship_no: 1, gross_tonnage: 200, year_built: 2010, year_built_source: equasis}]
+      - input: ref('int_analyst_values')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        field,value,source
+        wind_speed,7.0,era5
+        wave_height,1.0,maib
+        waters,port,maib
+        accident_type,fire,narrative
+        gross_tonnage,100.0,maib
+        year_built,2010,equasis
