@@ -1,6 +1,6 @@
 """The analyses beside pyAgrum with equal answers asserted, and the commands, report and page by themselves.
 
-python -m benchmarks.analysis --data DIR --home HOME [--only analyses commands page intervals]
+python -m benchmarks.analysis --data DIR --home HOME [--only analyses commands page intervals relearning]
 """
 
 import argparse
@@ -12,20 +12,23 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from math import comb
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from modeling.analysis.answer import answer
 from modeling.analysis.explain import explain
 from modeling.analysis.question import ask
 from modeling.analysis.sensitivity import sensitivity
-from modeling.bundles import read_bundle
+from modeling.bundles import Model, read_bundle
 from orchestration.home import Home
 from orchestration.readers.tables import write_table
 
+RESAMPLES = 20
 HIGHSEA = [sys.executable, "-m", "orchestration.cli"]
 # A fresh small parent, because a child's peak memory starts at its parent's.
 MEASURED = (
@@ -43,7 +46,7 @@ CLICK = """async (state) => {
 
 
 def analyses(data, champion):
-    from benchmarks.engine import timed
+    from benchmarks.engine import at_its_best, timed
     from benchmarks.engine_peers import Agrum
 
     print("| Network | Analysis | Highsea | pyAgrum | Ratio |\n|---|---|--:|--:|--:|")
@@ -62,8 +65,8 @@ def analyses(data, champion):
             "Shapley values of six findings": (contributions, contributions_by_pyagrum),
         }
         for job, (ours, theirs) in jobs.items():
-            seconds, result = timed(lambda ours=ours, question=question: ours(question), 5)
-            peer_seconds, expected = timed(lambda call=theirs, peer=peer, question=question: call(peer, question), 3)
+            seconds, result = timed(partial(ours, question), 5)
+            peer_seconds, expected = at_its_best(peer, partial(timed, partial(theirs, peer, question), 3))
             assert all(abs(value - expected[key]) < 1e-5 for key, value in result.items())
             times = f"{1000 * seconds:.1f} ms | {1000 * peer_seconds:.1f} ms | {peer_seconds / seconds:.1f}×"
             print(f"| {name} | {job} | {times} |")
@@ -168,43 +171,57 @@ def page(data, champion):
             server.terminate()
 
 
-def intervals(data, champion, resamples=20):
-    """Are the intervals as wide as the spread of models learnt again, from the start, on resampled rows?"""
+def intervals(data, champion):
+    """Are the intervals as wide as the spread of answers when the tables are fitted again to resampled rows?"""
+
+    def refitted(study, opening, random):
+        learner = study.learner()
+        for _ in range(RESAMPLES):
+            learner.training = replace(learner.training, weights=random.poisson(study.weights).astype(float))
+            yield Model(learner.fit(opening.network.arcs), learner.variables)
+
+    beside_the_spread(champion, refitted)
+
+
+def relearning(data, champion):
+    """The same when bins, groups and arcs are learnt again too. This takes minutes."""
+
+    def relearnt(study, opening, random):
+        for _ in range(RESAMPLES):
+            rows = random.integers(len(study.frame), size=len(study.frame))
+            frame = study.frame.iloc[rows].reset_index(drop=True)
+            yield replace(study, frame=frame, weights=study.weights[rows]).learner().model()
+
+    beside_the_spread(champion, relearnt)
+
+
+def beside_the_spread(champion, resampled):
     from modeling.accidents.study import study_of
 
     bundle, random = read_bundle(champion), np.random.default_rng(0)
     study, opening = study_of(bundle), ask(bundle)
-    draws = (random.integers(len(study.frame), size=len(study.frame)) for _ in range(resamples))
-    models = [
-        replace(study, frame=study.frame.iloc[rows].reset_index(drop=True), weights=study.weights[rows])
-        .learner()
-        .model()
-        for rows in draws
-    ]
-    cases = study.frame[[name for name in opening.network.variables if name != opening.target]].sample(
-        200, random_state=0
-    )
-    print("| Findings | Stated half-width | 1.96 standard deviations of relearnt models | Relearnt answers inside |")
-    print("|--:|--:|--:|--:|")
+    models = list(resampled(study, opening, random))
+    names = [name for name in opening.network.variables if name != opening.target]
+    cases = [row.dropna() for _, row in study.frame[names].sample(200, random_state=0).iterrows()]
+    print("| Findings | Stated half-width | 1.96 standard deviations | Answers inside |\n|--:|--:|--:|--:|")
     for count in (1, 3, 6):
-        results = []
-        for _, row in cases.iterrows():
-            findings = row.dropna().sample(frac=1, random_state=random)[:count]
-            low, high = answer(ask(opening, given=findings.to_dict()))["interval"][opening.state]
-            again = np.array(
-                [model.predict_proba(findings.to_frame().T, opening.target)[opening.state].item() for model in models]
-            )
-            results.append([(high - low) / 2, 1.96 * again.std(ddof=1), ((low <= again) & (again <= high)).mean()])
-        stated, spread, _ = 100 * np.median(results, axis=0)
-        print(f"| {count} | {stated:.1f} points | {spread:.1f} points | {np.mean(results, axis=0)[2]:.0%} |")
+        questions = [row.sample(frac=1, random_state=random)[:count].to_dict() for row in cases]
+        low, high = np.array([answer(ask(opening, given=each))["interval"][opening.state] for each in questions]).T
+        again = np.array(
+            [model.predict_proba(pd.DataFrame(questions), opening.target)[opening.state] for model in models]
+        )
+        stated, spread = 50 * np.median(high - low), 196 * np.median(again.std(axis=0, ddof=1))
+        print(
+            f"| {count} | {stated:.1f} points | {spread:.1f} points | {((low <= again) & (again <= high)).mean():.0%} |"
+        )
 
 
 def main():
-    parts = {part.__name__: part for part in (analyses, commands, page, intervals)}
+    parts = {part.__name__: part for part in (analyses, commands, page, intervals, relearning)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), help="holds networks/")
     parser.add_argument("--home", type=Path, required=True, help="a home with an accident champion")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=parts, default=["analyses", "commands", "page", "intervals"])
     options = parser.parse_args()
     if options.data is None:
         parser.error("give --data, or set HIGHSEA_REAL_DATA")

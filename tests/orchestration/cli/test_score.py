@@ -46,6 +46,11 @@ def test_a_row_with_no_findings_is_still_a_row(score, tmp_path):
     )
 
 
+def test_a_row_of_totals_is_no_case(score):
+    outcome = score("id,gross_tonnage\n1,320\n2,600\nTotal,920\n")
+    assert (outcome.json["rows"], outcome.json["left_out"]) == (2, [{"row": 4, "reason": "a row of totals"}])
+
+
 def test_other_columns_pass_through_as_they_are(score, tmp_path):
     score('note,waters,\n" two  spaces ",port,\n')
     assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith('" two  spaces ","port",')
