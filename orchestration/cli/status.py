@@ -45,6 +45,9 @@ def _show(result: dict[str, Any]) -> None:
     rows = [[each[column] for column in columns] for each in result["deliveries"]]
     print_table(columns, rows, "Deliveries")
     _show_checks(result["deliveries"])
+    for each in result["deliveries"]:
+        if each["kind"] == "reports" and each["layout"] != "report" and each["state"] != "withdrawn":
+            console.print(f"{each['file']}: {each['layout']}", style="yellow")
     if result["coverage"]:
         rows = [[row["variable"], _share(row["before"]), _share(row["after"])] for row in result["coverage"]]
         print_table(["variable", "before fusion", "after"], rows, "Accidents with a value")

@@ -16,7 +16,7 @@ KINDS = ("accidents", "ships", "ports", "weather", "reports")
 MARTS = ("fct_accidents", "fct_causal_relations", "fct_text_mentions", "fct_deliveries", "fct_coverage")
 
 
-@step(group="model", reads=MARTS, writes=["training_table"], check="stop")
+@step(group="model", reads=[*MARTS, "own_files"], writes=["training_table"], check="stop")
 def training_table(home: Home) -> Facts:
     """The accidents to learn from, with the text and expert evidence on arcs. A failed check stops the run."""
     if not any(delivery.kind == "accidents" for delivery in home.deliveries):

@@ -13,7 +13,7 @@ from orchestration.steps.step import Facts, Lacking, step
 WORKBOOK = "human_error.xlsx"
 
 
-@step(group="human_error", reads=[], writes=["human_error_model"], check="report")
+@step(group="human_error", reads=["own_files"], writes=["human_error_model"], check="report")
 def publish_human_error(home: Home) -> Facts:
     """Pools the answers in the home's human_error.xlsx into noisy-OR networks under the event tree."""
     if WORKBOOK not in home.user_files:

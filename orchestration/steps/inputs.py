@@ -7,6 +7,7 @@ from typing import Any
 from orchestration.home import Home, product
 from orchestration.home.files import digest
 from orchestration.home.raw import Delivery
+from orchestration.steps.step import Facts, step
 
 
 def describe(home: Home, deliveries: Iterable[Delivery]) -> dict[str, Any]:
@@ -31,3 +32,9 @@ def describe(home: Home, deliveries: Iterable[Delivery]) -> dict[str, Any]:
 
 def fingerprint(home: Home) -> str:
     return digest([describe(home, home.deliveries), home.settings.recorded()])
+
+
+@step(group="deliveries", reads=[], writes=["own_files"])
+def list_own_files(home: Home) -> Facts:
+    """The user's own files in the home: corrections, vocabularies, lexicon, expert file, scenarios and answers."""
+    return {"files": ", ".join(home.user_files) or "none"}

@@ -19,7 +19,7 @@ _NAMED_FILES = 10
 
 @step(
     group="text",
-    reads=["int_texts", "fct_reports"],
+    reads=["int_texts", "fct_reports", "own_files"],
     writes=["derived.text_findings", "derived.text_factors", "derived.text_relations"],
 )
 def mine_text(home: Home) -> Facts:

@@ -36,7 +36,7 @@ Parser = tuple[Callable[[pd.Series], pd.Series], str]
 """Turns a column into the warehouse's spelling, empty where it cannot; and what a value must be."""
 
 
-@step(group="landing", reads=[], writes=["derived.user_corrections", "derived.user_vocabulary"])
+@step(group="landing", reads=["own_files"], writes=["derived.user_corrections", "derived.user_vocabulary"])
 def read_user_files(home: Home) -> Facts:
     """The home's corrections.csv and vocabularies folder, which outrank the sources and the shipped vocabularies."""
     corrections = read_corrections(home.user_file("corrections.csv"))
