@@ -92,11 +92,12 @@ class Learner:
     def strengths(self, resamples: int) -> dict[Arc, float]:
         """For each arc, the share of bootstrap resamples in which the search chooses it. No arc is required."""
         optional = [advice for advice in self.problem.expert.arcs if advice.status != "required"]
-        free = replace(self.problem, expert=self.problem.expert.model_copy(update={"arcs": optional}))
+        expert = self.problem.expert.model_copy(update={"arcs": optional})
+        free = replace(self.problem, expert=expert, allowed=self.search.candidates)
         generator, weights = np.random.default_rng(0), self.training.weights
         strengths: dict[Arc, float] = {}
         for _ in range(resamples):
             evidence = SoftmaxEvidence(self.states, generator.poisson(weights).astype(float))
-            for arc in Search(free, self.sizes, evidence, self.training.text).chosen():
+            for arc in Search(free, self.sizes, evidence, self.training.text, for_inference=False).chosen():
                 strengths[arc] = strengths.get(arc, 0) + 1
         return {arc: count / resamples for arc, count in strengths.items()}

@@ -23,7 +23,7 @@ class Problem:
     """The main one first. An outcome is never evidence for those after it."""
     expert: Expert
     allowed: Collection[Arc] | None = None
-    """The arcs that the search may choose from; None allows all."""
+    """The arcs that the search may choose from; None leaves that to the data."""
     skeleton: Sequence[Arc] = ()
     """The arcs of the TS baseline, most important first."""
 

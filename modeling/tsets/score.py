@@ -18,6 +18,7 @@ class _Term(NamedTuple):
     centring: np.ndarray
     slope: np.ndarray
     ridge: float
+    evidence: float
 
 
 class SoftmaxEvidence:
@@ -33,10 +34,14 @@ class SoftmaxEvidence:
         self._sizes = {name: len(states[name].cat.categories) for name in states}
         self._weights = weights
         self._children: dict[str, _Child] = {}
+        self._scores: dict[tuple[str, ...], float] = {(name,): 0.0 for name in states}
 
     def __call__(self, child: str, parents: Sequence[str]) -> float:
-        scored = self._child(child)
-        return scored.evidence(parents, [scored.term(parent).ridge for parent in parents]) if parents else 0.0
+        family = (child, *parents)
+        if family not in self._scores:
+            scored = self._child(child)
+            self._scores[family] = scored.evidence(parents, [scored.term(parent).ridge for parent in parents])
+        return self._scores[family]
 
     def ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
         """For each arc, the ridge that has most evidence beside the other arcs."""
@@ -73,11 +78,15 @@ class _Child:
             centring = np.eye(size) - totals[:, None] / (totals.sum() or 1)
             gram, slope = centring * totals, centring @ counts @ self._axes
             trials = _laplace(gram, slope, self._variances, RIDGES[:, None, None])
-            self._terms[parent] = _Term(codes, centring, slope, float(RIDGES[np.argmax(trials.round(6))]))
+            self._terms[parent] = _Term(
+                codes, centring, slope, float(RIDGES[np.argmax(trials.round(6))]), float(trials.max())
+            )
             self._blocks[parent, parent] = gram
         return self._terms[parent]
 
     def evidence(self, parents: Sequence[str], ridges: Sequence[float]) -> float:
+        if len(parents) == 1 and ridges[0] == self.term(parents[0]).ridge:
+            return self.term(parents[0]).evidence
         slope = np.concatenate([self.term(parent).slope for parent in parents])
         gram = np.concatenate([np.concatenate([self._block(a, b) for b in parents], axis=1) for a in parents])
         scale = np.repeat(np.array(ridges) ** -0.5, [self._sizes[parent] for parent in parents])[:, None]

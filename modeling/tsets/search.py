@@ -1,6 +1,7 @@
 """TSETS: a scored search for arcs in which data, text and the expert file all count."""
 
 from collections.abc import Collection, Mapping, Sequence
+from heapq import nlargest
 from itertools import permutations
 from math import inf, log2, prod
 from typing import Any
@@ -13,6 +14,7 @@ from modeling.tsets.score import SoftmaxEvidence
 
 TABLE_CELLS = 50_000
 CLIQUE_CELLS = 2_000_000
+SHORTLIST = 5
 # The prior log odds against an arc. Away from the outcomes a weak arc only slows inference, so there it pays for
 # each doubling of its child's table.
 OUTCOME_ARC_COST = 1.0
@@ -21,17 +23,25 @@ COST_OF_DOUBLING = 3.0
 
 class Search:
     def __init__(
-        self, problem: Problem, sizes: Mapping[str, int], evidence: SoftmaxEvidence, text: Mapping[Arc, TextSupport]
+        self,
+        problem: Problem,
+        sizes: Mapping[str, int],
+        evidence: SoftmaxEvidence,
+        text: Mapping[Arc, TextSupport],
+        for_inference: bool = True,
     ) -> None:
+        """A structure that is only counted, and never queried, needs no cap on its cliques."""
+        self.for_inference = for_inference
         self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
         expert = problem.expert
         self.favoured = expert.opinions("favoured")
         self.required = [arc for arc in expert.required() if set(arc) <= sizes.keys()]
         closed, forbidden = expert.assumptions(), expert.opinions("forbidden")
+        self.candidates = self._shortlist() if problem.allowed is None else problem.allowed
         self.allowed = [
             arc
             for arc in permutations(sizes, 2)
-            if problem.allowed is None or arc in problem.allowed or arc in self.favoured
+            if arc in self.candidates or arc in self.favoured
             if arc not in forbidden and arc[1] not in closed
         ]
         if not self.fits(self.required):
@@ -39,6 +49,15 @@ class Search:
                 f"The required arcs make the network too large for exact inference: a table may have {TABLE_CELLS:,} "
                 f"cells and a clique {CLIQUE_CELLS:,}. Require fewer arcs in the expert file."
             )
+
+    def _shortlist(self) -> set[Arc]:
+        """Without a skeleton: all the outcomes' arcs, and those between each variable and the few most tied to it."""
+        arcs = set(filter(self._is_direct, permutations(self.sizes, 2)))
+        for child in self.sizes:
+            ties = {parent: round(self.evidence(child, [parent]), 6) for parent in self.sizes if parent != child}
+            for parent in nlargest(SHORTLIST, ties, key=ties.__getitem__):
+                arcs |= {(parent, child), (child, parent)}
+        return arcs
 
     def log_prior(self, arc: Arc) -> float:
         favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
@@ -63,7 +82,7 @@ class Search:
             self.required,
             start,
             log_prior={arc: self.log_prior(arc) for arc in allowed},
-            feasible=lambda parents: largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS,
+            feasible=self._cliques_fit if self.for_inference else None,
         )
 
     def connected(self, arcs: Sequence[Arc]) -> list[Arc]:
@@ -121,7 +140,10 @@ class Search:
     def fits(self, arcs: Collection[Arc]) -> bool:
         parents = parents_from_arcs(self.sizes, arcs)
         small = all(self._table_fits(child, others) for child, others in parents.items())
-        return small and largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS
+        return small and self._cliques_fit(parents)
+
+    def _cliques_fit(self, parents: Mapping[str, Sequence[str]]) -> bool:
+        return largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS
 
     def _table_fits(self, child: str, parents: Sequence[str]) -> bool:
         return prod(self.sizes[name] for name in (child, *parents)) <= TABLE_CELLS
