@@ -42,7 +42,11 @@ class Layout:
 
 def lay_out(model: Model) -> Layout:
     """Place a network, by its variables' groups where it has them and from causes to effects otherwise."""
-    network, columns = model.network, _fill_columns(model)
+    heights = {
+        name: TITLE_HEIGHT + STATE_HEIGHT * len(variable.states) + 2 + FOOTER_HEIGHT * (variable.observed is not None)
+        for name, variable in model.variables.items()
+    }
+    network, columns = model.network, _columns_by_depth(model, heights) or _columns_by_stage(model, heights)
     height = max(_bottom(column) for column in columns)
     boxes = {box.name: box for column in columns for box in column}
     for column in columns:
@@ -81,11 +85,25 @@ def _stages(model: Model) -> dict[str, list[str]]:
     return {stage: stages[stage] for stage in order if stages.get(stage)}
 
 
-def _fill_columns(model: Model) -> list[list[Box]]:
-    heights = {
-        name: TITLE_HEIGHT + STATE_HEIGHT * len(variable.states) + 2 + FOOTER_HEIGHT * (variable.observed is not None)
-        for name, variable in model.variables.items()
-    }
+def _columns_by_depth(model: Model, heights: dict[str, int]) -> list[list[Box]] | None:
+    """A column for each step from cause to effect, if the groups are no such steps and the result fits a laptop."""
+    network, variables = model.network, model.variables
+    if 3 * sum(variables[parent].group == variables[child].group for parent, child in network.arcs) <= 2 * len(
+        network.arcs
+    ):
+        return None
+    steps = dict.fromkeys(network.variables, 0)  # to the farthest effect
+    for child in network.parents_first[::-1]:
+        for parent in network.parents[child]:
+            steps[parent] = max(steps[parent], steps[child] + 1)
+    columns: list[list[Box]] = [[] for _ in range(max(steps.values()) + 1)]
+    for name, step in steps.items():
+        columns[-1 - step].append(Box(name, len(columns) - 1 - step, 0, heights[name], ""))
+        _stack(columns[-1 - step])
+    return columns if len(columns) <= USUAL_COLUMNS and max(map(_bottom, columns)) <= LAPTOP_HEIGHT else None
+
+
+def _columns_by_stage(model: Model, heights: dict[str, int]) -> list[list[Box]]:
     even_height = (sum(heights.values()) + BOX_GAP * len(heights)) / (USUAL_COLUMNS - 0.5)
     stages = _stages(model)
     # Without groups, short columns keep a small network from collapsing into one.

@@ -43,7 +43,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "sections": own["sections"],
         "model": bundle.model and _model_parts(ask(bundle)),
     }
-    parts["findings"] = [*own["findings"], *findings.findings(parts)]
+    parts["findings"] = own["findings"] or list(findings.findings(parts))
     parts["limits"] = [*own["limits"], *findings.limits(parts)]
     return environment().get_template("report.html").render(parts)
 

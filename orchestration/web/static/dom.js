@@ -15,9 +15,11 @@ export const svg = (tag, attributes, ...children) =>
 export const find = (selector, within = document) => within.querySelector(selector);
 export const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+export const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
 export function table(headers, rows) {
   const kind = (column) => (rows.some((row) => typeof row[column] === "number") ? "number" : null);
-  const text = (cell) => (typeof cell === "number" ? cell.toLocaleString("en", { maximumFractionDigits: 2 }) : cell);
+  const text = (cell) => (typeof cell === "number" ? numbers.format(cell) : cell);
   return el(
     "table",
     {},

@@ -65,12 +65,14 @@ async function update() {
   document.body.ariaBusy = "true";
   showControls(view);
   const ask = (side) => getJson(api("query", {}, side)).catch((error) => ({ error: error.message }));
-  const answers = await newestAnswers(Promise.all(sides().map(ask)));
+  const asked = newestAnswers(Promise.all(sides().map(ask)));
+  const explained = findings(editedSide()).some((finding) => finding.mode === "given");
+  const others = [explained ? show("explain") : showFragment(find("[data-shows=explain]")), VIEWS[view]()];
+  const answers = await asked;
   edited = answers[sides().indexOf(editedSide())];
   showBeliefs(answers, edited);
   showAnswers(answers);
-  const explained = Object.keys(edited.given ?? {}).length > 0;
-  await Promise.all([explained ? show("explain") : showFragment(find("[data-shows=explain]")), VIEWS[view]()]);
+  await Promise.all(others);
   document.body.ariaBusy = null;
 }
 

@@ -21,6 +21,15 @@ function prepareRow(element) {
   return { element, ...element.dataset, width, belief, value, rival, second };
 }
 
+// Writing what is there already would still have the browser lay it out and paint it again.
+function put(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** The states that a finding, as the API echoes it, allows. */
 export function statesOf(finding) {
   if (finding === undefined) return [];
@@ -41,14 +50,14 @@ export function showBeliefs(answers, edited) {
     const chosen = statesOf(edited.given[name] ?? edited.do[name]);
     rows.forEach((row, index) => {
       const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
-      row.belief.setAttribute("width", belief * row.width);
-      row.rival.setAttribute("width", (rival ?? (hasFindings ? row.prior : 0)) * row.width);
-      row.value.setAttribute("x", row.width - (second ? 29 : 4));
-      row.value.textContent = second ? percent(belief, 0).slice(0, -1) : percent(belief);
-      row.second.textContent = second ? percent(rival, 0).slice(0, -1) : "";
-      row.element.setAttribute("aria-pressed", chosen.includes(row.state));
+      put(row.belief, "width", (belief * row.width).toFixed(1));
+      put(row.rival, "width", ((rival ?? (hasFindings ? row.prior : 0)) * row.width).toFixed(1));
+      put(row.value, "x", row.width - (second ? 29 : 4));
+      write(row.value, second ? percent(belief, 0).slice(0, -1) : percent(belief));
+      write(row.second, second ? percent(rival, 0).slice(0, -1) : "");
+      put(row.element, "aria-pressed", chosen.includes(row.state));
       const spoken = percent(belief) + (second ? `, in B ${percent(rival)}` : "");
-      row.element.setAttribute("aria-label", `${label(name, row.state)}, ${spoken}`);
+      put(row.element, "aria-label", `${label(name, row.state)}, ${spoken}`);
     });
   }
   for (const arc of arcs) arc.classList.toggle("cut", arc.dataset.child in edited.do);
@@ -61,6 +70,7 @@ export function markArc(parent, child) {
 
 function markNeighbours(target) {
   const name = target?.closest(".node")?.dataset.name;
+  canvas.classList.toggle("pointed", Boolean(name));
   for (const arc of arcs) arc.classList.toggle("near", [arc.dataset.parent, arc.dataset.child].includes(name));
 }
 

@@ -1,5 +1,5 @@
 // The side panel: the answer, and each scenario's findings with the data behind them.
-import { el, find, percent, words } from "./dom.js";
+import { el, find, numbers, percent, words } from "./dom.js";
 import { isState, label } from "./model.js";
 import { change, editedSide, findings, setFinding, sides, withFindings } from "./state.js";
 
@@ -42,7 +42,7 @@ function chip(side, { mode, name, value }) {
 function backing(answer) {
   if (answer.error) return [el("p", { class: "error", role: "alert" }, answer.error)];
   const { support } = answer;
-  const count = (number) => number.toLocaleString("en");
+  const count = (number) => numbers.format(number);
   const matches = support && `${count(support.matches)} of ${count(support.rows)} ${support.unit}s match. `;
   const chance = Object.keys(answer.given).length > 0 && `P(evidence)\u00a0=\u00a0${answer.evidence_probability.toPrecision(2)}`;
   const notes = [...answer.warnings, answer.assumption].filter(Boolean);

@@ -95,7 +95,10 @@ def test_an_unsupported_number_shows_no_answer_until_it_is_removed(page, address
 def test_arcs_and_accidents_show_their_text_as_text(page, address):
     page.goto(address)
     expect_belief(page, {})
-    page.locator('.arc[data-parent="fatigue"] .reach').dispatch_event("click")
+    spot = page.locator('.arc[data-parent="fatigue"] .reach').evaluate(
+        "path => DOMPoint.fromPoint(path.getPointAtLength(12)).matrixTransform(path.getScreenCTM()).toJSON()"
+    )
+    page.mouse.click(spot["x"], spot["y"])
     for text in ("85%", "Tired crews miss things", SCRIPT):
         expect(page.locator("#details")).to_contain_text(text)
     page.get_by_role("button", name="Accidents").click()
