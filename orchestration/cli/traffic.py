@@ -1,7 +1,7 @@
 """`highsea traffic`: the summary of the traffic study, and its files for other programs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,12 +10,11 @@ from orchestration.cli.common import (
     HomeOption,
     JsonOption,
     ModelOption,
-    console,
     emit,
     messages,
     open_bundle,
-    print_table,
 )
+from orchestration.cli.sections import print_report
 from orchestration.home.files import write_atomically
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def traffic(
     if out:
         _export(bundle, out)
     summary = {**bundle.documents["summary"], "version": bundle.version, "notes": bundle.notes}
-    emit(summary, as_json, lambda _: _show(bundle.documents["report"]))
+    emit(summary, as_json, lambda _: print_report(bundle.documents["report"]))
 
 
 def _export(bundle: "Bundle", folder: Path) -> None:
@@ -53,13 +52,3 @@ def _export(bundle: "Bundle", folder: Path) -> None:
     for name, content in files.items():
         write_atomically(folder / name, content)
     messages.print(f"Wrote {', '.join(sorted(files))} in {folder}.")
-
-
-def _show(report: dict[str, Any]) -> None:
-    console.print(*report["findings"], end="\n\n", soft_wrap=False)
-    for section in report["sections"]:
-        console.print(section["title"], style="bold")
-        if section["text"]:
-            console.print(section["text"], end="\n" if section["rows"] else "\n\n", soft_wrap=False)
-        if section["rows"]:
-            print_table(list(section["rows"][0]), [list(row.values()) for row in section["rows"]])

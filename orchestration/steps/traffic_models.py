@@ -52,10 +52,10 @@ def variables(settings: Traffic) -> dict[str, float]:
 @cache
 def statements() -> tuple[str, ...]:
     """The SQL that builds every model, in order."""
-    macros = (DBT_PROJECT / "macros" / "traffic.sql").read_text()
+    macros = vars(jinja2.Template((DBT_PROJECT / "macros" / "traffic.sql").read_text()).module)
     compiled, parents = {}, {}
     for path in sorted(DBT_PROJECT.glob("models/*/traffic/*_ais_*.sql")):
-        compiled[path.stem], parents[path.stem] = _compile(macros + path.read_text())
+        compiled[path.stem], parents[path.stem] = _compile(path.read_text(), macros)
     return tuple(
         f"create {'view' if name.startswith('stg_') else 'table'} {name} as {compiled[name]}"
         for name in TopologicalSorter(parents).static_order()
@@ -79,12 +79,12 @@ def run_models(database: duckdb.DuckDBPyConnection, sources: dict[str, Any], set
         database.execute(statement)
 
 
-def _compile(template: str) -> tuple[str, list[str]]:
+def _compile(template: str, macros: dict[str, Any]) -> tuple[str, list[str]]:
     parents: list[str] = []
 
     def ref(name: str) -> str:
         parents.append(name)
         return name
 
-    context = {"ref": ref, "source": lambda _, table: table, "config": lambda **_: ""}
+    context = macros | {"ref": ref, "source": lambda _, table: table, "config": lambda **_: ""}
     return jinja2.Template(template, undefined=jinja2.StrictUndefined).render(context), parents
