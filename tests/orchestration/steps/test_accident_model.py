@@ -1,0 +1,68 @@
+import shutil
+
+import pytest
+
+from modeling.bundles import read_bundle
+from modeling.validation.gate import beside_headline
+from orchestration.demo.accidents.truth import ARCS
+from orchestration.errors import CheckFailed, InputError
+from orchestration.home import Home
+from orchestration.steps import accident_model
+from orchestration.steps.step import Lacking
+from orchestration.steps.training_rows import gather
+from orchestration.steps.warehouse import connect
+
+
+def champion(home):
+    return read_bundle(home.registry("accidents").find("champion"))
+
+
+def test_a_step_without_its_input_says_what_to_do(home):
+    with pytest.raises(Lacking, match="highsea add accidents"):
+        accident_model.training_table(home)
+    with pytest.raises(CheckFailed, match="validated_network is missing"):
+        accident_model.publish_network(home)
+
+
+@pytest.mark.slow
+def test_most_of_the_demos_generating_arcs_are_recovered_from_its_files(demo_home):
+    arcs = {(arc["parent"], arc["child"]): arc for arc in champion(demo_home).documents["arcs"]}
+    right = len(arcs.keys() & set(ARCS))
+    assert right / len(ARCS) >= 0.75
+    assert right / len(arcs) >= 0.6
+    assert arcs["poor_lookout", "accident_type"]["text"]["documents"] > 0
+
+
+@pytest.mark.slow
+def test_another_source_is_held_apart_unless_it_is_asked_for_or_alone(demo_home, tmp_path):
+    home = Home(shutil.copytree(demo_home.root, tmp_path / "copy", symlinks=True))
+    before = gather(home).tables["training"]
+    with connect(home) as connection:
+        connection.execute(
+            "insert into fct_accidents select * replace ('x' || accident_id as accident_id, 'other' as source) "
+            "from fct_accidents"
+        )
+    assert gather(home).tables["training"].equals(before)
+
+    (home.root / "highsea.toml").write_text('[training]\nsources = ["other", "gisis"]')
+    both = gather(home.refreshed())
+    assert len(both.tables["training"]) > len(before)
+    assert both.documents["recipe"]["states"]["source"] == ["gisis", "other"]
+    with pytest.raises(CheckFailed, match="out of date"):
+        accident_model.learn_network(home.refreshed())
+
+    with connect(home) as connection:
+        connection.execute("delete from fct_accidents where source = 'gisis'")
+    assert gather(home).documents["recipe"]["sources"]["used"] == ["other"]
+    with pytest.raises(InputError, match="names 'gisis'"):
+        gather(home.refreshed())
+
+
+@pytest.mark.slow
+@pytest.mark.real_data
+def test_on_the_real_files_it_keeps_up_with_every_baseline_and_keeps_the_marginals(real_home):
+    metrics = champion(real_home).documents["metrics"]
+    loss = {model: score["log_loss"] for model, score in beside_headline(metrics).items()}
+    assert loss["tsets"] <= min(loss["nb"], loss["tan"], loss["ts"], loss["logistic"], loss["boosted_trees"] + 0.01)
+    assert max(each["gap"] for each in metrics["marginals"] if each["observed"] >= 0.9) < 0.02
+    assert [fold["label"] for fold in metrics["folds"][:4]] == ["2021", "2022", "2023", "2017-2019"]
