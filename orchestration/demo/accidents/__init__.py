@@ -5,13 +5,14 @@ from pathlib import Path
 
 from orchestration.demo.files import DemoFile
 
+ACCIDENTS = 3_000
 LEGACY_RELEASE, EARLIER_RELEASE, LATEST_RELEASE = date(2021, 7, 24), date(2023, 7, 3), date(2024, 7, 1)
 
 
-def write(folder: Path, seed: int, accidents: int = 3_000) -> list[DemoFile]:
+def write(folder: Path, seed: int, accidents: int = ACCIDENTS) -> list[DemoFile]:
     """Two overlapping legacy downloads, two releases in the current layout, and a register of most of the ships."""
     from orchestration.demo.accidents.exports import SOCIETIES, records, write_export
-    from orchestration.demo.accidents.world import draw_accidents
+    from orchestration.demo.accidents.world import draw_accidents, registered
     from orchestration.readers.tables import write_table
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -24,7 +25,7 @@ def write(folder: Path, seed: int, accidents: int = 3_000) -> list[DemoFile]:
         path = folder / f"synthetic-gisis-{layout}-{first}-{last}.csv"
         return DemoFile("accidents", write_export(rows, path), released)
 
-    ships = drawn.dropna(subset="imo").sample(frac=0.85, random_state=seed).sort_values("imo")
+    ships = registered(drawn, seed)
     ships = ships.assign(
         class_society=ships["class_society"].map(SOCIETIES), valid_from=ships["year_built"].astype("str") + "-01-01"
     )

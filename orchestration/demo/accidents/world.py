@@ -66,6 +66,11 @@ def draw_accidents(count: int, seed: int) -> pd.DataFrame:
     return accidents
 
 
+def registered(accidents: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The accidents whose ships the synthetic register knows."""
+    return accidents.dropna(subset="imo").sample(frac=0.85, random_state=seed).sort_values("imo")
+
+
 def imo_number(stem: int) -> int:
     """Six digits and their check digit."""
     return int(f"{stem}{imo.calc_check_digit(str(stem))}")

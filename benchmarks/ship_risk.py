@@ -1,0 +1,163 @@
+"""The evidence for the ship-risk study: real fleets, real detentions, and a synthetic fleet with a planted truth."""
+
+import argparse
+import os
+import time
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.ships import real_home
+from modeling.ship_risk.hidden import choose_hidden
+from modeling.ship_risk.variables import NO_YES
+from orchestration.demo.accidents.world import imo_number
+from orchestration.demo.ship_risk import DETAINED, FOUND, ODDS, SHARES, inspect
+from orchestration.home import Home
+from orchestration.readers.gisis.layouts import CURRENT
+from orchestration.readers.inspections import CATEGORIES, categories_of
+from orchestration.readers.tables import write_table
+from orchestration.steps.build import bring_up
+from orchestration.steps.intake import add
+from orchestration.steps.ship_risk import learn_ship_risk
+from orchestration.steps.warehouse import query
+
+YEARS = range(2019, 2024)
+
+
+def show(title, rows):
+    print(f"### {title}\n\n{pd.DataFrame(rows).to_markdown(index=False, disable_numparse=True)}\n", flush=True)
+
+
+def show_sections(bundle, *titles):
+    report = bundle.documents["report"]
+    print(*bundle.notes, *report["findings"], end="\n\n")
+    for section in report["sections"]:
+        if section["title"] in titles:
+            show(section["title"], section["rows"])
+
+
+def timed(work):
+    start = time.process_time()
+    return work(), time.process_time() - start
+
+
+def real_fleets(data, folder):
+    """The EU MRV fleets and the next year's GISIS accidents. Returns the CPU seconds of the accident model's run."""
+    home, seconds = timed(lambda: real_home(data, folder).refreshed())
+    seconds += timed(lambda: bring_up(home, "accident_model"))[1]
+    bring_up(home, "fct_ship_years", "dim_ships")
+    years = (
+        "select year(starts_on) as year, count(*) as ships, count(accident_id) as accidents, count(ship_age) as aged"
+    )
+    show("EU MRV fleets", query(home, f"{years} from fct_ship_years group by 1 order by 1"))
+    show_sections(learn_ship_risk(home), "Beside other methods", "Calibration")
+    return seconds
+
+
+def tokyo_detentions(data):
+    cells = pd.read_csv(data / "psc/tokyomou_detentions_deidentified.csv", dtype="str")["deficiency_codes"]
+    found = cells.map(categories_of, na_action="ignore").dropna().astype("str")
+    rows = pd.DataFrame({code: np.where(found.str.contains(code), "yes", "no") for code in sorted(CATEGORIES)})
+    held_out = np.random.default_rng(0).random(len(rows)) < 0.25
+    trials = choose_hidden(rows, dict.fromkeys(rows, NO_YES), np.ones(len(rows)), held_out).trials
+    show(
+        f"Tokyo detentions: {len(rows):,} of {len(cells):,} readable, {held_out.sum():,} held out",
+        [
+            {
+                "States": trial["states"],
+                "Held-out log-likelihood": f"{trial['log_likelihood']:.3f}",
+                "Against the best": "{:+.3f} ({:+.3f} to {:+.3f})".format(trial["difference"], *trial["interval"]),
+                "Chosen": "yes" * trial["chosen"],
+            }
+            for trial in trials
+        ],
+    )
+
+
+def write_fleet(folder, count, random):
+    """Files in which risk, age and an open flag multiply the odds of an accident. Returns each state's true rate."""
+    ships = pd.DataFrame(
+        {
+            "imo": [imo_number(700_000 + number) for number in range(count)],
+            "flag": random.choice(["PAN", "LBR", "NOR", "JPN"], count),
+            "ship_type": random.choice(["cargo", "bulk_carrier", "container", "tanker", "passenger"], count),
+            "gross_tonnage": random.lognormal(9, 1.2, count).clip(100, 200_000).round(),
+            "year_built": random.integers(1980, YEARS[0], count),
+            "class_society": random.choice(["dnv", "nk", "non_iacs"], count),
+        }
+    )
+    years = ships.merge(pd.DataFrame({"year": [*YEARS, YEARS[-1] + 1]}), how="cross")
+    risk = random.choice(len(SHARES), len(years), p=SHARES)
+    odds = 0.002 * ODDS[risk] * 1.5 ** np.digitize(years["year"] - years["year_built"], [16, 31])
+    odds *= np.where(years["flag"].isin(["PAN", "LBR"]), 1.3, 1)
+    chance = odds / (1 + odds)
+    struck = years[(random.random(len(years)) < chance) & years["year"].isin(YEARS)]
+    accidents = {
+        "Reference": [f"C7{number:06d}" for number in range(len(struck))],
+        "Number of ships involved": 1,
+        "Ships involved": [f"SYNTHETIC {imo} (IMO {imo})" for imo in struck["imo"]],
+        "Occurrence date and time": pd.to_datetime(struck["year"], format="%Y")
+        + pd.to_timedelta(random.integers(365, size=len(struck)), "D"),
+        "Casualty event": random.choice(["Collision", "Grounding", "Fire/explosion"], len(struck)),
+        "Casualty severity": random.choice(["Marine casualty", "Very serious marine casualty"], len(struck)),
+    }
+    write_table(ships, folder / "ships.csv")
+    write_table(pd.DataFrame(accidents).reindex(columns=list(CURRENT)), folder / "accidents.csv")
+    write_table(
+        inspect(years["imo"].to_numpy(), years["year"].to_numpy() - 1, risk, random), folder / "inspections.csv"
+    )
+    return [chance[risk == state].mean() for state in range(len(SHARES))]
+
+
+def synthetic_fleet(folder, count):
+    """Returns the CPU seconds of reading the files, of the mart, and of the study."""
+    rates, home = write_fleet(folder, count, np.random.default_rng(0)), Home(folder / "home")
+    kinds = ("ships", "inspections", "accidents")
+    _, reading = timed(lambda: [add(home, k, [folder / f"{k}.csv"], date(2024, 7, 1), synthetic=True) for k in kinds])
+    home = home.refreshed()
+    _, shared = timed(lambda: bring_up(home, "fct_accidents", "dim_ships", "stg_inspections__records"))
+    _, mart = timed(lambda: bring_up(home, "fct_ship_years"))
+    bundle, study = timed(lambda: learn_ship_risk(home))
+    show_sections(bundle, "Beside other methods", "Calibration", "How many hidden states")
+    planted = np.array([DETAINED, *FOUND.values()]).T
+    show(
+        f"Planted and recovered states, {count:,} synthetic ships",
+        [
+            {
+                "State": found["state"],
+                "Share, planted": f"{share:.1%}",
+                "Share, found": f"{found['share']:.1%}",
+                "Accidents a year, planted": f"{rate:.2%}",
+                "Accidents a year, found": f"{found['accident_rate']:.2%}",
+                "Largest error of a finding": f"{np.abs(list(found['findings'].values()) - chances).max():.3f}",
+            }
+            for found, share, rate, chances in zip(
+                bundle.documents["metrics"]["hidden_states"], SHARES, rates, planted, strict=True
+            )
+        ],
+    )
+    return {
+        "Synthetic fleet: read, check and clean the files": reading + shared,
+        "Synthetic fleet: build the ship-years": mart,
+        "Synthetic fleet: learn, test and rank": study,
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
+    parser.add_argument("--ships", type=int, default=150_000)
+    options = parser.parse_args()
+    data = options.data or parser.error("give --data")
+    with TemporaryDirectory() as folder:
+        seconds = {"The accident model, from the real files": real_fleets(data, Path(folder) / "real")}
+        tokyo_detentions(data)
+        seconds |= synthetic_fleet(Path(folder), options.ships)
+    show("Time", [{"Work": work, "CPU seconds": f"{each:.1f}"} for work, each in seconds.items()])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""From ship-years to a bundle: learn on some, test on the rest, refit on all, and rank the latest fleet."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from modeling.bundles import Bundle, Model, Variable
+from modeling.errors import ModelError
+from modeling.network import Network
+from modeling.ship_risk.evaluate import compare
+from modeling.ship_risk.hidden import accident_rates
+from modeling.ship_risk.learn import learn, refit
+from modeling.ship_risk.ranking import rank
+from modeling.ship_risk.variables import (
+    ACCIDENT,
+    CAUSE,
+    OUTCOMES,
+    RISK,
+    SEVERITY,
+    declare,
+    encode,
+    findings_among,
+    informative,
+)
+from modeling.validation.baselines import Task
+from modeling.validation.folds import random_folds
+
+FEWEST_ACCIDENTS = 10  # To learn from, and as many to test on.
+NO_SKILL = "This ranking is no better than chance: in the test, the interval of its AUC reached down to 0.5."
+
+
+class TooLittle(ModelError):
+    """The ship-years cannot support a model yet."""
+
+
+def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Sequence[str]]) -> Bundle:
+    """Both frames are shaped like `fct_ship_years`. A row of `ship_years` stands for `weight` ship-years."""
+    ship_years = ship_years.sort_values(["imo", "starts_on"], ignore_index=True)
+    declared = declare(ship_years.columns, states)
+    rows = encode(ship_years, declared)
+    names = informative(rows)
+    tested, scheme = _test_rows(ship_years, rows[names])
+    judging = _every_nth_ship(ship_years[~tested], 4)
+    names = informative(rows.loc[~tested, names])
+    inspected = rows.loc[~tested, findings_among(names)].notna().any(axis=1)
+    if judging[inspected].all() or not judging[inspected].any():  # too few ships to try hidden states on
+        names = [name for name in names if name not in findings_among(names)]
+    predictors = [name for name in names if name != ACCIDENT and name not in OUTCOMES]
+    if not predictors:
+        raise TooLittle("nothing tells the fleet's ships apart; add a register or inspections")
+
+    rows, weights = rows[names], ship_years["weight"].to_numpy(float)
+    truth = (rows[ACCIDENT] == "yes").to_numpy(int)
+    network, trials = learn(rows[~tested], {name: declared[name].states for name in names}, weights[~tested], judging)
+
+    raw = ship_years[predictors].astype({name: float for name in predictors if name != "ship_type"})
+    task = Task(raw[~tested], truth[~tested], weights[~tested], 2, raw[tested])
+    forecast = network.predict_proba(rows.loc[tested, predictors], ACCIDENT).to_numpy()
+    scores = compare(task, forecast, truth[tested], weights[tested])
+
+    network = refit(network, rows, weights)
+    risk = Variable(tuple(network.states.get(RISK, ())), group="hidden", description="Inferred from inspections.")
+    model = Model(
+        network,
+        {name: declared.get(name, risk) for name in network.variables},
+        (ACCIDENT, CAUSE, SEVERITY),
+        tuple(name for name in (*declared, RISK) if name not in network.states),
+    )
+    metrics = {
+        "headline": {key: scores["network"][key] for key in ("auc", "log_loss", "top_tenth")},
+        "better_than_chance": scores["network"]["auc_interval"][0] > 0.5,
+        "learnt_from": {**_size(truth, weights), "rows": len(rows)},
+        "tested_on": {**_size(truth[tested], weights[tested]), "scheme": scheme},
+        "scores": scores,
+        "hidden_trials": trials,
+        "hidden_states": _hidden_states(network) if trials else [],
+    }
+    adverse = {ACCIDENT: "yes", SEVERITY: "very_serious", CAUSE: "collision"}
+    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse}
+    notes = () if metrics["better_than_chance"] else (NO_SKILL,)
+    return Bundle(
+        "ship-risk", model, {"study": about, "metrics": metrics}, {"ranking": rank(model, fleet)}, notes=notes
+    )
+
+
+def _test_rows(ship_years: pd.DataFrame, rows: pd.DataFrame) -> tuple[np.ndarray, str]:
+    """The last quarter of the years; or a third of the ships, if the earlier years cannot stand in for them all."""
+    years, accidents = ship_years["starts_on"].dt.year.to_numpy(), (rows[ACCIDENT] == "yes").to_numpy()
+
+    def has_enough(tested: np.ndarray) -> bool:
+        return min(accidents[tested].sum(), accidents[~tested].sum()) >= FEWEST_ACCIDENTS
+
+    if accidents.sum() >= 2 * FEWEST_ACCIDENTS and not accidents.all():
+        distinct = np.unique(years)
+        last = distinct[-max(1, len(distinct) // 4) :]
+        later = years >= last[0]
+        if has_enough(later) and informative(rows[~later]) == list(rows):
+            return later, f"{last[0]}" if len(last) == 1 else f"{last[0]} to {last[-1]}"
+        if has_enough(others := _every_nth_ship(ship_years, 3)):
+            return others, "a third of the ships"
+    raise TooLittle(
+        f"too few accidents: the fleet has {accidents.sum()}, and about {3 * FEWEST_ACCIDENTS} are needed; "
+        "add more years or more ships"
+    )
+
+
+def _every_nth_ship(ship_years: pd.DataFrame, n: int) -> np.ndarray:
+    """A ship's years resemble each other, so they stay on one side of a split."""
+    had_accident = ship_years.groupby("imo")[ACCIDENT].any()
+    chosen = had_accident.index[random_folds("", had_accident.to_numpy(int), n)[0].test]
+    return ship_years["imo"].isin(chosen).to_numpy()
+
+
+def _size(truth: np.ndarray, weights: np.ndarray) -> dict[str, int]:
+    return {"ship_years": round(weights.sum()), "accidents": int(truth.sum())}
+
+
+def _hidden_states(network: Network) -> list[dict[str, Any]]:
+    shares, rates = network.posteriors({}, [RISK])[RISK], accident_rates(network)
+    return [
+        {
+            "state": state,
+            "share": float(shares[at]),
+            "accident_rate": float(rates[at]),
+            "findings": {name: float(network.tables[name][at, 1]) for name in findings_among(network.variables)},
+        }
+        for at, state in enumerate(network.states[RISK])
+    ]

@@ -1,0 +1,69 @@
+"""`highsea rank`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from orchestration.cli.common import STUDIES, HomeOption, JsonOption, ModelOption, emit, messages, open_bundle
+from orchestration.cli.sections import print_report
+from orchestration.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=STUDIES)
+def rank(
+    fleet: Annotated[
+        Path | None, typer.Option(help="A table with a column imo: list only these ships.", exists=True, dir_okay=False)
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="How many ships.", show_default="20; all in JSON or a file")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Also write the list as .csv, .xlsx or .parquet.")] = None,
+    home: HomeOption = None,
+    model: ModelOption = "champion",
+    as_json: JsonOption = False,
+) -> None:
+    """List the fleet by the chance of an accident in the next year, with reasons."""
+    from orchestration.report.ship_risk import SHIPS_SHOWN, ranked_rows
+
+    bundle = open_bundle(home, model, "ship-risk")
+    if "ranking" not in bundle.tables:
+        raise InputError(f"{model} is no ship-risk model. Name a version or a bundle folder of that study.")
+    metrics, report, ranking = bundle.documents["metrics"], bundle.documents["report"], bundle.tables["ranking"]
+    ranking = (_only(ranking, fleet) if fleet else ranking).iloc[:top]
+    ranking = ranking.assign(year_from=metrics["forecast_from"], better_than_chance=metrics["better_than_chance"])
+    if out:
+        from orchestration.readers.tables import write_table
+
+        write_table(ranking.assign(notes=" ".join(bundle.notes)), out)
+        messages.print(f"Wrote {len(ranking):,} ships to {out}.")
+    ships, comparison, *_ = report["sections"]
+    shown = {**report, "sections": [ships | {"rows": ranked_rows(ranking.head(top or SHIPS_SHOWN))}, comparison]}
+    emit(_items(ranking) if as_json else shown, as_json, print_report)
+
+
+def _only(ranking: "pd.DataFrame", fleet: Path) -> "pd.DataFrame":
+    from orchestration.readers.tables import read_table
+    from orchestration.readers.values import parse_imo_numbers
+
+    names = ["imo", "imo_number", "imo_no"]
+    table = read_table(fleet, names)
+    if not table.find(names):
+        raise InputError(f"{fleet.name} has no column imo. Its columns are: {', '.join(table.header[:20])}.")
+    numbers = parse_imo_numbers(table.frame[table.find(names)[0]])
+    if rows := sorted([*numbers.index[~numbers.isin(ranking["imo"])], *(reject.row for reject in table.rejects)]):
+        messages.print(
+            f"{len(rows):,} rows of {fleet.name} name no ship of the ranked fleet and are left out, first row {rows[0]}. "
+            "To rank a ship, add its register entry or an inspection, and run again."
+        )
+    return ranking[ranking["imo"].isin(numbers.dropna())]
+
+
+def _items(ranking: "pd.DataFrame") -> list[dict[str, Any]]:
+    ships = ranking.astype(object).where(ranking.notna(), None).to_dict("records")
+    return [ship | {"reasons": ship["reasons"].split("; ") if ship["reasons"] else []} for ship in ships]

@@ -1,0 +1,117 @@
+"""The ship-risk study's figures in words and tables, for its report and for `highsea rank`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from orchestration.report.wording import listed, percent, sentence_case, words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHIPS_SHOWN = 20
+LIMITS = [
+    "It forecasts reported accidents. Flags report unevenly, and the latest years are still filling in.",
+    "Deficiencies are signs of a hidden risk. The model does not say what mending one would change.",
+]
+
+
+def describe(metrics: dict[str, Any], ranking: "pd.DataFrame") -> dict[str, Any]:
+    learnt, tested, own = metrics["learnt_from"], metrics["tested_on"], metrics["scores"]["network"]
+    findings = [
+        f"It ranks {len(ranking):,} ships for the year from {metrics['forecast_from']}, having learnt from "
+        f"{learnt['ship_years']:,} ship-years, {learnt['accidents']:,} of them with an accident.",
+        f"Tested on {tested['scheme']}, its top tenth had {_top_tenth(own)} of the accidents, where chance gives 10%. "
+        f"It expected {own['expected_accidents']:,.0f} accidents, and there were {tested['accidents']:,}.",
+    ]
+    if metrics["forecast_is_past"]:
+        findings.append(
+            "The ranked year is among those learnt from, since the fleet's data ends before the accidents do."
+        )
+    if not metrics["hidden_states"]:
+        findings.append("It has no inspections to learn from, and goes by the ships' particulars alone.")
+    return {"findings": findings, "limits": LIMITS, "sections": list(_sections(metrics, ranking))}
+
+
+def ranked_rows(ranking: "pd.DataFrame") -> list[dict[str, Any]]:
+    return [
+        {
+            "Rank": ship.rank,
+            "IMO": str(ship.imo),
+            "Name": ship.name,
+            "Chance": percent(ship.probability, 2),
+            "Inspections": ship.inspections,
+            "Reasons": ship.reasons,
+        }
+        for ship in ranking.fillna({"name": ""}).itertuples()
+    ]
+
+
+def _sections(metrics: dict[str, Any], ranking: "pd.DataFrame") -> Iterator[dict[str, Any]]:
+    yield {
+        "title": "The ships most at risk",
+        "text": "×2.0 means that the chance is twice what it would be if that were not known of the ship.",
+        "rows": ranked_rows(ranking.head(SHIPS_SHOWN)),
+    }
+    yield {
+        "title": "Beside other methods",
+        "text": f"On {metrics['tested_on']['ship_years']:,} ship-years not learnt from, with 95% intervals.",
+        "rows": [
+            {
+                "Method": sentence_case(name),
+                "AUC": "{:.3f} ({:.3f} to {:.3f})".format(score["auc"], *score["auc_interval"]),
+                "Accidents in the top tenth": _top_tenth(score),
+                "Accidents expected": round(score["expected_accidents"]),
+                "Log loss": f"{score['log_loss']:.5f}",
+            }
+            for name, score in metrics["scores"].items()
+        ],
+    }
+    yield {
+        "title": "Calibration",
+        "text": "The tested ship-years in up to five groups, from the safest up.",
+        "rows": [
+            {
+                "Ship-years": group["ship_years"],
+                "Accidents expected": f"{group['expected']:,.1f}",
+                "Observed (95% interval)": "{:,} ({:,.0f} to {:,.0f})".format(group["observed"], *group["interval"]),
+            }
+            for group in metrics["scores"]["network"]["calibration"]
+        ],
+    }
+    if not metrics["hidden_states"]:
+        return
+    yield {
+        "title": "The hidden states",
+        "text": "",
+        "rows": [
+            {
+                "Risk": words(state["state"]),
+                "Share of the fleet": percent(state["share"]),
+                "Accidents a year": percent(state["accident_rate"], 2),
+                "Commonest findings": _commonest(state["findings"]),
+            }
+            for state in metrics["hidden_states"]
+        ],
+    }
+    yield {
+        "title": "How many hidden states",
+        "text": "The fewest, from two, that are not clearly worse than the best. One state makes the findings independent.",
+        "rows": [
+            {
+                "States": trial["states"],
+                "Held-out log-likelihood": trial["log_likelihood"],
+                "Against the best": "{:+.4f} ({:+.4f} to {:+.4f})".format(trial["difference"], *trial["interval"]),
+                "Chosen": "yes" if trial["chosen"] else "",
+            }
+            for trial in metrics["hidden_trials"]
+        ],
+    }
+
+
+def _top_tenth(score: dict[str, Any]) -> str:
+    return "{} ({} to {})".format(*(percent(share, 0) for share in (score["top_tenth"], *score["top_tenth_interval"])))
+
+
+def _commonest(findings: dict[str, float]) -> str:
+    names = sorted(findings, key=lambda name: -findings[name])[:3]
+    return listed([f"{words(name.removeprefix('deficiency_'))} ({percent(findings[name], 0)})" for name in names])
