@@ -99,7 +99,7 @@ def write_fleet(folder, count, random):
         "Reference": [f"C7{number:06d}" for number in range(len(struck))],
         "Number of ships involved": 1,
         "Ships involved": [f"SYNTHETIC {imo} (IMO {imo})" for imo in struck["imo"]],
-        "Occurrence date and time": pd.to_datetime(struck["year"], format="%Y")
+        "Occurrence date and time": pd.to_datetime(struck["year"].astype("str"), format="%Y")
         + pd.to_timedelta(random.integers(365, size=len(struck)), "D"),
         "Casualty event": random.choice(["Collision", "Grounding", "Fire/explosion"], len(struck)),
         "Casualty severity": random.choice(["Marine casualty", "Very serious marine casualty"], len(struck)),

@@ -102,7 +102,7 @@ def read_panel(content: bytes, file: Path) -> list[Expert]:
 def _find_answers(content: bytes, file: Path) -> tuple[str, list[list[str]], int, int]:
     """The sheet that has the heading Code: its name, its cells as text from A1 on, and that heading's place."""
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}
     except CalamineError as error:
         raise InputError(f"{file} cannot be read as a workbook ({error}). Save it as .xlsx.") from None
