@@ -18,9 +18,11 @@ import spacy
 
 from nlp.lexicon.concepts import load_lexicon
 from nlp.pipeline.miner import Miner
+from orchestration.readers.report_body import body
+from orchestration.readers.reports import report_text
 
 LABELS = Path(__file__).with_name("text_labels.csv")
-SAMPLE = 200
+NOT_HUMAN = ("equipment_failure", "sar_support")
 HFACS = {
     "poor_communication": "Communications",
     "fatigue": "Adverse Physiological",
@@ -102,27 +104,39 @@ def column(paths, name):
     return sorted(texts)
 
 
-def sample(miner, narratives):
+def stated(miner, texts):
+    """Every cited factor and every relation, as (sentence, kind, finding)."""
+    for findings in miner.read(texts):
+        yield from ((e["sentence"], "factor", e["factor"]) for e in findings["evidence"] if not e["denied"])
+        yield from ((r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"])
+
+
+def sample(items, size):
     """The findings of sentences taken in the order of their hashes: a random draw that can be repeated."""
     by_sentence = {}
-    for findings in miner.read(narratives):
-        items = [(e["sentence"], "factor", e["factor"]) for e in findings["evidence"] if not e["denied"]]
-        items += [(r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"]]
-        for item in items:
-            by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
+    for item in items:
+        by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
     # The sentences elsewhere in the order were read while the rules were written.
-    drawn = sorted((sentence for sentence in by_sentence if text_hash(sentence) > "3"), key=text_hash)[:SAMPLE]
+    drawn = sorted((sentence for sentence in by_sentence if "b" < text_hash(sentence) < "e"), key=text_hash)[:size]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
 
 
-def precision(findings):
+def draws(miner, narratives, reports):
+    found = list(stated(miner, narratives))
+    return {
+        "narratives": sample(found, 200),
+        "narratives, human factors": sample([i for i in found if i[1] == "factor" and i[2] not in NOT_HUMAN], 50),
+        "reports": sample(stated(miner, reports), 80),
+    }
+
+
+def precision(name, findings):
     labels = pd.read_csv(LABELS, comment="#", dtype={"key": str}, index_col="key")["correct"]
     scores = {}
-    for kind in ("factor", "relation"):
+    for kind in sorted({item[1] for item in findings.values()}):
         verdicts = labels.reindex([key for key, item in findings.items() if item[1] == kind])
-        scores[f"Precision of {kind}s, model-labelled ({verdicts.count()} of {len(verdicts)} labelled)"] = (
-            verdicts.mean()
-        )
+        counts = f"{verdicts.sum():.0f} of {verdicts.count()}; {verdicts.isna().sum()} without a label"
+        scores[f"Precision of {kind}s in {name}, model-labelled ({counts})"] = verdicts.mean()
     return scores
 
 
@@ -151,17 +165,20 @@ def main():
     maib = column([options.data / "maib/occurrences_conditions.csv"], "Description")
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
-    drawn = sample(miner, filter(in_part, gisis + maib))
+    reports = [body(report_text(path)[0]) for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
+    drawn = draws(miner, filter(in_part, gisis + maib), reports)
     if options.show_sample:
-        for key, (sentence, kind, finding) in drawn.items():
-            print(key, kind, finding, " ".join(sentence.split()), sep="\t")
+        for name, findings in drawn.items():
+            for key, (sentence, kind, finding) in findings.items():
+                print(name, key, kind, *(" ".join(words.split()) for words in (finding, sentence)), sep="\t")
         return
 
     figures = {}
     for score in (semeval, causal_news, hfacs):
         figures |= score(miner, options.data, in_part)
     if options.part == "held-out":
-        figures |= precision(drawn)
+        for name, findings in drawn.items():
+            figures |= precision(name, findings)
     figures[f"Words a CPU second, {len(gisis):,} GISIS narratives"] = speed
     if options.peer:
         parse = spacy.load(options.peer, enable=["tok2vec", "parser"]).pipe

@@ -17,9 +17,10 @@ _LACKING = group("negators") | group("shortcomings")
 _UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b")  # "should have kept a lookout" says that none was
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
 _NOT_A_FAILING = re.compile(
-    r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing)\b"
+    r"\b(?:required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing|something)\b"
 )
-_PREDICATE = re.compile(r"(?:[NAGS#]|C(?=[NAG]))*(?:[OP][DNAGS#C]+){0,3}(?=[RXHMVE])")
+_PREDICATE = re.compile(r"(?:[NAGS#]|C(?=[NAG]))*(?:[OP]{1,2}[DNAGS#C]*){0,4}(?=[RXHMVE])")
+_SEEMING = ("found", "considered", "appeared", "proved", "judged", "seemed", "became")
 _BREAKS_GAP = re.compile(r"[,;:.BCWU]")
 
 
@@ -41,7 +42,7 @@ class MentionFinder:
             for kind in Entries.model_fields
             for pattern in getattr(concept, kind)
         ]
-        self._factors = frozenset(lexicon.factors)
+        self.factors = frozenset(lexicon.factors)
         self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
 
     def __call__(self, doc: Doc, sentences: Sentences) -> list[Mention]:
@@ -71,7 +72,7 @@ class MentionFinder:
                 continue
             if found := (_duty if kind == "duties" else _phrase)(sentence, runs):
                 start, end, denied = found
-                hedged = concept in self._factors and is_hedged(sentence, start, end)
+                hedged = concept in self.factors and is_hedged(sentence, start, end)
                 mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
         # "No search and rescue operation" also denies the "rescue operation" inside it.
         denials = {(m.concept, token) for m in mentions if m.denied for token in range(m.start, m.end)}
@@ -139,6 +140,6 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
         word = sentence.words[at]
         if word in _LACKING and at > subject.end():
             return at
-        if sentence.tags[at] not in "RXHMT" and word not in ("found", "considered", "appeared", "proved", "judged"):
+        if sentence.tags[at] not in "RXHMT" and word not in _SEEMING:
             break
     return None

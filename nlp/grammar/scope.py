@@ -19,7 +19,8 @@ _DISMISSED = re.compile(
     r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
     r"|regarded|judged|significant|major|causal|causative|direct) )*"
     r"(?:factors?|causes?|caused|causal|contribut\w+|issues?|play\w*|involved|evident|present|apparent|relevant"
-    r"|to blame|suspected|occur|a problem|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
+    r"|to blame|(?:considered|thought|believed) to|suspected|occur|a problem"
+    r"|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
     r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded"
     r"|discounted|unlikely|eliminated|avoided|averted"
     r"|prevented|simulated)|(?:played|had) no (?:\w+ )?(?:part|role|bearing|effect|influence))"
@@ -33,7 +34,7 @@ _PROSPECT = re.compile(
     r"|hazards?)"
     r" (?:of|for)|associated with"
     r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
-    r"|manag(?:e|ing))$"
+    r"|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
     r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
@@ -61,8 +62,18 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
         word, tag = words[at], tags[at]
         if word in triggers:
             return None if words[at + 1] == "only" else at
-        if word in ("or", "nor") or (tag in ",C" and in_phrase and _continues_list(sentence, at)):
+        if word in ("or", "nor") and (listed := re.search("(?:[EV],)*[EV]$", tags[:at])):
+            return governor(sentence, listed.start(), triggers, light)  # "not planned, agreed or briefed"
+        if word == "to" and (agent := re.search("N[OP][DNA#SC]+$", tags[:at])) and words[agent.start()] == "failure":
+            return agent.start() if "failure" in triggers else None  # "the failure of both crews to communicate"
+        if (
+            word in ("or", "nor")
+            or tags[at - 1 : at + 2] == "RCR"
+            or (tag in ",C" and in_phrase and _continues_list(sentence, at))
+        ):
             in_phrase = True
+        elif word in ("in", "with") and at and words[at - 1] in triggers and tags[at - 1] in "NGA":
+            return at - 1  # "a breakdown in communication"
         elif not (tag in "DARXHOK" or word in light or (in_phrase and tag in "NS#")):
             subject = len(tags[: at + 1].rstrip("DNAOS"))  # "neither of the ships kept a lookout"
             return subject - 1 if tag == "N" and subject and words[subject - 1] in ("neither", "none") else None

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from nlp.factors.mentions import MentionFinder
-from nlp.grammar.asides import is_aside
+from nlp.grammar.asides import is_aside, is_general
 from nlp.grammar.language import is_english
 from nlp.grammar.sentences import Sentences
 from nlp.lexicon.concepts import Lexicon
@@ -44,7 +44,7 @@ def make_sentences(nlp: Language, name: str) -> Callable[[Doc], Doc]:
 
 def _asides(sentences: Sentences, tokens: list[int]) -> set[int]:
     """Those of the tokens whose sentence is not about this accident."""
-    asides = {at for at in set(map(sentences.index, tokens)) if is_aside(sentences.all[at], sentences.before(at))}
+    asides = {at for at in set(map(sentences.index, tokens)) if is_aside(sentences, at)}
     return {token for token in tokens if sentences.index(token) in asides} if asides else set()
 
 
@@ -56,7 +56,8 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
         asides = _asides(sentences, [mention.start for mention in found])
-        doc._.mentions = [mention for mention in found if mention.start not in asides]
+        general = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
+        doc._.mentions = [mention for mention in found if mention.start not in asides and mention not in general]
         return doc
 
     return find_mentions

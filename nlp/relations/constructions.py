@@ -114,7 +114,9 @@ def circumstance(cue: Cue) -> Ends:
         return _NOTHING
     if cue.word == "after" and re.match("R*[VXHE]", tags[causes[0][1] :]) and spans.has_verb(tags[: cue.start]):
         causes = cue.clause_after(cue.end)
-    elif (cue.word != "from" or cue.word_before in group("escaping")) and not _any(cue, causes, spans.is_event):
+    elif (cue.word != "from" or cue.word_before in group("escaping") | group("sent")) and not _any(
+        cue, causes, spans.is_event
+    ):
         return _NOTHING
     if tags[cue.start - 1] in "NG":
         harms = spans.phrases_before(sentence, cue.start, links="O")
@@ -168,7 +170,8 @@ def means(cue: Cue) -> Ends:
 
 
 def conjunction(cue: Cue) -> Ends:
-    return _explained(cue, cue.clause_after(cue.end))
+    causes = cue.clause_after(cue.end)
+    return _explained(cue, causes) if causes and re.search("[VXHE]", cue.sentence.tags[slice(*causes[0])]) else _NOTHING
 
 
 def consequence(cue: Cue) -> Ends:

@@ -161,7 +161,8 @@ class Cue(NamedTuple):
             # "The leak due to corrosion caused". In "the cause of the leak was due to", the noun has said it all.
             if previous.kind.endswith("noun"):
                 return []
-            if named := spans.phrases_before(sentence, previous.start):
+            opens_clause = previous.is_active and "C" in tags[self.floor : at] and tags[previous.start] != "G"
+            if not opens_clause and (named := spans.phrases_before(sentence, previous.start)):
                 return named
         found = spans.subjects(sentence, at, self.floor)
         if found and self.is_active and sentence.phrase(*found[0]) in _PEOPLE:

@@ -26,6 +26,7 @@ _WEAK = frozenset(
 )
 
 
+_UNFINISHED = frozenset(["having", "considered", "coming"])
 _OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "consequence", "clausal"])
 
 
@@ -94,6 +95,8 @@ def _is_sound(sentence: Sentence, extent: Extent) -> bool:
     tags = sentence.tags[slice(*extent)]
     if len(tags) > _LONGEST_SPAN or sentence.phrase(*extent) in ("what", "this", "that"):
         return False
+    if sentence.words[extent[1] - 1] in _UNFINISHED or "=" in sentence.phrase(*extent):
+        return False
     if re.search("[VXHE]", tags):  # a clause that runs over a comma, opens with a time, or lies in a run-on sentence
         return "," not in tags and not re.match("#N{0,2}[,PD]", tags) and len(sentence.words) <= _RUN_ON_SENTENCE
     return bool(re.search("[NUG]", tags)) and not is_headed_by(sentence, extent, "times")
@@ -125,7 +128,7 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
         return False
     if is_doubted(sentence, verbs):
         return False
-    if kind in _OF_CLAUSES or kind == "circumstance":
+    if kind in _OF_CLAUSES or (kind == "circumstance" and sentence.tags[cue.start - 1] != "N"):
         return not is_supposed(sentence, cue.start, cue.end)
     # "The damage caused by the fire must be repaired" asserts its cause; "smoke, causing" shares its clause's mood.
     opening = sentence.clause(max(verbs - 2, 0))[0] if cue.word.endswith("ing") else verbs

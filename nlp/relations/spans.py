@@ -10,7 +10,7 @@ Extent = tuple[int, int]
 MAX_SPAN_TOKENS = 24
 
 # A noun phrase without its prepositional phrases. "Cold and wet weather" is one; "engine cooling water" is too.
-_BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))++"
+_BASE = r"D{0,2}(?:[NA#S]|(?<=A)[C,](?=A)|(?<=[NA])R(?=[AN]N)|(?<=N)G(?![DUPTKER])|\([^()]{1,10}\))++"
 _PHRASE = rf"(?:R*[EG](?=[NA]))?{_BASE}"
 _DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING})"
@@ -112,7 +112,10 @@ def is_event(sentence: Sentence, extent: Extent) -> bool:
 def _head(sentence: Sentence, extent: Extent) -> str:
     """The last word of the phrase before its first preposition."""
     base = re.match(_PHRASE, sentence.tags[extent[0] : extent[1]])
-    return sentence.words[extent[0] + (base.end() - 1 if base else 0)]
+    at = extent[0] + (base.end() - 1 if base else 0)
+    if sentence.words[at] in group("portions") and sentence.tags[at + 1 : extent[1] - 1].startswith("O"):
+        return _head(sentence, (at + 2, extent[1]))
+    return sentence.words[at]
 
 
 def _base_start(tags: str, end: int) -> int:

@@ -37,6 +37,7 @@ _KEPT = re.compile(
     r"|whyithappened|contribut(?:ing|ory)factors|safetyissues?|sequenceofevents|discussion|datasummary"
 )
 _SHORTEST_REPORT = 3_000
+_HEADING_WORDS = 8
 
 
 def body(text: str) -> str:
@@ -86,7 +87,7 @@ def _kept_sections(lines: list[str]) -> Iterator[str]:
     skipping: int | None = None  # the depth of the heading that is being left out; 0 if it has no number
     brief = False  # that heading is a minor one, which any other ends
     kept, last = 0, ""
-    for line in lines:
+    for line, following in pairwise([*lines, ""]):
         number = _SECTION_NUMBER.match(line)
         assert number
         depth = number[1].rstrip(".").count(".") + 1 if number[1] else 0
@@ -107,7 +108,10 @@ def _kept_sections(lines: list[str]) -> Iterator[str]:
             is_next_section = is_title and (0 < depth <= skipping or (brief and last.endswith(".")))
             if is_next_section or ((is_title or ":" in title) and _KEPT.fullmatch(name)):
                 skipping = None
-        if skipping is None:
+        # "Fatigue and stress" over a passage names a topic, whatever the passage finds.
+        is_heading = is_title and len(title.split()) <= _HEADING_WORDS and ":" not in title
+        is_topic = is_heading and kept > _SHORTEST_REPORT and last.endswith(".") and not following[:1].islower()
+        if skipping is None and not is_topic:
             kept += len(line)
             yield line
         last = line or last

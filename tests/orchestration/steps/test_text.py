@@ -21,11 +21,13 @@ ACCIDENTS = pd.DataFrame(
     columns=["Reference", "ShipsInvolved", "IncidentDateTime", "SummaryOfEvents"],
 ).assign(NumberOfShipsInvolved=1, TypeOfCasualty="Serious")
 FINDING = "\nThe collision was caused by a poor lookout.\n" * 2
+LOG = "".join(f"The watch was handed over at the {mark} buoy in the usual way. " for mark in "abcdefghijkl")
 REPORTS = {
     "by_imo.txt": f"Report on IMO No. 9074729, 4 March 2019.{FINDING}",
     "by_name.txt": f"The loss of the Sea Gull II on May 6, 2019.{FINDING}",
     "C0000004.txt": "Le navire a heurté le quai.",
-    "wrong_year.txt": f"The loss of the Osprey on 8 July 2018.{FINDING}",
+    "wrong_year.txt": f"The loss of the Osprey on 8 July 2018.{FINDING}{LOG}",
+    "wrong_year_copy.txt": f"The loss of the Osprey.{FINDING}{LOG.replace('handed', 'hand ed')}",
     "two_ships.txt": "The Petrel and the Fulmar were seen on 2019-09-10.",
 }
 
@@ -58,6 +60,7 @@ def test_reports_are_linked_only_where_one_accident_fits(mined):
         ("by_name.txt", "name_and_date", "C0000002"),
         ("two_ships.txt", "ambiguous", None),
         ("wrong_year.txt", "unlinked", None),
+        ("wrong_year_copy.txt", "unlinked", None),
     ]
 
 
@@ -95,7 +98,7 @@ def test_the_step_reports_what_it_could_not_read_or_link(mined):
     facts = text.mine_text(mined)
     assert (facts["newly read"], facts["not English or too long"]) == (0, 1)
     assert facts["reports not read"] == "1: C0000004.txt (not English)"
-    assert facts["reports not linked"] == "2: two_ships.txt, wrong_year.txt"
+    assert facts["reports not linked"] == "3: two_ships.txt, wrong_year.txt, wrong_year_copy.txt"
 
 
 def test_only_new_text_is_read_until_the_lexicon_changes(home):
@@ -108,3 +111,17 @@ def test_only_new_text_is_read_until_the_lexicon_changes(home):
     found, newly_read = text.cached_findings(home, texts)
     assert (newly_read, found["a"]["factors"]) == (2, ["fatigue"])
     assert len(list(home.cache("text").iterdir())) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.real_data
+def test_a_report_added_as_pdf_and_as_text_is_one_document(home, real_data):
+    add(home, "reports", [real_data / "reports/pdf", real_data / "reports/taic"], date(2020, 1, 1))
+    home = home.refreshed()
+    bring_up(home, "int_texts")
+    copies = rows(home, "select file_name, copy_of from fct_reports where copy_of is not null")
+    assert sorted(sorted(pair) for pair in copies) == [
+        ["2012_202.txt", "taic_2012_202.pdf"],
+        ["2019_202.txt", "taic_2019_202.pdf"],
+    ]
+    assert rows(home, "select count(distinct document_id) from int_texts") == [(31,)]

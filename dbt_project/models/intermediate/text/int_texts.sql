@@ -8,6 +8,7 @@ with texts as (
     select coalesce(accident_id, 'report:' || md5(text)), accident_id, 'reports', file_name, occurred_on, text
     from {{ ref('fct_reports') }}
     inner join {{ source('landing', 'reports') }} using (delivery)
+    where copy_of is null
 )
 
 select *, md5(text) as text_hash

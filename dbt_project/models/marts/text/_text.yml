@@ -10,6 +10,7 @@ models:
       - {name: link_method, description: "reference, imo_and_date, name_and_date, ambiguous or unlinked."}
       - {name: occurred_on, description: '{{ doc("document_date") }}'}
       - {name: unread, description: "Why it gives no findings: scanned, or not English."}
+      - {name: copy_of, description: "The report that this unlinked one repeats; it then gives no findings of its own."}
 
   - name: fct_text_factors
     description: One row a text and a factor on which it gives a state, with the sentence behind it.

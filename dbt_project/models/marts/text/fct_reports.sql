@@ -59,6 +59,38 @@ links as (
         if(candidates = 1, min(link_method), 'ambiguous') as link_method
     from best
     group by delivery
+),
+
+-- Letters alone, because two extractions of one report differ in their spaces, hyphens and numbers.
+sentences as (
+    select distinct delivery, regexp_replace(lower(sentence), '[^a-z]', '', 'g') as letters
+    from reports, unnest(string_split(text, '.')) as parts (sentence)
+    where length(letters) >= 40
+),
+
+ranked as (
+    select
+        delivery,
+        file_name,
+        accident_id,
+        count(*) as sentence_count,
+        row_number() over (order by accident_id is null, sentence_count desc, file_name, delivery) as precedence
+    from sentences
+    inner join reports using (delivery)
+    left join links using (delivery)
+    group by delivery, file_name, accident_id
+),
+
+-- Linked reports on one accident are one document already.
+repeats as (
+    select later.delivery, earlier.file_name, earlier.precedence
+    from sentences as own
+    inner join sentences as other using (letters)
+    inner join ranked as later on own.delivery = later.delivery
+    inner join ranked as earlier on other.delivery = earlier.delivery
+    where later.accident_id is null and earlier.precedence < later.precedence
+    group by later.delivery, later.sentence_count, earlier.file_name, earlier.precedence
+    having count(*) >= greatest(10, later.sentence_count * 2 / 3)
 )
 
 select
@@ -67,7 +99,8 @@ select
     links.accident_id,
     coalesce(links.link_method, 'unlinked') as link_method,
     coalesce(accidents.occurred_on, reports.dates[1]) as occurred_on,
-    reports.unread
+    reports.unread,
+    (select arg_min(file_name, precedence) from repeats where repeats.delivery = reports.delivery) as copy_of
 from reports
 left join links using (delivery)
 left join {{ ref('int_accidents') }} as accidents using (accident_id)
