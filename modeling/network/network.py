@@ -71,11 +71,11 @@ class Network:
 
         return read_network(Path(path))
 
-    def write(self, path: str | Path) -> list[str]:
-        """Write the format that the suffix names. Returns notes for the user, such as names it had to change."""
+    def write(self, path: str | Path, remark: str = "") -> list[str]:
+        """Write the format that the suffix names, with `remark` as a comment. Returns notes, such as changed names."""
         from modeling.network.formats import write_network
 
-        return write_network(self, Path(path))
+        return write_network(self, Path(path), remark)
 
     def to_pgmpy(self) -> Any:
         """The same network as a checked `DiscreteBayesianNetwork`."""

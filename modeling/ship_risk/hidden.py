@@ -20,7 +20,7 @@ LEVELS = {
     5: ("very_low", "low", "medium", "high", "very_high"),
 }
 SMOOTHED = Counted(0.5)
-RESTARTS = 4
+RESTARTS = 10  # On real detentions, as few as one start in six reaches the best optimum.
 
 
 class Choice(NamedTuple):

@@ -102,8 +102,11 @@ def read_panel(content: bytes, file: Path) -> list[Expert]:
 def _find_answers(content: bytes, file: Path) -> tuple[str, list[list[str]], int, int]:
     """The sheet that has the heading Code: its name, its cells as text from A1 on, and that heading's place."""
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{file} cannot be read as a workbook ({error}). Save it as .xlsx.") from None
     found = []

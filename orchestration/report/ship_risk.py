@@ -99,7 +99,7 @@ def _sections(metrics: dict[str, Any], ranking: "pd.DataFrame") -> Iterator[dict
         "rows": [
             {
                 "States": trial["states"],
-                "Held-out log-likelihood": trial["log_likelihood"],
+                "Held-out log-likelihood": f"{trial['log_likelihood']:.4f}",
                 "Against the best": "{:+.4f} ({:+.4f} to {:+.4f})".format(trial["difference"], *trial["interval"]),
                 "Chosen": "yes" if trial["chosen"] else "",
             }

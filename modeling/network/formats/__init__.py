@@ -1,5 +1,6 @@
 """Network files. Each format's module has `parse(bytes)`, `render(network, note)` and the names that it can hold."""
 
+import re
 from pathlib import Path
 from types import ModuleType
 
@@ -24,10 +25,11 @@ def read_network(path: Path) -> Network:
         raise ModelError(f"{path}: {error}") from None
 
 
-def write_network(network: Network, path: Path) -> list[str]:
+def write_network(network: Network, path: Path, remark: str = "") -> list[str]:
     form = _format(path)
     legal, note, changes = make_legal(network, form.VARIABLE, form.STATE)
-    text = form.render(legal, note)
+    remark = " ".join(re.sub(r"-{2,}|[{}]", " ", remark).split())  # These would end the comment, or join its names.
+    text = form.render(legal, f"{note}. {remark}" if remark else note)
     try:
         path.write_text(text, encoding="utf-8", newline="\n")
     except OSError as error:

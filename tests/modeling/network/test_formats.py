@@ -218,3 +218,11 @@ def test_the_real_genie_file_gives_pgmpys_tables(real_data):
     for table in XDSLReader(str(path)).get_model().get_cpds():
         assert table.variables[1:] == network.parents[table.variable]
         np.testing.assert_allclose(network.tables[table.variable], np.moveaxis(table.values, 0, -1))
+
+
+@pytest.mark.parametrize("suffix", [".bif", ".xdsl", ".net", ".xml"])
+def test_a_remark_is_written_and_harms_nothing(suffix, tmp_path):
+    path = tmp_path / f"remarked{suffix}"
+    Network.uniform({"a b": ["<1", "more"]}).write(path, "Illustrative --> {only}\nhere")
+    assert "Illustrative" in path.read_text()
+    assert list(Network.read(path).states["a b"]) == ["<1", "more"]
