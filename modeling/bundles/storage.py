@@ -163,6 +163,8 @@ def _json(value: Any, indent: int | None = 1) -> bytes:
 
 def plain(value: Any) -> Any:
     """`value` in JSON's own types, with null for what is not a finite number."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+        return value.tolist()  # a table has tens of thousands of cells
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):

@@ -34,6 +34,7 @@ def run(
 
 def retrain(home: Home) -> dict[str, Any]:
     from orchestration.steps import inbox, status
+    from orchestration.steps.head_start import head_start
     from orchestration.steps.run import is_up_to_date, open_run
 
     if not (home.deliveries or home.user_files or inbox.waiting(home)):
@@ -43,7 +44,7 @@ def retrain(home: Home) -> dict[str, Any]:
     started = time.monotonic()
     with open_run(home) as current:
         if not is_up_to_date(current.home):
-            with _progress() as announce:
+            with _progress() as announce, head_start(current.home):
                 announce("load the pipeline")
                 from orchestration.definitions import execute
 

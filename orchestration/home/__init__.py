@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -64,6 +64,12 @@ class Home:
     def cache(self, name: str) -> Path:
         """A folder for what can be derived again."""
         return _made(self.root / "cache" / name)
+
+    def cache_lock(self, name: str) -> AbstractContextManager[object]:
+        """Held while that cache is filled, so that a second process waits for the result instead of repeating it."""
+        from filelock import FileLock
+
+        return FileLock(self.cache(name) / ".lock")
 
     def fetched(self, name: str = "") -> Path:
         """A folder for replies of outside services, kept for good."""

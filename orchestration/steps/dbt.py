@@ -4,8 +4,6 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from filelock import FileLock
-
 from orchestration.errors import CheckFailed
 from orchestration.home import Home
 from orchestration.home.files import read_json
@@ -17,10 +15,9 @@ _parsed: dict[str, Any] = {}  # the same for every home, as all build files have
 def manifest(home: Home) -> dict[str, Any]:
     """The project as dbt describes it in `manifest.json`."""
     if not _parsed:
-        target = home.cache("dbt")
-        with FileLock(target / ".lock"):  # Dagster's processes start side by side
+        with home.cache_lock("dbt"):  # Dagster's processes start side by side
             outcome = invoke(home, "parse")
-            _parsed.update(objects=outcome, document=read_json(target / "manifest.json"))
+            _parsed.update(objects=outcome, document=read_json(home.cache("dbt") / "manifest.json"))
     return _parsed["document"]
 
 

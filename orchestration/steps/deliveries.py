@@ -130,15 +130,14 @@ class _Checker:
         code = code_hash("orchestration/readers", "orchestration/checks", "dbt_project/seeds")
         key = digest([[(each.id, each.released) for each in (delivery, *earlier)], code])
         path = self.home.cache("findings") / f"{key}.json"
-        if path.exists():
-            return [Finding(**finding) for finding in read_json(path)]
-        if not check_new:
-            return None
-        from orchestration.checks.delivery import check_delivery
+        if check_new and not path.exists():
+            from orchestration.checks.delivery import check_delivery
 
-        findings = check_delivery(delivery, self._reading(delivery), [(each, self._reading(each)) for each in earlier])
-        write_json(path, [asdict(finding) for finding in findings])
-        return findings
+            with self.home.cache_lock("findings"):
+                if not path.exists():
+                    history = [(each, self._reading(each)) for each in earlier]
+                    write_json(path, list(map(asdict, check_delivery(delivery, self._reading(delivery), history))))
+        return [Finding(**finding) for finding in read_json(path)] if path.exists() else None
 
     def _reading(self, delivery: Delivery) -> Reading:
         from orchestration.steps.readings import reading_of

@@ -19,8 +19,9 @@ def reader_of(kind: str) -> ModuleType:
 
 def reading_of(home: Home, delivery: Delivery) -> Reading:
     folder = _folder(home, delivery)
-    if not folder.exists():
-        keep_reading(home, delivery, reader_of(delivery.kind).read(delivery.path, delivery.options))
+    with home.cache_lock("readings"):
+        if not folder.exists():
+            keep_reading(home, delivery, reader_of(delivery.kind).read(delivery.path, delivery.options))
     facts = read_json(folder / "reading.json")
     return Reading(
         layout=facts["layout"],

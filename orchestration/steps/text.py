@@ -44,13 +44,14 @@ def cached_findings(home: Home, texts: dict[str, str]) -> tuple[dict[str, Findin
     lexicon = home_lexicon(home)
     reading = digest([code_hash("nlp"), lexicon.model_dump()])
     cache = home.cache("text") / f"{reading}.json"
-    known: dict[str, Findings] = read_json(cache) if cache.exists() else {}
-    new = [key for key in texts if key not in known]
-    if new:
-        known |= zip(new, mine(lexicon, (texts[key] for key in new)), strict=True)
-        write_json(cache, known)
-        for stale in set(visible(cache.parent)) - {cache}:
-            remove(stale)
+    with home.cache_lock("text"):
+        known: dict[str, Findings] = read_json(cache) if cache.exists() else {}
+        new = [key for key in texts if key not in known]
+        if new:
+            known |= zip(new, mine(lexicon, (texts[key] for key in new)), strict=True)
+            write_json(cache, known)
+            for stale in set(visible(cache.parent)) - {cache}:
+                remove(stale)
     return {key: known[key] for key in texts}, len(new)
 
 

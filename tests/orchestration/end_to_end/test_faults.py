@@ -19,7 +19,7 @@ DURING_ADD = [
 DURING_RUN = [
     r"os.rename progress\.json 1",
     r"os.remove build/warehouse\.duckdb 1",
-    "os.rename cache/findings 1",
+    "sqlite3.connect history/runs 3",
     r"os.rename progress\.json 4",
     "open run/highsea/models/staging 2",
     "open run/highsea/models/intermediate 4",
@@ -50,14 +50,15 @@ def assert_ends_undisturbed(home, highsea, this_month):
     assert accidents_in(home) == accidents_in(this_month)
 
 
-@pytest.mark.parametrize("point", DURING_ADD + DURING_RUN)
-def test_a_kill_loses_nothing(point, home, highsea, exports, last_month, this_month):
-    if point in DURING_ADD:
-        assert watched(*add(exports[3]), KILL_AT=point).returncode == -9
-    assert highsea(*add(exports[3])).code == 0
-    if point in DURING_RUN:
-        assert watched("run", KILL_AT=point).returncode == -9
+@pytest.mark.parametrize("series", range(len(DURING_ADD)))
+def test_kills_lose_nothing(series, home, highsea, exports, last_month, this_month):
+    """Twenty points, in series of five: each run starts from what the killed one before it left."""
+    assert watched(*add(exports[3]), KILL_AT=DURING_ADD[series]).returncode == -9
     assert_still_serves(home, highsea, last_month, this_month)
+    assert highsea(*add(exports[3])).code == 0
+    for point in DURING_RUN[series :: len(DURING_ADD)]:
+        assert watched("run", KILL_AT=point).returncode == -9, point
+        assert_still_serves(home, highsea, last_month, this_month)
     assert_ends_undisturbed(home, highsea, this_month)
 
 
