@@ -17,6 +17,7 @@ from modeling.tsets.problem import Problem, TextSupport
 from modeling.tsets.study import Study
 from modeling.validation.folds import Fold, enough, later_years, random_folds, rolling_origin
 
+CAUTION = 2.5  # Chosen on the accidents up to 2020.
 TEXT_YEARS = 3
 TEXT_COVERAGE = 0.5  # A year has text if factors are known for this share of what the best year has.
 
@@ -37,7 +38,7 @@ def study_of(bundle: Bundle) -> Study:
     recipe, frame = bundle.documents["recipe"], bundle.tables["training"]
     variables = declare(recipe["states"])
     outcomes = tuple(name for name in OUTCOMES if frame[name].count())
-    problem = Problem(variables, outcomes, Expert.model_validate(recipe["expert"]), allowed_arcs(), TWO_STAGE)
+    problem = Problem(variables, outcomes, Expert.model_validate(recipe["expert"]), allowed_arcs(), TWO_STAGE, CAUTION)
     known = _without(frame[list(variables)], frame["from_later_register"])
     first_notice = _without(known, frame["from_narrative"]).drop(columns=list(FROM_TEXT))
     return Study(

@@ -11,10 +11,9 @@ from modeling.learning.estimators import Estimate
 from modeling.learning.softmax import fit_softmax
 from modeling.network.graph import Arc
 
-# Chosen on the accidents up to 2020, as is the factor on the ridges that the approximate evidence prefers.
+# Chosen on the accidents up to 2020.
 WITH_OUTCOME_RIDGE = 20.0
 INTO_OUTCOME_RIDGE = 40.0
-MAIN_RIDGE_FACTOR = 2.5
 _TOLERANCE = 0.01
 
 
@@ -46,7 +45,7 @@ class PairedSoftmax:
     def _terms(self, name: str, parents: Sequence[str]) -> dict[tuple[int, ...], float]:
         """The parents' axes in each term, and its ridge."""
         terms: dict[tuple[int, ...], float] = {
-            (axis,): self.ridges[parent, name] * MAIN_RIDGE_FACTOR for axis, parent in enumerate(parents)
+            (axis,): self.ridges[parent, name] for axis, parent in enumerate(parents)
         }
         for pair in combinations(range(len(parents)), 2):
             if any(parents[axis] in self.outcomes for axis in pair):

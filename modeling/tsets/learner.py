@@ -58,9 +58,11 @@ class Learner:
         }
         for name, unrecorded in assumed.items():
             network = network.with_table(name, [unrecorded.given], self._assumed_table(name, unrecorded))
-        ridges = {}
-        for child, parents in network.parents.items():
-            ridges |= self.evidence.ridges(child, parents)
+        ridges = {
+            arc: ridge * self.problem.caution
+            for child, parents in network.parents.items()
+            for arc, ridge in self.evidence.ridges(child, parents).items()
+        }
         return fit_parameters(
             network,
             self.states,

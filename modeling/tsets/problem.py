@@ -26,6 +26,8 @@ class Problem:
     """The arcs that the search may choose from; None leaves that to the data."""
     skeleton: Sequence[Arc] = ()
     """The arcs of the TS baseline, most important first."""
+    caution: float = 1.0
+    """A factor on the ridges that suit the training rows; above 1 where later rows will differ from them."""
 
 
 class TextSupport(NamedTuple):

@@ -47,7 +47,7 @@ def metrics_of(study: Study, model: Model, pooled: Pooled) -> dict[str, Any]:
     scores = list(_scores(study, pooled))
     main = study.problem.outcomes[0]
     note = (
-        f"there is too little data to validate it: {study.frame[main].count():,} rows have a {main}, and it takes "
+        f"there is too little data to validate it: {main} is known in {study.frame[main].count():,} rows, and it takes "
         f"{LEAST_TRAINING_ROWS} to learn from and {LEAST_TEST_ROWS} to test on"
     )
     return {

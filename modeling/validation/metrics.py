@@ -107,7 +107,8 @@ def _aucs(positive: np.ndarray, scores: np.ndarray, draws: np.ndarray) -> np.nda
     negatives = negatives[np.argsort(scores[negatives], kind="stable")]
     below = np.zeros((len(negatives) + 1, draws.shape[1]), np.float32)
     np.cumsum(draws[negatives], axis=0, out=below[1:])
-    lower, upper = (np.searchsorted(scores[negatives], scores[positive], side) for side in ("left", "right"))
+    lower = np.searchsorted(scores[negatives], scores[positive], "left")
+    upper = np.searchsorted(scores[negatives], scores[positive], "right")
     wins = (draws[positive] * (below[lower] + below[upper])).sum(axis=0, dtype=float) / 2
     with np.errstate(invalid="ignore"):
         return wins / (draws[positive].sum(axis=0, dtype=float) * below[-1])
