@@ -18,6 +18,7 @@ from modeling.tsets.study import Study
 from modeling.validation.folds import Fold, enough, later_years, random_folds, rolling_origin
 
 CAUTION = 2.5  # Chosen on the accidents up to 2020.
+DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
 TEXT_YEARS = 3
 TEXT_COVERAGE = 0.5  # A year has text if factors are known for this share of what the best year has.
 
@@ -38,7 +39,9 @@ def study_of(bundle: Bundle) -> Study:
     recipe, frame = bundle.documents["recipe"], bundle.tables["training"]
     variables = declare(recipe["states"])
     outcomes = tuple(name for name in OUTCOMES if frame[name].count())
-    problem = Problem(variables, outcomes, Expert.model_validate(recipe["expert"]), allowed_arcs(), TWO_STAGE, CAUTION)
+    problem = Problem(
+        variables, outcomes, Expert.model_validate(recipe["expert"]), allowed_arcs(), TWO_STAGE, CAUTION, DOUBLING_COST
+    )
     known = _without(frame[list(variables)], frame["from_later_register"])
     first_notice = _without(known, frame["from_narrative"]).drop(columns=list(FROM_TEXT))
     return Study(

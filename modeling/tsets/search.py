@@ -15,10 +15,7 @@ from modeling.tsets.score import SoftmaxEvidence
 TABLE_CELLS = 50_000
 CLIQUE_CELLS = 2_000_000
 SHORTLIST = 5
-# The prior log odds against an arc. Away from the outcomes a weak arc only slows inference, so there it pays for
-# each doubling of its child's table.
-OUTCOME_ARC_COST = 1.0
-COST_OF_DOUBLING = 3.0
+OUTCOME_ARC_COST = 1.0  # The prior log odds against an arc of an outcome.
 
 
 class Search:
@@ -61,7 +58,7 @@ class Search:
 
     def log_prior(self, arc: Arc) -> float:
         favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
-        cost = OUTCOME_ARC_COST if self._is_direct(arc) else COST_OF_DOUBLING * log2(self.sizes[arc[0]])
+        cost = OUTCOME_ARC_COST if self._is_direct(arc) else self.problem.doubling_cost * log2(self.sizes[arc[0]])
         return self.text.get(arc, TextSupport()).log_odds + favour - cost
 
     def chosen(self) -> list[Arc]:
