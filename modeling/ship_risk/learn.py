@@ -36,8 +36,8 @@ def learn(
     rows: pd.DataFrame, states: States, weights: np.ndarray, held_out: np.ndarray
 ) -> tuple[Network, list[dict[str, Any]]]:
     """The network, and the trials of the hidden variable, which `held_out` rows judge. Without findings it has none."""
-    findings, trials, known = findings_among(states), [], {}
-    filled = rows
+    findings, known, filled = findings_among(states), {}, rows
+    trials: list[dict[str, Any]] = []
     if findings:
         inspected = rows[findings].notna().any(axis=1).to_numpy()
         below = {name: states[name] for name in (*findings, ACCIDENT)}

@@ -69,7 +69,7 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
         tuple(name for name in (*declared, RISK) if name not in network.states),
     )
     metrics = {
-        "headline": {key: scores["network"][key] for key in ("auc", "log_loss", "top_tenth")},
+        "headline": {"outcome": ACCIDENT, **{key: scores["network"][key] for key in ("auc", "log_loss", "top_tenth")}},
         "better_than_chance": scores["network"]["auc_interval"][0] > 0.5,
         "learnt_from": {**_size(truth, weights), "rows": len(rows)},
         "tested_on": {**_size(truth[tested], weights[tested]), "scheme": scheme},

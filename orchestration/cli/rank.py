@@ -58,7 +58,7 @@ def _only(ranking: "pd.DataFrame", fleet: Path) -> "pd.DataFrame":
     numbers = parse_imo_numbers(table.frame[table.find(names)[0]])
     if rows := sorted([*numbers.index[~numbers.isin(ranking["imo"])], *(reject.row for reject in table.rejects)]):
         messages.print(
-            f"{len(rows):,} rows of {fleet.name} name no ship of the ranked fleet and are left out, first row {rows[0]}. "
+            f"{len(rows):,} rows of {fleet.name} name no ranked ship and are left out, first row {rows[0]}. "
             "To rank a ship, add its register entry or an inspection, and run again."
         )
     return ranking[ranking["imo"].isin(numbers.dropna())]

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
@@ -26,7 +25,7 @@ NO_DEFICIENCY = re.compile(r"(?i)0|-+|none|nil|no deficienc(y|ies)|\[\]")
 BARE_CODES = re.compile(r"\W*(\d+[A-Z]{0,2}(\W+|$))+")
 # Among words, a code leads its item: `07101 - FIRE SAFETY - ...`. Other numbers belong to the description.
 LEADING_CODE = re.compile(r"(?:^|[;|\n>])\s*(\d{4,5}|\d\d(?= ?-\D))(?!\d)|,\s*(\d{5})(?!\d)")
-OLD_CODE = r"(?:^|[;,|\n>])\s*0\d{3}(?!\d)"
+OLD_CODE = r"(?:^|[;,|\n>])\s*0\d{3}(?:\D|$)"
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
@@ -54,15 +53,16 @@ def read(path: Path, options: ReadOptions) -> Reading:
         & inspections["categories"].isna(),
         "detained is neither yes nor no": text["detained"].notna() & detained.isna(),
     }
-    reasons = pd.Series(np.select(list(faults.values()), list(faults), ""), text.index)
-    kept = reasons == ""
+    found = pd.DataFrame(faults)
+    kept = ~found.any(axis=1)
+    reasons = found[~kept].idxmax(axis=1)
     if not kept.any():
         raise InputError(f"{path.name} has no usable inspection. In row {reasons.index[0]}: {reasons.iloc[0]}.")
 
     # Other cells may name a company or a person, so a reject shows only the mapped ones, and a broken line nothing.
     delivered = replace(table, frame=table.frame[~kept]).delivered(mapping.headers)
     rejects = [reject._replace(delivered="") for reject in table.rejects]
-    rejects += [Reject(int(row), reason, delivered[row]) for row, reason in reasons[~kept].items()]
+    rejects += [Reject(int(row), reason, delivered[row]) for row, reason in reasons.items()]
     tables = {"inspections": inspections[kept].fillna({"categories": ""}).reset_index()}
     return Reading(mapping.layout, mapping.source, table.records, tables, sorted(rejects), tuple(table.header))
 

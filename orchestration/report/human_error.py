@@ -29,7 +29,7 @@ def describe(metrics: dict[str, Any]) -> dict[str, Any]:
     sections = [
         {
             "title": "The event tree",
-            "text": "An emergency is mishandled if it is noticed late, or else decided wrongly, or else carried out wrongly.",
+            "text": "An emergency is mishandled if perception fails, or else the decision, or else its execution.",
             "rows": [
                 {"Failure": sentence_case(name), "Chance": percent(chance), "95% interval": ranges[name]}
                 for name, chance in chances.items()

@@ -95,7 +95,7 @@ def _sections(metrics: dict[str, Any], ranking: "pd.DataFrame") -> Iterator[dict
     }
     yield {
         "title": "How many hidden states",
-        "text": "The fewest, from two, that are not clearly worse than the best. One state makes the findings independent.",
+        "text": "The fewest, from two, that are not clearly worse than the best. One means independent findings.",
         "rows": [
             {
                 "States": trial["states"],

@@ -68,7 +68,8 @@ def test_a_mapping_reads_other_names_and_words(reading):
     deficiency_codes = "System"
     detained = { column = "Action", pattern = '(detained)', default = "no" }
     """
-    text = "VIN,Day,System,Action\n9074729,01/02/2020,07 - Fire Safety,30 - Ship detained\n9074729,01/02/2020,15 - ISM,10\n"
+    text = "VIN,Day,System,Action\n9074729,01/02/2020,07 - Fire Safety,30 - Ship detained\n"
+    text += "9074729,01/02/2020,15 - ISM,10\n"
     kept = reading(text, mapping).tables["inspections"]
     assert kept["inspected_on"].dt.month.tolist() == [1, 1]
     assert kept[["categories", "detained"]].to_numpy().tolist() == [["07", True], ["15", False]]
