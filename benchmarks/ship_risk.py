@@ -46,15 +46,18 @@ def timed(work):
 
 def real_fleets(data, folder):
     """The EU MRV fleets and the next year's GISIS accidents. Returns the CPU seconds of the accident model's run."""
-    home, seconds = timed(lambda: real_home(data, folder).refreshed())
-    seconds += timed(lambda: bring_up(home, "accident_model"))[1]
+    home, reading = timed(lambda: real_home(data, folder).refreshed())
+    _, learning = timed(lambda: bring_up(home, "accident_model"))
     bring_up(home, "fct_ship_years", "dim_ships")
     years = (
         "select year(starts_on) as year, count(*) as ships, count(accident_id) as accidents, count(ship_age) as aged"
     )
     show("EU MRV fleets", query(home, f"{years} from fct_ship_years group by 1 order by 1"))
     show_sections(learn_ship_risk(home), "Beside other methods", "Calibration")
-    return seconds
+    return {
+        "Real accidents: read, check and clean the files": reading,
+        "Real accidents: learn, validate and publish": learning,
+    }
 
 
 def tokyo_detentions(data):
@@ -153,7 +156,7 @@ def main():
     options = parser.parse_args()
     data = options.data or parser.error("give --data")
     with TemporaryDirectory() as folder:
-        seconds = {"The accident model, from the real files": real_fleets(data, Path(folder) / "real")}
+        seconds = real_fleets(data, Path(folder) / "real")
         tokyo_detentions(data)
         seconds |= synthetic_fleet(Path(folder), options.ships)
     show("Time", [{"Work": work, "CPU seconds": f"{each:.1f}"} for work, each in seconds.items()])

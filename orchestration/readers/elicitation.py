@@ -19,6 +19,7 @@ from modeling.human_error.factors import QUESTIONS
 from orchestration.errors import InputError
 
 WEIGHT = "WEIGHT"
+OTHER_HEADINGS = ("code", "question", "comment", "note", "remark")
 MOST_FAULTS_SHOWN = 12
 HOW_TO_ANSWER = f"Answer with {', '.join(SCALE)}, or a probability from 0 to 1."
 GUIDE = (
@@ -74,10 +75,10 @@ def read_panel(content: bytes, file: Path) -> list[Expert]:
     rows = _rows_by_code(grid, top, left, file)
     experts: list[Expert] = []
     faults: list[str] = []
-    for column in range(left + 1, len(grid[top])):
+    for column in range(len(grid[top])):
         letter, name = get_column_letter(column + 1), grid[top][column]
         cells = {code: grid[row][column] for code, row in rows.items()}
-        if name.casefold() in ("question", "comment", "comments", "notes") or not any(map(cells.get, QUESTIONS)):
+        if name.casefold().removesuffix("s") in OTHER_HEADINGS or not any(map(cells.get, QUESTIONS)):
             continue
         if not name or name in (expert.name for expert in experts):
             faults.append(f"{letter}{top + 1}: each expert needs a name of their own")
@@ -112,7 +113,7 @@ def _find_answers(content: bytes, file: Path) -> tuple[str, list[list[str]], int
     found = []
     for name, cells in sheets.items():
         grid = [[str(cell).strip() for cell in row] for row in cells]
-        places = ((top, left) for top, row in enumerate(grid) for left, cell in enumerate(row) if cell == "Code")
+        places = ((top, at) for top, row in enumerate(grid) for at, cell in enumerate(row) if cell.lower() == "code")
         if place := next(places, None):
             found.append((name, grid, *place))
     if len(found) != 1:
