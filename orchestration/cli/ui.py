@@ -36,5 +36,5 @@ def ui(
     options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
     os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts
     sys.stdout.flush()
-    command = [sys.executable, "-m", "dagster", "dev", *options, "--log-level", "warning"]
+    command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", *options, "--log-level", "warning"]
     os.execve(sys.executable, command, {**os.environ, "HIGHSEA_HOME": str(place.root)})

@@ -64,7 +64,6 @@ def _spec(step: Step, output: str, graph: Graph) -> dg.AssetSpec:
     return dg.AssetSpec(
         key_of(output),
         deps=[key_of(name) for name in sorted(reads)],
-        group_name=step.group,
         description=f"{table['description'].strip()}\n\n{step.description}" if table else step.description,
         kinds={"python", "duckdb"} if table else {"python"},
         metadata={"dagster/column_schema": _schema(table)} if table else {},

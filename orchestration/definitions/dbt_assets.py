@@ -9,18 +9,11 @@ from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from orchestration.definitions.assets import key_of, metadata
 from orchestration.steps.build import EXPECTED_ERRORS, Build
 from orchestration.steps.graph import Graph
-from orchestration.steps.step import SIDE_STUDIES
-
-_GROUP_OF_FOLDER = {"staging": "staging", "intermediate": "cleaning", "marts": "marts"}
 
 
 class _Translator(DagsterDbtTranslator):
     def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
         return key_of(".".join(filter(None, [dbt_resource_props.get("source_name"), dbt_resource_props["name"]])))
-
-    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        study = next((tag for tag in dbt_resource_props["tags"] if tag in SIDE_STUDIES), None)
-        return study or _GROUP_OF_FOLDER.get(dbt_resource_props["fqn"][1], "vocabularies")
 
 
 def model_assets(manifest: dict[str, Any], graph: Graph) -> list[dg.AssetsDefinition]:

@@ -12,7 +12,7 @@ from orchestration.home import Home
 from orchestration.home.files import write_atomically, write_json
 
 LOCATION = "highsea"
-_PROCESS_TAG = "highsea/process"
+_PROCESS_TAG = ".dagster/highsea_process"  # the prefix hides it in the UI
 _CONFIGURATION = """\
 telemetry:
   enabled: false

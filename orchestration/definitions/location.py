@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import dagster as dg
 
 from orchestration.definitions import automation, traffic
-from orchestration.definitions.assets import step_assets
+from orchestration.definitions.assets import key_of, step_assets
 from orchestration.definitions.dbt_assets import model_assets
+from orchestration.definitions.groups import groups_of
 from orchestration.definitions.instance import process_tag
 from orchestration.home import Home
 from orchestration.steps import dbt
@@ -27,6 +28,8 @@ def definitions(home: Home) -> dg.Definitions:
     warnings.simplefilter("ignore", dg.BetaWarning)  # they are for us, who pin Dagster, not for users
     graph = Graph(home)
     assets = [*(step_assets(step, graph) for step in graph.steps), *model_assets(dbt.manifest(home), graph)]
+    groups = {key_of(name): group for name, group in groups_of(graph).items()}
+    assets = [each.with_attributes(group_names_by_key={key: groups[key] for key in each.keys}) for each in assets]
     core = dg.Definitions(
         assets=assets,
         jobs=automation.jobs(assets),

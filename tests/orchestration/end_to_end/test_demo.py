@@ -39,6 +39,9 @@ def test_the_lineage_is_one_described_graph(home):
     specs = definitions(home).resolve_all_asset_specs()
     lineage = nx.DiGraph([(dep.asset_key, spec.key) for spec in specs for dep in spec.deps])
     assert nx.is_weakly_connected(lineage)
+    group = {spec.key: spec.group_name for spec in specs}
+    between_groups = nx.DiGraph([(group[a], group[b]) for a, b in lineage.edges if group[a] != group[b]])
+    assert list(nx.simple_cycles(between_groups)) == []
     assert [spec.key for spec in specs if not spec.description or spec.key not in lineage] == []
     schemas = {spec.key: spec.metadata.get("dagster/column_schema") for spec in specs}
     assert [(key, c.name) for key, s in schemas.items() if s for c in s.columns if not c.description] == []
