@@ -39,9 +39,13 @@ MEASURED = (
 CLICK = """async (state) => {
   const start = performance.now();
   state.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  await new Promise((done) => new MutationObserver(done).observe(document.body, { attributes: true }));
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - start;
+  const painted = async (element, change) => {
+    await new Promise((done) => new MutationObserver(done).observe(element, change));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+  };
+  const answer = document.querySelector("#answer");
+  return Promise.all([painted(answer, { childList: true }), painted(document.body, { attributes: true })]);
 }"""
 
 
@@ -165,8 +169,9 @@ def page(data, champion):
                 tab.wait_for_selector("body:not([aria-busy]) .card")
                 # Eight findings are entered and taken back, again and again.
                 states = tab.locator(".name + .state").all()[:16:2] * 5
-                times = [state.evaluate(CLICK) for state in states]
-                print(f"| {label} | {np.median(times):.0f} ms | {max(times):.0f} ms |")
+                both = np.array([state.evaluate(CLICK) for state in states]).T
+                for part, times in zip(("beliefs and answer", "with the explanation"), both, strict=True):
+                    print(f"| {label}: {part} | {np.median(times):.0f} ms | {max(times):.0f} ms |")
         finally:
             server.terminate()
 

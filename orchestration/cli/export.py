@@ -34,7 +34,7 @@ def export(
 
     bundle = open_bundle(home, model, study)
     network = model_of(bundle).network
-    renamed = network.write(file)
+    renamed = network.write(file, " ".join(bundle.notes))
     sizes = {"variables": len(network.variables), "arcs": len(network.arcs)}
     emit({"file": str(file), **sizes, "renamed": renamed, "notes": bundle.notes}, as_json, _show)
 

@@ -11,7 +11,7 @@ from modeling.network import Network
 BOX_WIDTH, TITLE_HEIGHT, STATE_HEIGHT, FOOTER_HEIGHT = 166, 18, 13, 11
 COLUMN_GAP, BOX_GAP, HEADING_HEIGHT, MARGIN = 42, 11, 15, 20
 LAPTOP_HEIGHT, USUAL_COLUMNS, UNTANGLING_SWEEPS = 620, 5, 3
-CAUSES, EFFECTS = ("ship", "environment", "management", "human"), ("outcome", "reporting")
+CAUSES, EFFECTS = ("ship", "environment", "management", "human"), ("outcome", "consequence", "reporting")
 
 
 @dataclass

@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from modeling.network import Network
 from tests.analysed import FORMULA, SCENARIOS, accident_bundle, accident_network, stored, training_rows
 
 NETWORK = accident_network()
@@ -70,7 +69,7 @@ def test_bad_usage_exits_2_with_its_cause(cli, arguments, message):
 def test_an_export_answers_as_its_bundle_does(cli, tmp_path, suffix):
     file = tmp_path / f"network.{suffix}"
     assert cli("export", file).code == 0
-    assert Network.read(file).arcs
+    assert "Synthetic data." in file.read_text()
     question = ["query", "severity", "--given", "ship_type=tanker,bulk", "--do", "waters=port", "--json"]
     assert cli(*question, "--model", file).json["posterior"] == pytest.approx(cli(*question).json["posterior"])
 
