@@ -11,3 +11,7 @@ class Unsupported(ModelError):
 
 class DamagedBundle(ModelError):
     """A bundle whose files no longer match their hashes."""
+
+
+class NoBundle(ModelError):
+    """A path at which there is no bundle or network file."""

@@ -14,7 +14,7 @@ import numpy as np
 from modeling.bundles.bundle import Bundle
 from modeling.bundles.model import Model
 from modeling.bundles.variable import Variable
-from modeling.errors import DamagedBundle, ModelError
+from modeling.errors import DamagedBundle, ModelError, NoBundle
 from modeling.network import Network
 
 FORMAT = 1
@@ -48,7 +48,7 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
         "files": list(bundle.files),
         "sha256": {path.relative_to(folder).as_posix(): _sha256(path) for path in paths},
     }
-    (folder / MANIFEST).write_bytes(_json(manifest))
+    (folder / MANIFEST).write_bytes(_json({**manifest, "seal": _seal(manifest)}))
 
 
 def read_bundle(path: Path | str) -> Bundle:
@@ -104,22 +104,28 @@ def _follow_alias(path: Path) -> Path:
 
 def _checked_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
-        raise ModelError(f"There is no bundle or network file at {folder}.")
+        raise NoBundle(f"There is no bundle or network file at {folder}.")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         stored_format = int(manifest["format"])
-        hashes = manifest["sha256"] if stored_format <= FORMAT else {}
     except (ValueError, KeyError, TypeError):
         raise _damaged(folder / MANIFEST) from None
     if stored_format > FORMAT:
         raise ModelError(
             f"{folder} has bundle format {stored_format}, newer than this Highsea reads ({FORMAT}). Upgrade to open it."
         )
-    for name in [*hashes, *manifest["files"]]:
+    if manifest.pop("seal", None) != _seal(manifest):
+        raise _damaged(folder / MANIFEST)
+    for name in [*manifest["sha256"], *manifest["files"]]:
         outside = PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts
-        if outside or not (folder / name).is_file() or _sha256(folder / name) != hashes.get(name):
+        if outside or not (folder / name).is_file() or _sha256(folder / name) != manifest["sha256"].get(name):
             raise _damaged(folder / name)
     return manifest
+
+
+def _seal(manifest: dict[str, Any]) -> str:
+    """The manifest's own hash, so that damage to it is found too."""
+    return hashlib.sha256(_json(manifest)).hexdigest()
 
 
 def _damaged(path: Path) -> DamagedBundle:

@@ -106,7 +106,7 @@ def _unknown_words(rows: pd.DataFrame, column: str, history: pd.Series) -> Check
         f"new records with a wording of the {_spoken(column)} that no earlier release had",
         **limits,
         usual=usual,
-        advice="If the source has changed its wording, add the new words to vocabularies/ in the home.",
+        advice="If the source has changed its wording, add the new words to vocabularies/ in the home and accept it.",
     )
 
 

@@ -63,7 +63,7 @@ def _severities(release: Release) -> Iterator[Check]:
         "records with a severity that is empty, or new to both the vocabulary and earlier releases",
         warn_over=share_of(len(rows), 0.05, at_least=2),
         fail_over=share_of(len(rows), 0.25, at_least=4),
-        advice="If the source has changed its wording, add the new words to vocabularies/ in the home.",
+        advice="If the source has changed its wording, add the new words to vocabularies/ in the home and accept it.",
     )
     yield few_rows(
         "one_severity",

@@ -1,4 +1,4 @@
-"""`highsea add`, and the decisions about a delivery: `accept` and `withdraw`."""
+"""`highsea add`, and the decisions about a delivery: `accept`, `withdraw` and `redate`."""
 
 from datetime import date
 from pathlib import Path
@@ -34,7 +34,9 @@ def add(
     """Take in files or folders. The layout is known by its header; `highsea run` then uses them."""
     from orchestration.steps import intake
 
-    taken = intake.add(open_home(home), kind.lower(), paths, _day(released), ReadOptions(mapping, date_order))
+    taken = intake.add(
+        open_home(home), kind.lower(), paths, _day(released) if released else None, ReadOptions(mapping, date_order)
+    )
     result = {
         "added": [
             {**_named(delivery), "records": reading.records, "rejected": len(reading.rejects)}
@@ -51,12 +53,11 @@ def add(
 def accept(
     delivery: DeliveryArgument,
     reason: Annotated[str, typer.Option(help="Why; it is recorded.")],
-    released: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Also correct its release date.")] = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Let a quarantined or withdrawn delivery in."""
-    _decide(home, delivery, "accept", reason, _day(released), as_json)
+    _decide(home, delivery, "accept", reason, as_json)
 
 
 @app.command(rich_help_panel=DATA)
@@ -67,26 +68,43 @@ def withdraw(
     as_json: JsonOption = False,
 ) -> None:
     """Take a delivery out of the models. Its file is kept."""
-    _decide(home, delivery, "withdraw", reason, None, as_json)
+    _decide(home, delivery, "withdraw", reason, as_json)
 
 
-def _decide(path: Path | None, name: str, action: Decision, reason: str, released: date | None, as_json: bool) -> None:
+@app.command(rich_help_panel=DATA)
+def redate(
+    delivery: DeliveryArgument,
+    released: Annotated[str, typer.Argument(help="The right release date, as YYYY-MM-DD.")],
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Correct a delivery's release date."""
+    from orchestration.steps.deliveries import find
+
+    place = open_home(home)
+    found, day = find(place, delivery), _day(released)
+    with place.locked():
+        place.raw.redate(found, day)
+    emit({**_named(found), "released": day}, as_json, lambda _: console.print(f"{found.name} is now dated {day}."))
+
+
+def _decide(path: Path | None, name: str, action: Decision, reason: str, as_json: bool) -> None:
     from orchestration.steps.deliveries import find
 
     home = open_home(path)
     delivery = find(home, name)
     with home.locked():
-        home.raw.decide(delivery, action, reason, released)
+        home.raw.decide(delivery, action, reason)
     said = f"{delivery.name} ({delivery.id}) is {'accepted' if action == 'accept' else 'withdrawn'}."
     result = {**_named(delivery), "decision": action, "reason": reason}
     emit(result, as_json, lambda _: console.print(f"{said} Call `highsea run` to bring the models up to date."))
 
 
-def _day(text: str | None) -> date | None:
+def _day(text: str) -> date:
     try:
-        return date.fromisoformat(text) if text else None
+        return date.fromisoformat(text)
     except ValueError:
-        raise InputError(f"--released takes a date as YYYY-MM-DD, not '{text}'.") from None
+        raise InputError(f"A release date is written YYYY-MM-DD, not '{text}'.") from None
 
 
 def _named(delivery: Delivery) -> dict[str, Any]:

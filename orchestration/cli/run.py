@@ -37,7 +37,7 @@ def retrain(home: Home) -> dict[str, Any]:
     from orchestration.steps.head_start import head_start
     from orchestration.steps.run import is_up_to_date, open_run
 
-    if not (home.deliveries or home.user_files or inbox.waiting(home)):
+    if not (home.raw.folder.exists() or home.user_files or inbox.waiting(home)):
         raise InputError(
             f"There is no data in {home.root}. Start with `highsea add accidents FILE`, or try `highsea demo`."
         )

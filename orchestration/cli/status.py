@@ -35,7 +35,7 @@ def describe_version(summary: dict[str, Any]) -> str:
     if summary.get("rows"):
         parts.append(f"learnt from {summary['rows']:,} rows")
     if summary.get("log_loss"):
-        parts.append(f"held-out log loss of {summary['outcome']} {summary['log_loss']:.3f}")
+        parts.append(f"held-out log loss {summary['log_loss']:.3f}")
     return ", ".join(filter(None, parts))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, console, open_home
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home
 from orchestration.errors import InputError
 from orchestration.home.raw import KINDS
 
@@ -18,6 +18,7 @@ app = typer.Typer()
 def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on this machine.")] = 3000,
     home: HomeOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Serve Dagster's UI, with the monthly schedule and the inbox sensor on."""
     from orchestration.definitions.instance import prepare, workspace_file
@@ -31,8 +32,10 @@ def ui(
     prepare(place)
     for kind in KINDS:
         place.inbox(kind).mkdir(parents=True, exist_ok=True)
-    console.print(f"Lineage and runs will be at http://127.0.0.1:{port} in a few seconds. Ctrl-C stops them.")
-    console.print(f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}.")
+    url = f"http://127.0.0.1:{port}"
+    said = f"Lineage and runs will be at {url} in a few seconds. Ctrl-C stops them.\n"
+    said += f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}."
+    emit({"url": url, "cron": cron}, as_json, lambda _: console.print(said))
     options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
     os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts
     sys.stdout.flush()

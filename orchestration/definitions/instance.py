@@ -10,6 +10,7 @@ from dagster._core.instance.ref import InstanceRef
 
 from orchestration.home import Home
 from orchestration.home.files import write_atomically, write_json
+from orchestration.steps import alerts
 
 LOCATION = "highsea"
 _PROCESS_TAG = ".dagster/highsea_process"  # the prefix hides it in the UI
@@ -58,12 +59,14 @@ def process_tag() -> dict[str, str]:
     return {_PROCESS_TAG: _identity(os.getpid())}
 
 
-def fail_dead_runs(instance: dg.DagsterInstance) -> None:
+def fail_dead_runs(instance: dg.DagsterInstance, home: Home) -> None:
     """A killed run would stay started, and hold its place in the queue for ever."""
     for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
         process = run.tags.get(_PROCESS_TAG)
         if process and process != _identity(int(process.partition("@")[0])):
-            instance.report_run_failed(run, "Its process ended before the run did.")
+            reason = f"The process of {run.job_name} ended before the run did. `highsea run` finishes its work."
+            alerts.record(home, [alerts.Alert(run.run_id, "warning", "A run was killed", reason)])
+            instance.report_run_failed(run, reason)
 
 
 def _identity(pid: int) -> str:

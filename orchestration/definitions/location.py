@@ -22,7 +22,7 @@ def definitions(home: Home) -> dg.Definitions:
     def build(context: dg.InitResourceContext) -> Iterator[Build]:
         if context.instance and context.run_id:
             context.instance.add_run_tags(context.run_id, process_tag())
-        with open_run(home, wait=True) as run:
+        with open_run(home, unattended=True) as run:
             yield run.start_building()
 
     warnings.simplefilter("ignore", dg.BetaWarning)  # they are for us, who pin Dagster, not for users

@@ -22,11 +22,11 @@ class Journal:
         write_json(self.folder / f"{number:06}.json", {"at": now(), **entry})
 
 
-def read_record(path: Path) -> dict[str, Any]:
+def read_record(path: Path, remedy: str = "delete it, which undoes that entry") -> dict[str, Any]:
     try:
         return read_json(path)
     except (FileNotFoundError, ValueError) as error:
-        raise CheckFailed(f"{path} is damaged ({error}). Restore it from a backup.") from error
+        raise CheckFailed(f"{path} is damaged ({error}). Restore it from a backup, or {remedy}.") from error
 
 
 def now() -> str:

@@ -58,8 +58,10 @@ class RawStore:
         found = {folder.name: _load(folder) for folder in visible(self.folder / "deliveries")}
         for entry in self.decisions.entries():
             if known := found.get(entry["delivery"]):
-                released = date.fromisoformat(entry["released"]) if entry["released"] else known.released
-                found[known.id] = replace(known, decision=entry["action"], reason=entry["reason"], released=released)
+                if entry["action"] == "redate":
+                    found[known.id] = replace(known, released=date.fromisoformat(entry["released"]))
+                else:
+                    found[known.id] = replace(known, decision=entry["action"], reason=entry["reason"])
         return sorted(found.values(), key=lambda delivery: (delivery.released, delivery.id))
 
     def keep(self, delivery: Delivery) -> Delivery:
@@ -80,8 +82,11 @@ class RawStore:
         if options.mapping:
             write_atomically(self.folder / "deliveries" / delivery.id / "mapping.toml", options.mapping.read_bytes())
 
-    def decide(self, delivery: Delivery, action: Decision, reason: str, released: date | None = None) -> None:
-        self.decisions.add(delivery=delivery.id, file=delivery.name, action=action, reason=reason, released=released)
+    def decide(self, delivery: Delivery, action: Decision, reason: str) -> None:
+        self.decisions.add(delivery=delivery.id, file=delivery.name, action=action, reason=reason)
+
+    def redate(self, delivery: Delivery, released: date) -> None:
+        self.decisions.add(delivery=delivery.id, file=delivery.name, action="redate", released=released)
 
 
 def is_whole(delivery: Delivery) -> bool:
@@ -115,7 +120,7 @@ def _record(delivery: Delivery) -> dict[str, Any]:
 
 
 def _load(folder: Path) -> Delivery:
-    record = read_record(folder / "delivery.json")
+    record = read_record(folder / "delivery.json", f"move {folder} away and add its file again")
     if record["format"] > FORMAT:
         raise InputError(f"{folder} was stored by a newer Highsea (format {record['format']}). Upgrade to open it.")
     mapping = folder / "mapping.toml"

@@ -21,11 +21,18 @@ class Registry:
     def versions(self) -> list[str]:
         return [path.name for path in visible(self.folder) if re.fullmatch(r"v\d+", path.name)]
 
+    def latest(self) -> str | None:
+        return max(self.versions(), default=None)
+
     def next_version(self) -> str:
-        return _version_name(max((int(version[1:]) for version in self.versions()), default=0) + 1)
+        """Never a number that a champion had, even if its folder was deleted."""
+        used = [*self.versions(), *(entry["version"] for entry in self.history.entries())]
+        return _version_name(max((int(version[1:]) for version in used), default=0) + 1)
 
     def champion(self) -> str | None:
-        return self.alias.read_text().strip() if self.alias.exists() else None
+        if self.alias.exists():
+            return self.alias.read_text().strip()
+        return next((entry["version"] for entry in reversed(self.history.entries())), None)
 
     def find(self, name: str) -> Path:
         """The folder of `champion`, `v0003`, `v3` or `3`."""

@@ -1,14 +1,14 @@
 """Takes in the files dropped into `inbox/KIND/`, but none that is still being copied."""
 
+import errno
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.home.files import digest, file_hash
+from orchestration.home.files import digest
 from orchestration.home.raw import KINDS
 from orchestration.steps import alerts
 
@@ -38,33 +38,39 @@ def finished(home: Home, quiet_seconds: float) -> list[tuple[str, Path]]:
     return [(kind, path) for kind, path in quiet if str(path.resolve()) not in being_written]
 
 
-def take(home: Home) -> list[alerts.Alert]:
-    """Move finished files into `raw/`. A refused one goes to `inbox/refused/`, with an alert that says why."""
-    if youngest := [_age(path) for _, path in waiting(home)]:
-        time.sleep(min(_WATCH_SECONDS, max(0, _WATCH_SECONDS - min(youngest))))
+def take(home: Home, *, unattended: bool = False) -> list[alerts.Alert]:
+    """Move finished files into `raw/`. A refused one goes to `inbox/refused/`, with an alert that says why.
+
+    Someone who drops a file and starts a run expects it to be used, so the file is then watched only briefly.
+    """
+    if not unattended and (ages := [_age(path) for _, path in waiting(home)]):
+        time.sleep(min(_WATCH_SECONDS, max(0, _WATCH_SECONDS - min(ages))))
     refusals = []
-    for kind, path in finished(home, _WATCH_SECONDS):
+    for kind, path in finished(home, QUIET_SECONDS if unattended else _WATCH_SECONDS):
         from orchestration.steps import intake
 
-        before = path.stat()
+        changed = path.stat().st_ctime_ns
         try:
             intake.add(home, kind, [path])
-        except InputError as error:
-            if path.stat().st_ctime_ns == before.st_ctime_ns:
-                refusals += alerts.record(home, [_set_aside(home, kind, path, error)])
+        except Exception as error:  # one file must not stop the others, month after month
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            if path.stat().st_ctime_ns == changed:
+                refusals += _set_aside(home, kind, path, error)
         else:
-            if path.stat().st_ctime_ns == before.st_ctime_ns:
+            if path.stat().st_ctime_ns == changed:
                 path.unlink()
     return refusals
 
 
-def _set_aside(home: Home, kind: str, path: Path, error: InputError) -> alerts.Alert:
-    key = digest([kind, file_hash(path)])
+def _set_aside(home: Home, kind: str, path: Path, error: Exception) -> list[alerts.Alert]:
+    key = digest([kind, path.name, path.stat().st_ctime_ns])
     kept = home.inbox("refused") / key / path.name
+    body = f"{error}\nThe file is now at {kept}. Mend it, then drop it in again or use `highsea add {kind}`."
+    raised = alerts.record(home, [alerts.Alert(key, "error", f"Refused: {path.name} in the {kind} inbox", body)])
     kept.parent.mkdir(parents=True, exist_ok=True)
     path.replace(kept)
-    body = f"{error}\nThe file is now at {kept}. Mend it, then drop it in again or use `highsea add {kind}`."
-    return alerts.Alert(key, "error", f"Refused: {path.name} in the {kind} inbox", body)
+    return raised
 
 
 def _age(path: Path) -> float:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from modeling.bundles import Bundle, read_bundle, write_bundle
-from modeling.errors import DamagedBundle
+from modeling.errors import DamagedBundle, NoBundle
 from orchestration.checks.finding import Finding
 from orchestration.home import Home
-from orchestration.home.files import digest, file_hash, staged
+from orchestration.home.files import digest, file_hash, staged, write_atomically
 from orchestration.home.raw import KINDS
 from orchestration.home.registry import Registry
 from orchestration.steps import inputs
@@ -28,15 +28,18 @@ def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Seque
     """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
     registry = home.registry(bundle.study)
     used = _inputs(home, kinds)
-    stored = _whole_bundle(registry, next(reversed(registry.versions()), None))
-    is_new = stored is None or not _covers(stored.documents["inputs"], used)
+    stored = _whole_bundle(registry, registry.latest())
+    is_champion_lost = registry.champion() is not None and champion_of(home, bundle.study) is None
+    is_new = stored is None or not _covers(stored.documents["inputs"], used) or (is_champion_lost and not refusal)
     if stored is None or is_new:
-        refusal = refusal or _rollback_hold(registry, used)
+        refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, used))
         stored = _store(home, registry, bundle, used, {"passed": refusal is None, "reason": refusal})
     version, gate = str(stored.version), stored.documents["gate"]
     # Asked of the history, so that a run killed between storing and crowning is finished by the next.
     if gate["passed"] and not any(entry["version"] == version for entry in registry.history.entries()):
-        registry.crown(version, "publish")
+        registry.crown(version, "publish", data=used["data"])
+    elif (champion := registry.champion()) and not registry.alias.exists():
+        write_atomically(registry.alias, f"{champion}\n")
     finding = Finding(
         check="gate",
         passed=gate["passed"] or registry.champion() == version,
@@ -55,7 +58,8 @@ def _inputs(home: Home, kinds: Sequence[str]) -> dict[str, Any]:
     used = inputs.describe(home, [delivery for delivery in in_use(home) if delivery.kind in kinds])
     fetched = sorted(path for path in home.fetched().rglob("[!.]*") if path.is_file() and "weather" in kinds)
     used["fetched"] = {path.relative_to(home.fetched()).as_posix(): file_hash(path) for path in fetched}
-    data = digest([[(each["id"], each["released"]) for each in used["deliveries"]], used["fetched"]])
+    delivered = [(each["id"], each["released"]) for each in used["deliveries"]]
+    data = digest([delivered, used["fetched"]] if kinds else used["user_files"])  # else those are its data
     everything = digest([data, used["user_files"], used["product"], home.settings.recorded()])
     return {**used, "data": data, "fingerprint": everything, "thorough": home.thorough}
 
@@ -91,5 +95,5 @@ def _store(home: Home, registry: Registry, bundle: Bundle, used: dict[str, Any],
 def _whole_bundle(registry: Registry, version: str | None) -> Bundle | None:
     try:
         return read_bundle(registry.folder / version) if version in registry.versions() and version else None
-    except DamagedBundle:
+    except (DamagedBundle, NoBundle):
         return None

@@ -34,17 +34,18 @@ class Run:
 
 
 @contextmanager
-def open_run(home: Home, *, wait: bool = False) -> Iterator[Run]:
-    with home.locked(wait=wait):
-        _sweep_drafts(home)
-        refusals = inbox.take(home)
-        run = Run(home.refreshed(), refusals)
+def open_run(home: Home, *, unattended: bool = False) -> Iterator[Run]:
+    """An unattended run waits for the lock; any other stops with a message."""
+    with home.locked(wait=unattended):
+        run = Run(home.refreshed())
         try:
+            _sweep_drafts(home)
+            run.alerts += inbox.take(home, unattended=unattended)
             yield run
             if run.build:
                 _finish(run, run.build)
         except Exception as error:
-            alerts.record(run.home, [_failure(run.home, "the run", str(error))])
+            alerts.record(run.home, [alerts.failure_alert(run.home, "the run", str(error))])
             raise
         finally:
             run.unsent = alerts.send(run.home)
@@ -62,7 +63,8 @@ def is_up_to_date(home: Home) -> bool:
         if has_pending(home):
             return False
     published = [facts["study"] for facts in progress.done.values() if "version" in facts]
-    return home.warehouse.exists() and all(_has_whole_models(home, study) for study in published)
+    is_linked = home.warehouse.is_symlink() and home.warehouse.exists()
+    return is_linked and all(_has_whole_models(home, study) for study in published)
 
 
 def _has_whole_models(home: Home, study: str) -> bool:
@@ -71,7 +73,7 @@ def _has_whole_models(home: Home, study: str) -> bool:
 
     registry = home.registry(study)
     try:
-        return bool(read_bundle(registry.folder / (registry.champion() or max(registry.versions(), default="-"))))
+        return bool(read_bundle(registry.alias if registry.champion() else registry.folder / str(registry.latest())))
     except ModelError:
         return False
 
@@ -85,7 +87,7 @@ def _finish(run: Run, build: "Build") -> None:
     raised = [
         *(alerts.delivery_alert(v) for v in judge(home, check_new=False) if v.failed and v.delivery.decision is None),
         *_model_alerts(progress),
-        *(_failure(home, step, message) for step, message in progress.failures.items()),
+        *(alerts.failure_alert(home, step, message) for step, message in progress.failures.items()),
     ]
     run.alerts += alerts.record(home, raised)
     lacking = {name for name, facts in progress.done.items() if "lacking" in facts and name not in graph.sources}
@@ -100,10 +102,6 @@ def _model_alerts(progress: Progress) -> Iterator[Alert]:
             study, version = facts["study"], facts["version"]
             title = f"The {study} model {version} did not become champion"
             yield Alert(digest([study, version]), "error", title, facts["refusal"])
-
-
-def _failure(home: Home, step: str, message: str) -> Alert:
-    return Alert(digest([fingerprint(home), step, message]), "error", f"Failed: {step}", message)
 
 
 def _sweep_drafts(home: Home) -> None:

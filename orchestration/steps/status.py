@@ -52,7 +52,7 @@ def _delivery(verdict: Verdict, counts: dict[str, dict[str, Any]]) -> dict[str, 
 
 def _study(home: Home, study: str, progress: Progress) -> dict[str, Any]:
     registry = home.registry(study)
-    champion, latest = registry.champion(), next(reversed(registry.versions()), None)
+    champion, latest = registry.champion(), registry.latest()
     return {
         "champion": versions.summary(registry, champion) if champion else None,
         "challenger": versions.summary(registry, latest) if latest and latest != champion else None,

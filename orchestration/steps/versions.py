@@ -24,7 +24,7 @@ def summary(registry: Registry, version: str) -> dict[str, Any]:
         "deliveries": len(deliveries),
         "latest_release": max((delivery["released"] for delivery in deliveries), default=None),
         "rows": metrics.get("rows"),
-        **{name: headline.get(name) for name in ("outcome", "log_loss", "auc")},
+        **{name: headline.get(name) for name in ("log_loss", "auc")},
     }
 
 
@@ -63,6 +63,6 @@ def _reigns(registry: Registry) -> list[str]:
 
 def _latest_data(registry: Registry) -> str | None:
     try:
-        return read_bundle(registry.folder / registry.versions()[-1]).documents["inputs"]["data"]
+        return read_bundle(registry.folder / str(registry.latest())).documents["inputs"]["data"]
     except ModelError:
-        return None
+        return next((entry["data"] for entry in reversed(registry.history.entries()) if "data" in entry), None)

@@ -3,7 +3,8 @@
 import os
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,10 +21,15 @@ if TYPE_CHECKING:
 SUMMARY_TABLES = ("fct_deliveries", "fct_coverage", "fct_unknown_values")
 
 
-def connect(home: Home) -> duckdb.DuckDBPyConnection:
+@contextmanager
+def connect(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the build file."""
     home.build.mkdir(parents=True, exist_ok=True)
-    return duckdb.connect(home.build_file)
+    try:
+        with duckdb.connect(home.build_file) as connection:
+            yield connection
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        raise CheckFailed(f"The warehouse cannot be built: {error}") from None
 
 
 def query(home: Home, sql: str, params: Sequence[Any] = ()) -> "pd.DataFrame":

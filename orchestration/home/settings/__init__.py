@@ -25,14 +25,21 @@ class Settings(Section):
 
     def recorded(self) -> dict[str, Any]:
         """What a bundle keeps: all that can change a model, and no secret."""
-        return self.model_dump(mode="json", exclude={"alerts": True, "schedule": True, "traffic": {"dask_scheduler"}})
+        left_out: dict[str, Any] = {
+            "alerts": True,
+            "schedule": True,
+            "traffic": {"dask_scheduler"},
+            "weather": {"archive_url", "marine_url", "fetch_minutes"},  # an address may hold a password
+        }
+        return self.model_dump(mode="json", exclude=left_out)
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, only: str | None = None) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        sections = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Settings.model_validate({name: keys for name, keys in sections.items() if only in (None, name)})
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:

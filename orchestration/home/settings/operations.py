@@ -27,10 +27,3 @@ class Alerts(Section):
 class Schedule(Section):
     cron: str = "0 3 1 * *"
     """When `highsea ui` retrains, in UTC."""
-
-    @field_validator("cron")
-    @classmethod
-    def _has_five_fields(cls, cron: str) -> str:
-        if len(cron.split()) != 5:
-            raise ValueError("expected five fields (minute, hour, day, month, weekday), such as '0 3 1 * *'")
-        return cron

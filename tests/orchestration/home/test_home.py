@@ -24,7 +24,6 @@ def test_the_option_outranks_the_environment(tmp_path, monkeypatch):
         ("[training]\nsinse = 2012", r"training\.sinse.*since"),
         ("[trainig]", "trainig"),
         ("[training]\nsince = 'then'", r"training\.since"),
-        ("[schedule]\ncron = 'monthly please'", r"schedule\.cron"),
         ("[training", "line 1|end of document"),
     ],
 )

@@ -29,3 +29,17 @@ def test_a_new_channel_does_not_get_old_alerts(home, webhook):
     alerts.record(home, [ALERT])
     write_atomically(home.root / "highsea.toml", webhook.setting)
     assert (alerts.send(home.refreshed()), webhook.received) == ([], [])
+
+
+def test_an_alert_follows_a_mended_address(home, webhook):
+    write_atomically(home.root / "highsea.toml", webhook.setting.replace("s3cret", "mistyped"))
+    alerts.record(home, [ALERT])
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    assert (alerts.send(home), len(webhook.received)) == ([], 1)
+
+
+def test_a_wrong_setting_elsewhere_is_itself_alerted(cli, home, exports, webhook):
+    cli("add", "accidents", exports[0].path)
+    write_atomically(home.root / "highsea.toml", f"{webhook.setting}[training]\nsinse = 2012")
+    assert cli("run").code == 2
+    assert "training.sinse" in webhook.received[0]["message"]

@@ -65,11 +65,13 @@ def test_decisions_are_recorded_and_the_latest_counts(cli, home, exports):
     cli("add", "accidents", exports[0].path)
     cli("withdraw", exports[0].path.name)
     assert deliveries.in_use(home.refreshed()) == []
-    cli("accept", exports[0].path.name, "--reason", "it was right", "--released", "2021-07-24")
+    cli("accept", exports[0].path.name, "--reason", "it was right")
+    cli("redate", exports[0].path.name, "2021-07-24")
     assert [each.released for each in deliveries.in_use(home.refreshed())] == [date(2021, 7, 24)]
-    assert [(entry["action"], entry["reason"]) for entry in home.raw.decisions.entries()] == [
+    assert [(entry["action"], entry.get("reason")) for entry in home.raw.decisions.entries()] == [
         ("withdraw", ""),
         ("accept", "it was right"),
+        ("redate", None),
     ]
 
 

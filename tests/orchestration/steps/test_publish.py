@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from modeling import Network
@@ -83,3 +85,22 @@ def test_a_model_of_synthetic_data_says_so(home, exports):
     bundle = read_bundle(home.registry("accidents").alias)
     assert "Synthetic" in bundle.notes[0]
     assert b"Synthetic" in bundle.files["report.html"]
+
+
+@pytest.mark.parametrize("lost", ["bundle.json", "model.json"])
+def test_a_damaged_older_champion_is_replaced_too(release, cli, home, lost):
+    release(), release()
+    cli("rollback")
+    (home.registry("accidents").find("1") / lost).unlink()
+    assert release(new_data=False) == ("v0003", "v0003")
+
+
+def test_a_deleted_alias_comes_back_and_a_deleted_version_keeps_its_number(release, cli, home):
+    registry = home.registry("accidents")
+    release(), release()
+    cli("promote", "1")
+    shutil.rmtree(registry.find("2"))
+    assert release(new_data=False) == ("v0003", "v0003")
+    registry.alias.unlink()
+    release(new_data=False)
+    assert read_bundle(registry.alias).version == "v0003"
