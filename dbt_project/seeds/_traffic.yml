@@ -9,8 +9,8 @@ seeds:
       - {name: flag, description: ISO alpha-3.}
   - name: open_registers
     description: >
-      One row a flag of convenience, as the International Transport Workers' Federation listed them in January 2013.
-      The second registers of France and Germany are left out, since the flag alone does not tell them.
+      One row a flag of convenience, as the International Transport Workers' Federation listed them in September 2026.
+      The second registers of France, Germany, Madeira and Zanzibar are left out, as the flag alone does not tell them.
     columns:
       - {name: flag, description: ISO alpha-3., data_tests: [unique]}
       - {name: country, description: Its name.}
