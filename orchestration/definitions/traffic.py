@@ -20,7 +20,7 @@ DAYS = dg.DynamicPartitionsDefinition(name=PARTITIONS)
 def definitions(home: Home) -> dg.Definitions:
     @dg.resource(description="A distributed.Client of traffic.dask_scheduler, or None to work in the run's process.")
     def dask() -> Iterator[Any]:
-        from orchestration.steps.traffic_days import dask_client
+        from orchestration.steps.traffic_cluster import dask_client
 
         with dask_client(home.refreshed().settings.traffic.dask_scheduler) as client:
             yield client

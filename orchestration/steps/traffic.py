@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from modeling.traffic.grid import Grid
     from orchestration.steps.traffic_days import DayStore
 
-TRACK_MILES = 100
-"""An MMSI that was never this near the accident in those days is another ship's, or mistyped."""
-
 
 def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
     from orchestration.steps.traffic_days import DayStore
@@ -35,7 +32,8 @@ def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
 )
 def ais_days(home: Home) -> Facts:
     """Splits new AIS deliveries by day, and works out the features and tracks of each day that changed."""
-    from orchestration.steps.traffic_days import LISTED_REJECTS, dask_client
+    from orchestration.steps.traffic_cluster import dask_client
+    from orchestration.steps.traffic_tasks import LISTED_REJECTS
 
     store = day_store(home)
     if not store.reports:
@@ -45,13 +43,13 @@ def ais_days(home: Home) -> Facts:
         built = store.build(client)
     store.prune()
     outcomes = [
-        _read(
+        query_files(
             store.files("outcomes"), "select delivery, outcome, sum(records)::bigint as records from rows group by all"
         )
     ]
-    rejects = [_read(store.files("rejects"), "select * exclude day from rows")]
+    rejects = [query_files(store.files("rejects"), "select * exclude day from rows")]
     for delivery in store.reports:
-        unreadable = partial(_read, store.unreadable_files(delivery))
+        unreadable = partial(query_files, store.unreadable_files(delivery))
         outcomes.append(
             unreadable(
                 "select ? as delivery, reason as outcome, count(*) as records from rows group by all", delivery.id
@@ -66,7 +64,7 @@ def ais_days(home: Home) -> Facts:
         select mmsi, imo, name, arg_max(call_sign, day) as call_sign, arg_max(ship_type, day) as ship_type,
             min(day) as first_seen, max(day) as last_seen
         from rows where imo is not null or name is not null group by all order by all"""
-    write_table(home, "derived.ais_identities", _read(store.files("ships"), identities))
+    write_table(home, "derived.ais_identities", query_files(store.files("ships"), identities))
     return {"ais_days": {"days": len(store.days), "days worked out": len(built)}}
 
 
@@ -79,7 +77,7 @@ def ais_features(home: Home) -> Facts:
 
     store, grid = day_store(home), _grid(home)
     days = store.latest("features", store.settings.max_rows)
-    features = _read(
+    features = query_files(
         store.files("features", days), "select * exclude day from rows order by period_start, cell_y, cell_x"
     )
     if features.empty:
@@ -88,49 +86,10 @@ def ais_features(home: Home) -> Facts:
     middles = features[["latitude", "longitude"]].assign(utc_time=features["period_start"] + grid.period / 2)
     weather = sample_delivered(home, middles)[["wind_speed", "wave_height"]]
     write_table(home, "derived.ais_features", features.join(weather).assign(**asdict(grid)))
-    write_table(home, "derived.ais_coverage", _read(store.files("coverage", days), "select * exclude day from rows"))
+    write_table(
+        home, "derived.ais_coverage", query_files(store.files("coverage", days), "select * exclude day from rows")
+    )
     return {"days": len(days), "earlier days left out": len(store.days) - len(days)}
-
-
-@step(
-    group="traffic",
-    reads=["ais_days", "derived.ais_identities", "fct_accidents", "int_accident_ships", "int_ship_links"],
-    writes=["derived.accident_tracks"],
-)
-def accident_tracks(home: Home) -> Facts:
-    """Links the ships of each accident to their tracks: by MMSI, or by the MMSI that their IMO number had that day."""
-    import numpy as np
-
-    from modeling.traffic.grid import in_space
-
-    wanted = query(
-        home,
-        """select distinct accident_id, ship_no, coalesce(sent.mmsi, ships.mmsi) as mmsi,
-               occurred_on + offsets.days as day,
-               accidents.latitude as accident_latitude, accidents.longitude as accident_longitude
-           from int_accident_ships as ships
-           join fct_accidents as accidents using (accident_id)
-           left join int_ship_links as links using (accident_id, ship_no)
-           left join derived.ais_identities as sent on sent.imo = coalesce(links.imo, ships.imo)
-               and occurred_on between sent.first_seen - 1 and sent.last_seen + 1
-           cross join (values (-1), (0), (1)) as offsets(days)
-           where coalesce(sent.mmsi, ships.mmsi) is not null and occurred_on is not null""",
-    )
-    store, names = day_store(home), set(wanted["day"].dt.strftime("%Y-%m-%d"))
-    files = store.files("tracks", [day for day in store.days if day.name in names])
-    tracks = _read(files, "from rows where mmsi in (select unnest(?))", wanted["mmsi"].unique().tolist())
-    if tracks.empty:
-        write_table(home, "derived.accident_tracks")
-        return {"accidents with a track": 0}
-    tracks = wanted.merge(tracks, on=["mmsi", "day"]).sort_values(["accident_id", "ship_no", "mmsi", "reported_at"])
-    offset = in_space(tracks["latitude"], tracks["longitude"]) - in_space(
-        tracks["accident_latitude"], tracks["accident_longitude"]
-    )
-    ships = tracks.assign(miles=np.linalg.norm(offset, axis=1)).groupby(["accident_id", "ship_no", "mmsi"])
-    tracks = tracks[~(ships["miles"].transform("min") > TRACK_MILES)]
-    columns = ["accident_id", "ship_no", "mmsi", "reported_at", "latitude", "longitude", "speed", "course"]
-    write_table(home, "derived.accident_tracks", tracks[columns])
-    return {"accidents with a track": tracks["accident_id"].nunique()}
 
 
 @step(
@@ -154,8 +113,8 @@ def traffic_model(home: Home) -> Facts:
     data = TrafficData(
         features=features,
         coverage=query(home, "from derived.ais_coverage"),
-        tracks=_read(store.files("tracks", days), "select * exclude (day, slot_start) from rows"),
-        names=_read(store.files("ships", days), names).set_index("mmsi")["name"],
+        tracks=query_files(store.files("tracks", days), "select * exclude (day, slot_start) from rows"),
+        names=query_files(store.files("ships", days), names).set_index("mmsi")["name"],
         ports=port_list(home),
         totals=_totals(home, store),
     )
@@ -179,10 +138,13 @@ def _totals(home: Home, store: "DayStore") -> Facts:
     )
     counts = dict(outcomes.itertuples(index=False))
     aside = {"repeat" if name == "merged" else name: count for name, count in counts.items() if name != "loaded"}
-    return _read(store.files("ships"), seen).iloc[0].to_dict() | {"records": sum(counts.values()), "set_aside": aside}
+    return query_files(store.files("ships"), seen).iloc[0].to_dict() | {
+        "records": sum(counts.values()),
+        "set_aside": aside,
+    }
 
 
-def _read(files: list[str], sql: str, *params: object) -> "pd.DataFrame":
+def query_files(files: list[str], sql: str, *params: object) -> "pd.DataFrame":
     """Query Parquet files as the table `rows`. No files give an empty frame."""
     import pandas as pd
 

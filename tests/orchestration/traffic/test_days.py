@@ -11,7 +11,7 @@ from benchmarks.traffic import assert_same, generate
 from orchestration.errors import InputError
 from orchestration.readers.ais import legs
 from orchestration.steps import traffic_days
-from orchestration.steps.traffic_days import dask_client
+from orchestration.steps.traffic_cluster import dask_client
 
 A, B = 211000001, 636000002
 

@@ -14,7 +14,7 @@ from orchestration.definitions.traffic import PARTITIONS, definitions
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps import dbt, traffic_days, traffic_models
+from orchestration.steps import dbt, traffic_models, traffic_tasks
 from orchestration.steps.build import Build, bring_up
 from orchestration.steps.intake import add
 from orchestration.steps.warehouse import connect, query, write_table
@@ -127,9 +127,24 @@ def test_an_accident_is_linked_to_the_mmsi_that_its_ship_had_then(home, noaa, tm
     assert query(home, "from derived.accident_tracks")["mmsi"].tolist() == [SHIP] * 3
 
 
+def test_static_reports_name_the_ship_of_an_accident_that_gives_only_an_mmsi(home, noaa, tmp_path):
+    earlier = (SHIP, -730 * 1440, 55.5, 11.5, 0, 0, "OLD", "IMO9176187")
+    add(home, "ais", [noaa([earlier, (SHIP, 0, 55.5, 11.5, 0, 0, "ALPHA", "IMO9074729")])])
+    rows = "".join(f"{day},{day},55.5,11.5,{SHIP}\n" for day in ("2015-01-15", "2022-01-15", "2024-01-15"))
+    (tmp_path / "accidents.csv").write_text("id,day,lat,lon,mmsi\n" + rows)
+    (tmp_path / "map.toml").write_text(MAPPING.replace("imo", "mmsi"))
+    add(home, "accidents", [tmp_path / "accidents.csv"], options=ReadOptions(tmp_path / "map.toml"))
+    bring_up(home, "int_ship_links")
+    links = query(home, "from int_ship_links join int_accidents using (accident_id) where imo is not null")
+    assert sorted(links[["reference", "imo", "link_method"]].itertuples(index=False)) == [
+        ("2022-01-15", 9176187, "mmsi"),
+        ("2024-01-15", 9074729, "mmsi"),
+    ]
+
+
 def test_a_failure_on_ais_leaves_the_accident_tables_standing(gulf, tmp_path, monkeypatch):
     home = Home(shutil.copytree(gulf.root, tmp_path / "copy", ignore=shutil.ignore_patterns("days")))
-    monkeypatch.setattr(traffic_days, "read_legs", lambda *_: 1 / 0)
+    monkeypatch.setattr(traffic_tasks, "read_legs", lambda *_: 1 / 0)
     build = Build(home, afresh=True)
     build.bring_up(["fct_accidents"])
     assert list(build.errors) == ["ais_days"]
