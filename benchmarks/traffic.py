@@ -54,9 +54,10 @@ def generate(path, rows, reports_a_ship=1440):
 
 
 def highsea_features(path):
-    store = DayStore(path.with_suffix(""), [Delivery("day", "ais", path, "", date.min, "noaa", "ais")], Traffic())
+    root = Path(tempfile.mkdtemp(dir=path.parent))  # a new one, or a second run would find its work done
+    store = DayStore(root, [Delivery("day", "ais", path, "", date.min, "noaa", "ais")], Traffic())
     store.build()
-    return duckdb.read_parquet(store.files("features"), hive_partitioning=False).order("all").df()
+    return pd.read_parquet(store.files("features"), partitioning=None)
 
 
 def assert_same(ours, theirs):
@@ -75,16 +76,22 @@ def _apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
+def _quickest(function, path, runs):
+    return min((_apart(_timed, function, path) for _ in range(runs)), key=lambda run: run[1])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 10_000_000])
-    print("| Rows | Highsea s | CPU s | GB | pandas s | CPU s | GB | Ratio | Ratio of CPU |\n" + "| ---: " * 9 + "|")
-    for rows in parser.parse_args().rows:
+    arguments = parser.parse_args()
+    print("| Rows | Highsea, wall s | CPU s | GB | pandas, wall s | CPU s | GB | Ratio of wall time | Ratio of CPU |")
+    print("| ---: " * 9 + "|")
+    for rows in arguments.rows:
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "day.csv"
+            path, runs = Path(folder) / "day.csv", 3 if rows <= 1_000_000 else 1
             _apart(generate, path, rows)
-            ours, *cost = _apart(_timed, highsea_features, path)
-            theirs, *peer = _apart(_timed, traffic_pandas.features, path)
+            ours, *cost = _quickest(highsea_features, path, runs)
+            theirs, *peer = _quickest(traffic_pandas.features, path, runs)
         cells = [*cost, *peer, peer[0] / cost[0], peer[1] / cost[1]]
         print(f"| {rows:,} | " + " | ".join(f"{cell:.2f}" for cell in cells) + " |", flush=True)
         assert_same(ours, theirs)

@@ -14,6 +14,7 @@ from typing import Any
 
 import duckdb
 import jinja2
+from pyarrow import csv
 
 from modeling.traffic.grid import SNAPSHOT_MINUTES, UNDER_WAY_KNOTS
 from orchestration.home.product import DBT_PROJECT
@@ -22,6 +23,8 @@ from orchestration.readers.ais.by_day import THREADS
 
 OUTPUTS = {name: f"int_ais_{name}" for name in ("features", "tracks", "encounters", "ships", "coverage")}
 """The models that are kept for each day, by the name of their folder."""
+STORED = ("int_ais_ships", "int_ais_encounters")
+"""Costly and read twice. The other models are views."""
 SEEDS = ("ais_type_words", "maritime_identification_digits", "open_registers")
 MEMORY_LIMIT = "1GB"
 
@@ -57,7 +60,7 @@ def statements() -> tuple[str, ...]:
     for path in sorted(DBT_PROJECT.glob("models/*/traffic/*_ais_*.sql")):
         compiled[path.stem], parents[path.stem] = _compile(path.read_text(), macros)
     return tuple(
-        f"create {'view' if name.startswith('stg_') else 'table'} {name} as {compiled[name]}"
+        f"create {'table' if name in STORED else 'view'} {name} as {compiled[name]}"
         for name in TopologicalSorter(parents).static_order()
         if name in compiled
     )
@@ -72,7 +75,7 @@ def run_models(database: duckdb.DuckDBPyConnection, sources: dict[str, Any], set
     for name, value in variables(settings).items():
         database.execute(f"set variable {name} = ?", [value])
     for seed in seed_files():
-        database.read_csv(str(seed)).to_table(seed.stem)
+        database.register(seed.stem, csv.read_csv(seed))
     for name, table in sources.items():
         database.register(name, table)
     for statement in statements():

@@ -107,7 +107,7 @@ def _write(records: Typed, folder: Path, name: str) -> None:
         with parquet.ParquetWriter(target / f"reports-{name}", table.schema, **ENCODING) as writer:
             for start, end in pairwise(np.unique(edges)):
                 writer.write_table(table.slice(start, end - start))
-        particulars = records.particulars.filter(pc.field("day") == date)
+        particulars = records.particulars.filter(pc.equal(records.particulars["day"], date))
         parquet.write_table(particulars, target / f"particulars-{name}", use_dictionary=False, write_statistics=False)
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from orchestration.errors import InputError, UnknownLayout
-from orchestration.readers.ais.layouts import Chunk, Layout
+from orchestration.readers.ais.layouts import MEASURES, Chunk, Layout
 
-BLOCK_BYTES = 24 << 20
+BLOCK_BYTES = 16 << 20
 LONGEST_LINE = 1 << 16
 
 
@@ -40,7 +41,8 @@ def chunks(
         last_line = block[-LONGEST_LINE:].tobytes().rpartition(b"\n")[2].decode(errors="replace")
         if last_line.strip() and _count_fields(last_line, header.delimiter) < len(header.names):
             raise InputError(f"{name} is cut off: it ends in {last_line[-60:]!r}. Download or copy it again.")
-        count = np.count_nonzero(block == ord("\n")) + bool(last_line)
+        pieces = np.array_split(block, 64)  # each small enough for the processor's cache
+        count = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces) + bool(last_line)
         yield partial(_parse, block, header, np.arange(lines + 1, lines + 1 + count))
         lines += int(count)
 
@@ -66,10 +68,11 @@ def _find_header(stream: io.BufferedReader, name: str, layouts: Sequence[Layout]
 
 def _parse(block: np.ndarray, header: Header, rows: np.ndarray) -> Chunk:
     rejects = []
-    try:
-        table = _table(pa.py_buffer(block), header)
-    except pa.ArrowInvalid:
-        table = None
+    table = None
+    for numbers in (MEASURES, ()):  # one cell that is no plain number, and all have to be read as text
+        with suppress(pa.ArrowInvalid):
+            table = _table(pa.py_buffer(block), header, numbers)
+            break
     # Fewer rows than lines means empty lines, or a stray quote that has swallowed its neighbours.
     if table is None or len(table) != len(rows):
         lines = block.tobytes().decode(errors="replace").replace("\r", "").split("\n")[: len(rows)]
@@ -90,16 +93,17 @@ def _count_fields(line: str, delimiter: str) -> int:
         return 0
 
 
-def _table(block: pa.Buffer, header: Header) -> pa.Table:
+def _table(block: pa.Buffer, header: Header, numbers: Sequence[str] = ()) -> pa.Table:
     columns = [str(position) for position in range(len(header.names))]
     wanted = [columns[position] for position in header.positions.values()]
+    text = {columns[position] for field, position in header.positions.items() if field not in numbers}
     return arrow_csv.read_csv(
         pa.BufferReader(block),
         read_options=arrow_csv.ReadOptions(column_names=columns, use_threads=False),
         parse_options=arrow_csv.ParseOptions(delimiter=header.delimiter),
         convert_options=arrow_csv.ConvertOptions(
             include_columns=wanted,
-            column_types=dict.fromkeys(wanted, pa.string()),
+            column_types={column: pa.string() if column in text else pa.float64() for column in wanted},
             null_values=[""],
             strings_can_be_null=True,
         ),

@@ -13,6 +13,7 @@ from orchestration.readers.tables import header_key
 
 REQUIRED = ("time", "mmsi", "latitude", "longitude")
 FIELDS = (*REQUIRED, "speed", "course", "imo", "name", "call_sign", "ship_type", "cargo", "station")
+MEASURES = ("latitude", "longitude", "speed", "course")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Layout:
 
 
 class Chunk(NamedTuple):
-    """Some records of a file, all as text."""
+    """Some records of a file, as text; the `MEASURES` may be numbers already."""
 
     layout: Layout
     header: tuple[str, ...]

@@ -18,7 +18,7 @@ from orchestration.readers.ais.values import DAY_SECONDS, NOTES, POSITION, STATI
 
 REASONS = (*NOTES, "outside the region", "impossible jump", "repeat")
 OUTSIDE, JUMP, REPEAT = range(len(NOTES), len(REASONS))
-ROWS_A_PASS = 200_000
+ROWS_A_PASS = 130_000
 LONGEST_STEP_HOURS = 2
 
 Columns = dict[str, np.ndarray]

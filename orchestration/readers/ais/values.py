@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.readers.ais.layouts import Chunk
+from orchestration.readers.ais.layouts import MEASURES, Chunk
 
 NOTES = ("position", "static report", "no position", "base station", "buoy", "not a ship")
 """What a report is."""
@@ -35,13 +35,12 @@ def typed(chunk: Chunk, date_order: str | None) -> Typed:
     readable = has_time & (mmsi >= 0) & (mmsi < 2**30) & (mmsi == np.floor(mmsi))
     if not readable.all():
         for record, timed in zip(records.filter(~readable).to_pylist(), has_time[~readable], strict=True):
-            row, text = record.pop("row"), ",".join(value for value in record.values() if isinstance(value, str))
+            row = record.pop("row")
+            text = ",".join(str(value) for value in record.values() if isinstance(value, str | float))
             if text:  # else a spreadsheet's empty row
                 rejects.append((row, "no readable MMSI" if timed else "no readable time", text))
         chunk, second, mmsi = chunk._replace(records=records.filter(readable)), second[readable], mmsi[readable]
-    latitude, longitude, speed, course = (
-        _numbers(chunk, name) for name in ("latitude", "longitude", "speed", "course")
-    )
+    latitude, longitude, speed, course = (_numbers(chunk, name) for name in MEASURES)
     is_placed = (np.abs(latitude) <= 90) & (np.abs(longitude) <= 180) & ((latitude != 0) | (longitude != 0))
     # Some NOAA years hold the course as a signed 12-bit number, 409.6 too low from 204.8 up.
     course = np.where((course < 0) & (course > -204.85), course + 409.6, course)
@@ -61,7 +60,9 @@ def typed(chunk: Chunk, date_order: str | None) -> Typed:
 def _numbers(chunk: Chunk, field: str) -> np.ndarray:
     if field not in chunk.records.column_names:
         return np.full(len(chunk.records), np.nan)
-    text = pc.replace_substring(chunk.records[field], ",", ".") if chunk.decimal_comma else chunk.records[field]
+    text = chunk.records[field]
+    if chunk.decimal_comma and text.type == pa.string():
+        text = pc.replace_substring(text, ",", ".")
     try:
         return text.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:  # Arrow is quick, but gives up a whole column for one bad cell
@@ -114,22 +115,27 @@ def _particulars(chunk: Chunk, reports: dict[str, np.ndarray]) -> pa.Table:
     ship, keys = pd.factorize(reports["second"] // DAY_SECONDS << 30 | reports["mmsi"])
     from_ship = reports["note"] < BASE_STATION
 
-    def last_of(wanted: np.ndarray) -> pa.Array:
-        rows, last = np.flatnonzero(wanted), np.full(len(keys), -1)
-        np.maximum.at(last, ship[rows], rows)
-        return pa.array(last, mask=last < 0)
+    def last_of(rows: np.ndarray) -> pa.Array:
+        """For each ship, the place in `rows` of its last one."""
+        places = np.full(len(keys), -1)
+        np.maximum.at(places, ship[rows], np.arange(len(rows)))
+        return pa.array(places, mask=places < 0)
 
-    last = last_of(from_ship)
+    from_ships = np.flatnonzero(from_ship)
+    last = pa.array(from_ships).take(last_of(from_ships))
+    is_last = np.zeros(len(ship), bool)
+    is_last[last.drop_null().to_numpy()] = True
 
     def last_known(field: str) -> pa.Array:
         if field not in chunk.records.column_names:
             return pa.nulls(len(keys), pa.string())
-        column = chunk.records[field].combine_chunks()
         # Most ships repeat everything in each report, so only the others' earlier rows are looked at.
-        is_lacking = ~_is_known(values := column.take(last))
-        earlier = is_lacking[ship] & from_ship & np.asarray(column.is_valid())
-        earlier[earlier] = _is_known(column.filter(earlier))
-        return pc.if_else(is_lacking, column.take(last_of(earlier)), values)
+        # Columns are filtered, since taking rows by number would first copy them whole.
+        column, is_lacking = chunk.records[field], np.zeros(len(keys), bool)
+        is_lacking[ship[is_last]] = ~_is_known(column.filter(is_last))
+        wanted = is_last | is_lacking[ship] & from_ship if is_lacking.any() else is_last
+        is_known = _is_known(values := column.filter(wanted))
+        return values.filter(is_known).take(last_of(np.flatnonzero(wanted)[is_known]))
 
     mmsi = keys & 2**30 - 1
     mid = np.where(mmsi // 10_000_000 == 98, mmsi // 10_000 % 1000, mmsi // 1_000_000)  # 98: a ship's own craft
@@ -138,5 +144,5 @@ def _particulars(chunk: Chunk, reports: dict[str, np.ndarray]) -> pa.Table:
     return pa.table(columns).filter(last.is_valid())
 
 
-def _is_known(text: pa.Array) -> np.ndarray:
+def _is_known(text: pa.ChunkedArray) -> np.ndarray:
     return np.asarray(pc.and_not(text.is_valid(), pc.is_in(text, UNKNOWN)))

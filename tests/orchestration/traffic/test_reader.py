@@ -158,6 +158,15 @@ def test_broken_nmea_lines_are_counted(tmp_path, store):
     assert store(saved(tmp_path, text)).outcomes() == expected | {"base station": 1}
 
 
+@pytest.mark.parametrize("block", [500, 1 << 20])
+def test_each_particular_is_the_last_that_the_ship_gave(block, noaa, store, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+    chance = random.Random(0)
+    sent = [(211000000 + chance.randrange(20), chance.choice(["", "Unknown", f"SHIP {step}"])) for step in range(90)]
+    ships = store(noaa([(mmsi, step, 55, 11, 0, 0, name) for step, (mmsi, name) in enumerate(sent)])).table("ships")
+    assert ships.set_index("mmsi")["name"].dropna().to_dict() == {mmsi: name for mmsi, name in sent if "SHIP" in name}
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_damaged_lines_cost_only_themselves(seed, noaa, store, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 3000)
