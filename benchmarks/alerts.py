@@ -1,8 +1,6 @@
 """Both sides of the release checks: alarms on real GISIS releases, and faults planted in them."""
 
-import argparse
 import csv
-import os
 import time
 from collections import Counter
 from datetime import date, timedelta
@@ -11,13 +9,12 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from benchmarks.measuring import EXPORT, data_parser
 from benchmarks.release_faults import IN_NEW_RECORDS, IN_OLD_RECORDS, WHEN
 from orchestration.checks.delivery import check_delivery
 from orchestration.home import Delivery
 from orchestration.readers import accidents
 from orchestration.readers.reading import ReadOptions
-
-EXPORT = "gisis/export_2026-01_years_2011-2023.csv"
 
 
 def export_cells(data):
@@ -110,9 +107,7 @@ def in_order_of_reference(export, size=35):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
-    data = parser.parse_args().data
+    data = data_parser(__doc__).parse_args().data
     export = export_cells(data)
     months, years = (pd.period_range("2015-01", "2023-12", freq=freq) for freq in "MY")
     files = real_files(data)

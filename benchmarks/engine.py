@@ -3,7 +3,6 @@
 python -m benchmarks.engine --data DIR [--home HOME] [--only NAME ...] [--cpu]
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -17,6 +16,7 @@ import numpy as np
 import pyagrum
 
 from benchmarks.engine_peers import Agrum, Pgmpy, bic, findings
+from benchmarks.measuring import data_parser
 from modeling import Network, fit_parameters, learn_structure
 from modeling.bundles import read_bundle
 from modeling.learning.parameters import expected_counts
@@ -190,14 +190,11 @@ def start_up_and_memory(alarm):
 
 def main():
     global clock
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), help="holds networks/")
+    parser = data_parser(__doc__)
     parser.add_argument("--home", type=Path, help="also time this home's champion on its training table")
     parser.add_argument("--only", nargs="+", help="file names, or: accidents, clique, start")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is busy")
     options = parser.parse_args()
-    if options.data is None:
-        parser.error("give --data, or set HIGHSEA_REAL_DATA")
     if options.cpu:
         clock, THREADS[1:] = time.process_time, []
     warnings.simplefilter("ignore", FutureWarning)

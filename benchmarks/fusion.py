@@ -1,9 +1,6 @@
 """Fusing accidents: what the rules do to the real GISIS files, and the time to read and merge them as they grow."""
 
-import argparse
-import os
 import time
-from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,18 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.alerts import EXPORT
+from benchmarks.measuring import EXPORT, RELEASES, cpu_seconds, data_parser, print_frame
 from orchestration.home import Home
 from orchestration.readers import accidents
 from orchestration.readers.reading import ReadOptions
 from orchestration.steps import dbt, intake, warehouse
 from orchestration.steps.build import bring_up
 
-RELEASES = {
-    "gisis_legacy": date(2021, 7, 24),
-    "gisis/export_2025-05_years_2020-2023.csv": date(2025, 5, 8),
-    EXPORT: date(2026, 1, 15),
-}
 MARTS = ["fct_accidents", "fct_doubtful_pairs", "corrections", *warehouse.SUMMARY_TABLES]
 MODELS = ["staging.accidents", "intermediate.accidents", "marts.accidents", "marts.audit"]
 FACTS = {
@@ -119,18 +111,6 @@ def subject_rules(home):
     print_frame("The subject ship", pd.DataFrame(rows, columns=["Rule", "Log loss of severity"]))
 
 
-def print_frame(title, frame):
-    print(f"\n{title}\n\n| {' | '.join(frame.columns)} |\n|{' --- |' * frame.shape[1]}")
-    for row in frame.itertuples(index=False):
-        print(f"| {' | '.join(f'{cell:,g}' if type(cell) in (int, float) else str(cell) for cell in row)} |")
-
-
-def cpu_seconds(work, *arguments, **options):
-    start = time.process_time()
-    work(*arguments, **options)
-    return time.process_time() - start
-
-
 def reading_speed(data, folder):
     header, body = (data / EXPORT).read_bytes().split(b"\r\n", 1)
     rows = []
@@ -159,9 +139,7 @@ def merging_speed(home):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
-    data = parser.parse_args().data
+    data = data_parser(__doc__).parse_args().data
     with TemporaryDirectory() as folder:
         reading_speed(data, Path(folder))
         home = Home(Path(folder) / "home")

@@ -1,8 +1,5 @@
 """Places and weather: the open-sea rule against GISIS's own word, and speed beside searoute and xarray."""
 
-import argparse
-import os
-import time
 import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +9,7 @@ import pandas as pd
 import searoute
 import xarray as xr
 
-from benchmarks.alerts import EXPORT
+from benchmarks.measuring import EXPORT, cpu_seconds, data_parser, timed
 from orchestration.readers import accidents
 from orchestration.readers.geography.places import describe_places
 from orchestration.readers.geography.sphere import Places, on_globe
@@ -27,11 +24,6 @@ def real_positions(data):
     return records[on_globe(records["latitude"], records["longitude"]) & (records["latitude"] != 0)]
 
 
-def timed(work):
-    started = time.process_time()
-    return work(), time.process_time() - started
-
-
 def peak_megabytes(work):
     tracemalloc.start()
     work()
@@ -44,7 +36,7 @@ def places_speed(records):
     ports, peer = embedded_ports(), searoute.setup_P().kdtree
     for size in (15_000, 150_000):
         points = records.sample(size, replace=True, random_state=0, ignore_index=True)
-        print(f"| All of places, {size:,} accidents | {timed(lambda: describe_places(points, ports))[1]:.2f} s | | |")  # noqa: B023
+        print(f"| All of places, {size:,} accidents | {cpu_seconds(describe_places, points, ports):.2f} s | | |")
     _, ours = timed(lambda: Places(ports.latitude, ports.longitude).nearest(records.latitude, records.longitude))
     _, theirs = timed(lambda: [peer.query(point) for point in zip(records.longitude, records.latitude, strict=True)])
     print(
@@ -97,9 +89,7 @@ def open_sea_rule(records):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
-    records = real_positions(parser.parse_args().data)
+    records = real_positions(data_parser(__doc__).parse_args().data)
     print("| Work, CPU time | Highsea | Peer | Ratio |\n| --- | --- | --- | --- |")
     places_speed(records)
     with TemporaryDirectory() as folder:

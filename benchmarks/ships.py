@@ -1,7 +1,5 @@
 """What the real registers add to the GISIS accidents, and how far their links and estimates can be trusted."""
 
-import argparse
-import os
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import beta
 
+from benchmarks.measuring import data_parser
 from orchestration.home import Home
 from orchestration.steps import dbt, warehouse
 from orchestration.steps.build import bring_up
@@ -98,9 +97,7 @@ def name_rule(home):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
-    data = parser.parse_args().data or parser.error("give --data")
+    data = data_parser(__doc__).parse_args().data
     with TemporaryDirectory() as folder:
         home = real_home(data, Path(folder))
         coverage, survivors = warehouse.query(home, COVERAGE), warehouse.query(home, SURVIVORS)

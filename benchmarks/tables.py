@@ -1,6 +1,5 @@
 """Reading and writing tables beside pandas, which finds no separator, encoding or header and cleans nothing."""
 
-import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,15 +7,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.measuring import cpu_seconds
 from orchestration.readers.tables import read_table, write_table
 
 read_excel = partial(pd.read_excel, engine="calamine")  # its fastest
-
-
-def seconds(work, *arguments, **options):
-    start = time.process_time()
-    work(*arguments, **options)
-    return time.process_time() - start
 
 
 def synthetic_table(rows):
@@ -34,8 +28,8 @@ def main():
             frame, path = synthetic_table(rows), Path(folder) / f"table{suffix}"
             save, load = (frame.to_csv, pd.read_csv) if suffix == ".csv" else (frame.to_excel, read_excel)
             for work, theirs, ours in [
-                ("write", seconds(save, path, index=False), seconds(write_table, frame, path)),
-                ("read", seconds(load, path, dtype="str"), seconds(read_table, path)),
+                ("write", cpu_seconds(save, path, index=False), cpu_seconds(write_table, frame, path)),
+                ("read", cpu_seconds(load, path, dtype="str"), cpu_seconds(read_table, path)),
             ]:
                 results.append([f"{work} {suffix}", rows, ours, theirs, theirs / ours])
     table = pd.DataFrame(results, columns=["Work", "Rows", "Highsea, CPU s", "pandas, CPU s", "Ratio"])

@@ -5,17 +5,15 @@
 A hash of each text puts 40% of every set in the held-out part. Work on the rules with `--part development` only.
 """
 
-import argparse
 import csv
 import hashlib
-import os
 import re
-import time
 from pathlib import Path
 
 import pandas as pd
 import spacy
 
+from benchmarks.measuring import cpu_seconds, data_parser
 from nlp.lexicon.concepts import load_lexicon
 from nlp.pipeline.miner import Miner
 from orchestration.readers.report_body import body
@@ -141,17 +139,11 @@ def precision(name, findings):
 
 
 def words_a_second(read, texts):
-    start = time.process_time()
-    for _ in read(texts):
-        pass
-    return sum(len(text.split()) for text in texts) / (time.process_time() - start)
+    return sum(len(text.split()) for text in texts) / cpu_seconds(lambda: list(read(texts)))
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument(
-        "--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), required="HIGHSEA_REAL_DATA" not in os.environ
-    )
+    parser = data_parser(__doc__)
     parser.add_argument("--peer", help="en_core_web_sm or its folder, to time its parser on the same narratives")
     parser.add_argument("--part", choices=["held-out", "development"], default="held-out")
     parser.add_argument("--show-sample", action="store_true", help="print the findings to label, and stop")
