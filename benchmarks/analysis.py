@@ -3,9 +3,7 @@
 python -m benchmarks.analysis --data DIR --home HOME [--only analyses commands page intervals relearning]
 """
 
-import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -20,6 +18,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.measuring import HIGHSEA, data_parser, measured
 from modeling.analysis.answer import answer
 from modeling.analysis.explain import explain
 from modeling.analysis.question import ask
@@ -29,13 +28,6 @@ from orchestration.home import Home
 from orchestration.readers.tables import write_table
 
 RESAMPLES = 20
-HIGHSEA = [sys.executable, "-m", "orchestration.cli"]
-# A fresh small parent, because a child's peak memory starts at its parent's.
-MEASURED = (
-    "import resource, subprocess, sys, time; start = time.perf_counter();"
-    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
-)
 CLICK = """async (state) => {
   const start = performance.now();
   state.dispatchEvent(new MouseEvent("click", { bubbles: true }));
@@ -114,11 +106,6 @@ def contributions_by_pyagrum(peer, question):
         )
         for name in names
     }
-
-
-def measured(*command, repeats=3):
-    runs = (subprocess.check_output([sys.executable, "-c", MEASURED, *map(str, command)]) for _ in range(repeats))
-    return min(tuple(map(float, output.split())) for output in runs)
 
 
 def commands(data, champion):
@@ -223,13 +210,10 @@ def beside_the_spread(champion, resampled):
 
 def main():
     parts = {part.__name__: part for part in (analyses, commands, page, intervals, relearning)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), help="holds networks/")
+    parser = data_parser(__doc__)
     parser.add_argument("--home", type=Path, required=True, help="a home with an accident champion")
     parser.add_argument("--only", nargs="+", choices=parts, default=["analyses", "commands", "page", "intervals"])
     options = parser.parse_args()
-    if options.data is None:
-        parser.error("give --data, or set HIGHSEA_REAL_DATA")
     for name in options.only:
         parts[name](options.data, Home(options.home).registry("accidents").find("champion"))
         print()
