@@ -11,11 +11,13 @@ from modeling.analysis.scenarios import state_effects
 def sensitivity(question: Question) -> dict[str, Any]:
     """Rank the variables by mutual information with the target, in bits, and give the effect of each of their states.
 
-    `low` and `high` are the ends of a variable's bar in a tornado chart. What the question settles is left out.
+    `low` and `high` are the ends of a variable's bar in a tornado chart. What the question settles is left out,
+    and so is what the study names as the target's aftermath: that a lost ship had an accident is no news.
     """
     uncertainty = _entropy(question.posterior.tolist())
     variables = []
-    others = [name for name in question.network.variables if name != question.target]
+    aftermath = question.bundle.documents.get("study", {}).get("aftermath", {}).get(question.target, ())
+    others = [name for name in question.network.variables if name != question.target and name not in aftermath]
     for name, effects in state_effects(question, others).items():
         if len(effects) < 2:
             continue

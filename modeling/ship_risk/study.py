@@ -65,7 +65,7 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
     model = Model(
         network,
         {name: declared.get(name, risk) for name in network.variables},
-        (ACCIDENT, CAUSE, SEVERITY),
+        (ACCIDENT,),
         tuple(name for name in (*declared, RISK) if name not in network.states),
     )
     metrics = {
@@ -78,7 +78,7 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
         "hidden_states": _hidden_states(network) if trials else [],
     }
     adverse = {ACCIDENT: "yes", SEVERITY: "very_serious", CAUSE: "collision"}
-    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse}
+    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse, "aftermath": {ACCIDENT: OUTCOMES}}
     notes = () if metrics["better_than_chance"] else (NO_SKILL,)
     return Bundle(
         "ship-risk", model, {"study": about, "metrics": metrics}, {"ranking": rank(model, fleet)}, notes=notes

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from modeling.analysis.question import ask
+from modeling.analysis.sensitivity import sensitivity
 from modeling.ship_risk.evaluate import caught_in_top, score
 from modeling.ship_risk.study import NO_SKILL, TooLittle, study
 from modeling.ship_risk.variables import CONSEQUENCES
@@ -83,6 +85,10 @@ def test_outcomes_exist_exactly_when_there_is_an_accident(bundle):
     )
     assert model.query("total_loss", {"severity": "very_serious"})["yes"] > 0.99
     assert {"pollution", "open_flag"} <= set(model.absent)
+
+
+def test_sensitivity_ranks_what_comes_before_an_accident(bundle):
+    assert sensitivity(ask(bundle))["variables"][0]["variable"] == "risk"
 
 
 def test_it_is_tested_on_the_last_year_and_beats_age(bundle):
