@@ -1,10 +1,11 @@
 """The accident bundle, from its inputs to a model and then to a verdict."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from modeling.accidents.champion import against_champion
 from modeling.accidents.study import study_of
-from modeling.bundles import Bundle
+from modeling.bundles import Bundle, Variable
 from modeling.tsets.study import learn
 from modeling.tsets.validate import hold_out, metrics_of
 from modeling.validation.gate import refusal
@@ -19,6 +20,8 @@ def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
         name: replace(variable, last_year=int(years[study.frame[name].notna()].max()) if variable.observed else None)
         for name, variable in model.variables.items()
     }
+    if "flag" in variables:
+        variables["flag"] = _with_every_flag(variables["flag"], bundle.documents["recipe"]["flags"])
     about = {
         "title": "Marine accidents",
         "unit": "accident",
@@ -27,6 +30,14 @@ def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
     }
     documents = {**bundle.documents, "study": about, "arcs": arcs}
     return replace(bundle, model=replace(model, variables=variables), documents=documents)
+
+
+def _with_every_flag(variable: Variable, flags: Mapping[str, Sequence[str]]) -> Variable:
+    """Countries can be listed, so no catch-all is needed, and a slip cannot pass for a rare flag."""
+    assert variable.other is not None
+    groups = dict.fromkeys(flags, variable.other) | dict(variable.groups)
+    aliases = {alias: code for code, names in flags.items() for alias in names}
+    return replace(variable, groups=groups, aliases=aliases, other=None)
 
 
 def with_metrics(bundle: Bundle, champion: Bundle | None = None) -> Bundle:

@@ -1,6 +1,8 @@
 """How the raw values of one column become the states of one node."""
 
 import math
+import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,8 +28,10 @@ class Variable:
     """For a number: the range that the training data speaks for."""
     groups: Mapping[str, str] = field(default_factory=dict)
     """For a grouped name: the state of each name."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other ways to write the names in `groups`, in plain words, each with its name."""
     other: str | None = None
-    """The state of names that `groups` does not list."""
+    """The state of names that `groups` does not list. Without it they are refused."""
     group: str = ""
     """Where it is drawn: ship, environment, management, human, reporting, outcome, ..."""
     description: str = ""
@@ -43,9 +47,12 @@ class Variable:
         if state := self._named(value):
             return state
         if self.edges is None:
+            if known := self.aliases.get(_plain_words(str(value))):
+                return self.groups[known]
             if self.other:
                 return self.other
-            raise ModelError(f"{name} has no state '{value}'. Choose from {', '.join(self.states)}.")
+            choices = ", ".join(self.states) + (", or give a known code or name" if self.aliases else "")
+            raise ModelError(f"{name} has no state '{value}'. Choose from {choices}.")
         number = _number(value)
         if number is None:
             raise ModelError(f"{name} takes a number or one of {', '.join(self.states)}, not '{value}'.")
@@ -93,6 +100,12 @@ class Variable:
         for known, state in [*self.groups.items(), *zip(self.states, self.states, strict=True)]:
             states.setdefault(meaning(known), set()).add(state)
         return states
+
+
+def _plain_words(text: str) -> str:
+    """`cote d ivoire` for `Côte d'Ivoire`, as the vocabularies spell it."""
+    letters = (each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+    return re.sub(r"[\W_]+", " ", "".join(letters)).strip()
 
 
 def _number(value: Any) -> float | None:

@@ -13,8 +13,12 @@ def declared_states() -> dict[str, list[str]]:
     return states
 
 
-def flag_codes() -> list[str]:
-    return [row["flag"] for row in _seed("vocabularies/flags.csv")]
+def flag_codes() -> dict[str, list[str]]:
+    """Each three-letter code, with its two-letter code and its country's names in plain words."""
+    return {
+        row["flag"]: [alias for alias in (row["alpha_2"].lower(), *row["names"].split("|")) if alias]
+        for row in _seed("vocabularies/flags.csv")
+    }
 
 
 def _seed(name: str) -> list[dict[str, str]]:

@@ -11,7 +11,7 @@ from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.readers.tables import read_text
 from orchestration.steps.deliveries import in_use
-from orchestration.steps.states import declared_states
+from orchestration.steps.states import declared_states, flag_codes
 from orchestration.steps.warehouse import query
 
 MAIN_SOURCE = "gisis"
@@ -28,6 +28,7 @@ def gather(home: Home) -> Bundle:
     releases = [each.released for each in in_use(home, "accidents") if each.source in sources["used"]]
     recipe = {
         "states": declared_states() | ({"source": sources["used"]} if len(sources["used"]) > 1 else {}),
+        "flags": flag_codes(),
         "expert": expert.model_dump(mode="json"),
         "last_full_year": max(((day + timedelta(days=1)).year - 1 for day in releases), default=0),
         "half_life": settings.half_life,

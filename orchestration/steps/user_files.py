@@ -115,7 +115,7 @@ def _parsers() -> dict[str, Parser]:
         ),
         "name": (lambda column: column, "a name"),
         "imo": (lambda column: column.map(_imo_number, na_action="ignore"), "an IMO number with its check digit"),
-        "flag": (_one_of(flag_codes())[0], "a three-letter ISO country code such as PAN"),
+        "flag": (_one_of(list(flag_codes()))[0], "a three-letter ISO country code such as PAN"),
         **{field: _number(field) for field in RANGES},
         **states,
     }

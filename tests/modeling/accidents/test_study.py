@@ -10,12 +10,13 @@ from modeling.accidents.recency import recency_weights
 from modeling.accidents.skeleton import FROM_TEXT
 from modeling.accidents.study import read_expert, study_of
 from modeling.accidents.text_prior import text_support
-from modeling.bundles import Bundle
+from modeling.bundles import Bundle, read_bundle, write_bundle
+from modeling.errors import ModelError
 from modeling.tsets.trials import network_trials
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.demo.accidents.world import draw_accidents
 from orchestration.report.render import render
-from orchestration.steps.states import declared_states
+from orchestration.steps.states import declared_states, flag_codes
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +41,7 @@ def statements(*rows):
 def bundle_of(rows, relations=None):
     recipe = {
         "states": declared_states(),
+        "flags": flag_codes(),
         "expert": read_expert(None).model_dump(),
         "last_full_year": 2023,
         "half_life": 5,
@@ -71,6 +73,24 @@ def test_a_register_of_young_ships_does_not_make_all_ships_young(accidents):
     assert model.query("ship_age")["from_25"] > 0.15
     assert model.query("ship_age", {"imo_band": "from_8000000"})["from_25"] > 0.5
     assert model.query("ship_age", {"imo_band": "from_9500000"})["from_25"] < 0.02
+
+
+def test_a_flag_is_read_by_any_code_or_name_and_a_slip_is_refused(accidents, tmp_path):
+    rows = accidents[:300].assign(flag=["PAN", "CIV", "NAM"] * 100)
+    write_bundle(tmp_path, with_model(bundle_of(rows)))
+    model = read_bundle(tmp_path).model
+    written = {"PAN": "pan", "pa": "pan", " Panama": "pan", "Côte d'Ivoire": "civ", "Norway": "other", "NOR": "other"}
+    assert {text: model.evidence({"flag": text})["flag"] for text in written} == written
+    assert model.encode(pd.DataFrame({"flag": list(written)}))["flag"].tolist() == list(written.values())
+    flag = model.variables["flag"]
+    for code, names in flag_codes().items():
+        assert {flag.state("flag", name) for name in names} == {flag.state("flag", code)}
+    # In a column, NA is what R writes for a gap, and not Namibia.
+    assert model.encode(pd.DataFrame({"flag": ["NA"]}))["flag"].isna().all()
+    with pytest.raises(ModelError, match="no state 'Panma'"):
+        model.query("severity", {"flag": "Panma"})
+    with pytest.raises(ModelError, match="Row 1: flag has no state 'XYZ'"):
+        model.predict_proba(pd.DataFrame({"flag": ["PAN", "XYZ"]}), "severity")
 
 
 def test_first_notice_holds_nothing_from_narratives_or_from_hindsight(accidents):
