@@ -1,11 +1,9 @@
 """A day of generated AIS, from CSV to features, beside plain pandas. Each is timed in a process of its own."""
 
 import argparse
-import multiprocessing
 import resource
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from datetime import date
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import duckdb
 import pandas as pd
 
 from benchmarks import traffic_pandas
+from benchmarks.measuring import apart, megabytes, print_table
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.traffic import Traffic
 from orchestration.steps.traffic_days import DayStore
@@ -20,7 +19,7 @@ from orchestration.steps.traffic_days import DayStore
 
 def generate(path, rows, reports_a_ship=1440):
     """NOAA's layout in order of time. There are 100 ships to a port: 60 lie in it, and 40 sail rings around it."""
-    duckdb.execute(
+    duckdb.execute("set enable_progress_bar = false").execute(
         f"""copy (
             with ships as (
                 select ship, hash(ship) % 1000 / 1000 as a, hash(ship + 1e7) % 1000 / 1000 as b,
@@ -68,33 +67,29 @@ def assert_same(ours, theirs):
 def _timed(function, path):
     wall, cpu = time.perf_counter(), time.process_time()
     table = function(path)
-    return table, time.perf_counter() - wall, time.process_time() - cpu, resource.getrusage(0).ru_maxrss / 1e6
-
-
-def _apart(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+    gigabytes = megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) / 1024
+    return table, time.perf_counter() - wall, time.process_time() - cpu, gigabytes
 
 
 def _quickest(function, path, runs):
-    return min((_apart(_timed, function, path) for _ in range(runs)), key=lambda run: run[1])
+    return min((apart(_timed, function, path) for _ in range(runs)), key=lambda run: run[1])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 10_000_000])
     arguments = parser.parse_args()
-    print("| Rows | Highsea, wall s | CPU s | GB | pandas, wall s | CPU s | GB | Ratio of wall time | Ratio of CPU |")
-    print("| ---: " * 9 + "|")
+    lines = []
     for rows in arguments.rows:
         with tempfile.TemporaryDirectory() as folder:
             path, runs = Path(folder) / "day.csv", 3 if rows <= 1_000_000 else 1
-            _apart(generate, path, rows)
+            apart(generate, path, rows)
             ours, *cost = _quickest(highsea_features, path, runs)
             theirs, *peer = _quickest(traffic_pandas.features, path, runs)
-        cells = [*cost, *peer, peer[0] / cost[0], peer[1] / cost[1]]
-        print(f"| {rows:,} | " + " | ".join(f"{cell:.2f}" for cell in cells) + " |", flush=True)
         assert_same(ours, theirs)
+        lines.append([rows, *cost, *peer, peer[0] / cost[0], peer[1] / cost[1]])
+    costs = [f"{program}, {cost}" for program in ("Highsea", "pandas") for cost in ("wall s", "CPU s", "GB")]
+    print_table(["Rows", *costs, "Ratio of wall time", "Ratio of CPU"], lines, ".2f")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,12 @@
 """What the traffic models achieve on the real AIS files, and on the demo's planted effects."""
 
-import argparse
-import os
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.measuring import data_parser, print_frame
 from modeling.bundles import read_bundle
 from modeling.traffic.forecast import forecast
 from orchestration.demo import traffic as demo
@@ -34,10 +33,7 @@ def study(files):
 
 
 def show(title, rows):
-    table = pd.DataFrame(rows)
-    print(f"\n{title}\n\n| " + " | ".join(table) + " |\n" + "| --- " * table.shape[1] + "|")
-    for row in table.itertuples(index=False):
-        print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+    print_frame(title, pd.DataFrame(rows), ".3g")
 
 
 def errors(name, report, variable):
@@ -69,10 +65,7 @@ def routes(name, report):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"), required="HIGHSEA_REAL_DATA" not in os.environ
-    )
+    parser = data_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     folder = arguments.data / "ais"
