@@ -1,8 +1,5 @@
 """The evidence for the ship-risk study: real fleets, real detentions, and a synthetic fleet with a planted truth."""
 
-import argparse
-import os
-import time
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.measuring import data_parser, print_frame, timed
 from benchmarks.ships import real_home
 from modeling.ship_risk.hidden import choose_hidden
 from modeling.ship_risk.variables import NO_YES
@@ -28,20 +26,15 @@ YEARS = range(2019, 2024)
 
 
 def show(title, rows):
-    print(f"### {title}\n\n{pd.DataFrame(rows).to_markdown(index=False, disable_numparse=True)}\n", flush=True)
+    print_frame(title, pd.DataFrame(rows))
 
 
 def show_sections(bundle, *titles):
     report = bundle.documents["report"]
-    print(*bundle.notes, *report["findings"], end="\n\n")
+    print("\n", *bundle.notes, *report["findings"])
     for section in report["sections"]:
         if section["title"] in titles:
             show(section["title"], section["rows"])
-
-
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def real_fleets(data, folder):
@@ -49,9 +42,7 @@ def real_fleets(data, folder):
     home, reading = timed(lambda: real_home(data, folder).refreshed())
     _, learning = timed(lambda: bring_up(home, "accident_model"))
     bring_up(home, "fct_ship_years", "dim_ships")
-    years = (
-        "select year(starts_on) as year, count(*) as ships, count(accident_id) as accidents, count(ship_age) as aged"
-    )
+    years = "select year(starts_on)::varchar as year, count(*) as ships, count(accident_id) as accidents"
     show("EU MRV fleets", query(home, f"{years} from fct_ship_years group by 1 order by 1"))
     show_sections(learn_ship_risk(home), "Beside other methods", "Calibration")
     return {
@@ -150,14 +141,12 @@ def synthetic_fleet(folder, count):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
+    parser = data_parser(__doc__)
     parser.add_argument("--ships", type=int, default=150_000)
     options = parser.parse_args()
-    data = options.data or parser.error("give --data")
     with TemporaryDirectory() as folder:
-        seconds = real_fleets(data, Path(folder) / "real")
-        tokyo_detentions(data)
+        seconds = real_fleets(options.data, Path(folder) / "real")
+        tokyo_detentions(options.data)
         seconds |= synthetic_fleet(Path(folder), options.ships)
     show("Time", [{"Work": work, "CPU seconds": f"{each:.1f}"} for work, each in seconds.items()])
 

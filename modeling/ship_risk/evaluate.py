@@ -13,12 +13,18 @@ TOP_SHARE = 0.1
 CALIBRATION_GROUPS = 5
 
 
-def compare(task: Task, network: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> dict[str, Any]:
-    """Scores of the network's forecasts for `task.test`, beside logistic regression on all of it and on age alone."""
-    forecasts = {"network": network, "logistic_regression": logistic(task)}
+def rival_forecasts(task: Task) -> dict[str, np.ndarray]:
+    """Logistic regression on all the columns, and on age alone."""
+    forecasts = {"logistic_regression": logistic(task)}
     if "ship_age" in task.train:
         by_age = Task(task.train[["ship_age"]], task.truth, task.weights, task.states, task.test[["ship_age"]])
         forecasts["age_alone"] = logistic(by_age)
+    return forecasts
+
+
+def compare(forecasts: dict[str, np.ndarray], truth: np.ndarray, weights: np.ndarray) -> dict[str, Any]:
+    """Each method's scores, and its loss less that of `network`."""
+    network = forecasts["network"]
     return {
         name: score(truth, forecast, weights)
         | {"versus_network": paired_difference(losses(truth, forecast), losses(truth, network), weights)}

@@ -1,7 +1,7 @@
 """From ship-years to a bundle: learn on some, test on the rest, refit on all, and rank the latest fleet."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from modeling.bundles import Bundle, Model, Variable
 from modeling.errors import ModelError
 from modeling.network import Network
-from modeling.ship_risk.evaluate import compare
+from modeling.ship_risk.evaluate import compare, rival_forecasts
 from modeling.ship_risk.hidden import accident_rates
 from modeling.ship_risk.learn import learn, refit
 from modeling.ship_risk.ranking import rank
@@ -35,32 +35,27 @@ class TooLittle(ModelError):
     """The ship-years cannot support a model yet."""
 
 
+class _Round(NamedTuple):
+    network: Network
+    trials: list[dict[str, Any]]
+    forecasts: dict[str, np.ndarray]
+
+
 def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Sequence[str]]) -> Bundle:
     """Both frames are shaped like `fct_ship_years`. A row of `ship_years` stands for `weight` ship-years."""
     ship_years = ship_years.sort_values(["imo", "starts_on"], ignore_index=True)
     declared = declare(ship_years.columns, states)
     rows = encode(ship_years, declared)
-    names = informative(rows)
-    tested, scheme = _test_rows(ship_years, rows[names])
-    judging = _every_nth_ship(ship_years[~tested], 4)
-    names = informative(rows.loc[~tested, names])
-    inspected = rows.loc[~tested, findings_among(names)].notna().any(axis=1)
-    if judging[inspected].all() or not judging[inspected].any():  # too few ships to try hidden states on
-        names = [name for name in names if name not in findings_among(names)]
-    predictors = [name for name in names if name != ACCIDENT and name not in OUTCOMES]
-    if not predictors:
-        raise TooLittle("nothing tells the fleet's ships apart; add a register or inspections")
-
-    rows, weights = rows[names], ship_years["weight"].to_numpy(float)
+    rows, weights = rows[informative(rows)], ship_years["weight"].to_numpy(float)
     truth = (rows[ACCIDENT] == "yes").to_numpy(int)
-    network, trials = learn(rows[~tested], {name: declared[name].states for name in names}, weights[~tested], judging)
+    folds, scheme = _folds(ship_years, rows)
+    rounds = [_learn_and_forecast(ship_years, rows, tested) for tested in folds]
+    tested = np.concatenate([np.flatnonzero(fold) for fold in folds])
+    methods = [name for name in rounds[0].forecasts if all(name in each.forecasts for each in rounds)]
+    forecasts = {name: np.concatenate([each.forecasts[name] for each in rounds]) for name in methods}
+    scores = compare(forecasts, truth[tested], weights[tested])
 
-    raw = ship_years[predictors].astype({name: float for name in predictors if name != "ship_type"})
-    task = Task(raw[~tested], truth[~tested], weights[~tested], 2, raw[tested])
-    forecast = network.predict_proba(rows.loc[tested, predictors], ACCIDENT).to_numpy()
-    scores = compare(task, forecast, truth[tested], weights[tested])
-
-    network = refit(network, rows, weights)
+    network, trials = refit(rounds[0].network, rows, weights), rounds[0].trials
     risk = Variable(tuple(network.states.get(RISK, ())), group="hidden", description="Inferred from inspections.")
     model = Model(
         network,
@@ -85,8 +80,29 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
     )
 
 
-def _test_rows(ship_years: pd.DataFrame, rows: pd.DataFrame) -> tuple[np.ndarray, str]:
-    """The last quarter of the years; or a third of the ships, if the earlier years cannot stand in for them all."""
+def _learn_and_forecast(ship_years: pd.DataFrame, rows: pd.DataFrame, tested: np.ndarray) -> _Round:
+    """Nothing here but the forecasts sees the tested rows."""
+    train, weights = rows[~tested], ship_years.loc[~tested, "weight"].to_numpy(float)
+    names, judging = informative(train), _split_ships(ship_years[~tested], 4)[0]
+    inspected = train[findings_among(names)].notna().any(axis=1)
+    if judging[inspected].all() or not judging[inspected].any():  # too few ships to try hidden states on
+        names = [name for name in names if name not in findings_among(names)]
+    predictors = [name for name in names if name != ACCIDENT and name not in OUTCOMES]
+    if not predictors:
+        raise TooLittle("nothing tells the fleet's ships apart; add a register or inspections")
+
+    network, trials = learn(train, {name: list(train[name].cat.categories) for name in names}, weights, judging)
+    raw = ship_years[predictors].astype({name: float for name in predictors if name != "ship_type"})
+    task = Task(raw[~tested], (train[ACCIDENT] == "yes").to_numpy(int), weights, 2, raw[tested])
+    forecast = network.predict_proba(rows.loc[tested, predictors], ACCIDENT).to_numpy()
+    return _Round(network, trials, {"network": forecast, **rival_forecasts(task)})
+
+
+def _folds(ship_years: pd.DataFrame, rows: pd.DataFrame) -> tuple[list[np.ndarray], str]:
+    """The rows to test on: the last quarter of the years, if the earlier ones can stand in for them all.
+
+    Else each third of the ships in turn, since with few accidents any one third is lucky or unlucky.
+    """
     years, accidents = ship_years["starts_on"].dt.year.to_numpy(), (rows[ACCIDENT] == "yes").to_numpy()
 
     def has_enough(tested: np.ndarray) -> bool:
@@ -97,20 +113,20 @@ def _test_rows(ship_years: pd.DataFrame, rows: pd.DataFrame) -> tuple[np.ndarray
         last = distinct[-max(1, len(distinct) // 4) :]
         later = years >= last[0]
         if has_enough(later) and informative(rows[~later]) == list(rows):
-            return later, f"{last[0]}" if len(last) == 1 else f"{last[0]} to {last[-1]}"
-        if has_enough(others := _every_nth_ship(ship_years, 3)):
-            return others, "a third of the ships"
+            return [later], f"{last[0]}" if len(last) == 1 else f"{last[0]} to {last[-1]}"
+        if has_enough((thirds := _split_ships(ship_years, 3))[0]):
+            return thirds, "each third of the ships in turn"
     raise TooLittle(
         f"too few accidents: the fleet has {accidents.sum()}, and about {3 * FEWEST_ACCIDENTS} are needed; "
         "add more years or more ships"
     )
 
 
-def _every_nth_ship(ship_years: pd.DataFrame, n: int) -> np.ndarray:
-    """A ship's years resemble each other, so they stay on one side of a split."""
+def _split_ships(ship_years: pd.DataFrame, parts: int) -> list[np.ndarray]:
+    """A ship's years resemble each other, so they stay in one part."""
     had_accident = ship_years.groupby("imo")[ACCIDENT].any()
-    chosen = had_accident.index[random_folds("", had_accident.to_numpy(int), n)[0].test]
-    return ship_years["imo"].isin(chosen).to_numpy()
+    folds = random_folds("", had_accident.to_numpy(int), parts)
+    return [ship_years["imo"].isin(had_accident.index[fold.test]).to_numpy() for fold in folds]
 
 
 def _size(truth: np.ndarray, weights: np.ndarray) -> dict[str, int]:

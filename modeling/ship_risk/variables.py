@@ -37,7 +37,7 @@ def declare(columns: Iterable[str], states: Mapping[str, Sequence[str]]) -> dict
         ACCIDENT: _yes_or_no("outcome", "Whether the ship is in a reported accident within the year."),
         CAUSE: Variable((NO_ACCIDENT, *states["accident_type"]), group="outcome"),
         SEVERITY: Variable((NO_ACCIDENT, *states["severity"]), group="outcome"),
-        **{name: _yes_or_no("outcome", "A reported consequence of the accident.") for name in CONSEQUENCES},
+        **{name: _yes_or_no("consequence", "A reported consequence of the accident.") for name in CONSEQUENCES},
     }
 
 

@@ -111,7 +111,7 @@ def test_without_a_signal_it_says_so_whatever_the_order_of_rows():
     frame = ship_years(2_000, years=(2020,), rates=np.full(3, 0.05)).drop(columns=FINDINGS)
     first, second = run(frame), run(frame.sample(frac=1, random_state=0))
     assert first.notes == (NO_SKILL,)
-    assert first.documents["metrics"]["tested_on"]["scheme"] == "a third of the ships"
+    assert first.documents["metrics"]["tested_on"]["accidents"] == frame["accident"].sum()
     assert "risk" in first.model.absent
     assert first.documents == second.documents
     assert first.tables["ranking"].equals(second.tables["ranking"])
