@@ -36,7 +36,7 @@ def write_tables(folder):
         write_table(cases, folder / "cases.csv")
         narratives = warehouse.sql("select accident_id, narrative from int_accident_narratives order by all").df()
         write_table(narratives, folder / "narratives.csv")
-        return warehouse.sql("select max(reference) from fct_accidents").fetchone()[0]
+        return warehouse.sql("select max(reference) from fct_accidents").fetchall()[0][0]
 
 
 def quickest(work):
@@ -117,7 +117,7 @@ def dagster(folder):
     repository = definitions(home).get_repository_def()
     results = [("Import and load the definitions", (time.perf_counter() - start, peak_so_far()))]
     with open_instance(home) as instance:
-        [run] = instance.get_run_records()
+        [run] = instance.get_run_records(limit=1)
         results.append(("Job `retrain`, within `highsea run`", (run.end_time - run.start_time, None)))
         schedule, sensor = repository.get_schedule_def("monthly_retrain"), repository.get_sensor_def("new_files")
         quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
