@@ -145,12 +145,14 @@ def _read_model(record: dict[str, Any]) -> Model:
     nodes = record["nodes"]
     parents = {name: node.pop("parents") for name, node in nodes.items()}
     tables = {name: np.array(node.pop("table")) for name, node in nodes.items()}
-    variables = {
-        name: Variable(**{key: tuple(value) if isinstance(value, list) else value for key, value in node.items()})
-        for name, node in nodes.items()
-    }
+    variables = {name: _variable(node) for name, node in nodes.items()}
     network = Network({name: variable.states for name, variable in variables.items()}, parents, tables)
     return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]))
+
+
+def _variable(node: dict[str, Any]) -> Variable:
+    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in node.items()}
+    return Variable(**fields)
 
 
 def _read_table(path: Path) -> Any:

@@ -37,7 +37,7 @@ def _application() -> typer.Typer:
         if hasattr(module, "app")
         for command in module.app.registered_commands
     ]
-    panels = [DATA, ANALYSE, MODELS, STUDIES]
+    panels: list[str | None] = [DATA, ANALYSE, MODELS, STUDIES]
     application.registered_commands = sorted(commands, key=lambda command: panels.index(command.rich_help_panel))
     return application
 
