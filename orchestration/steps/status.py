@@ -35,7 +35,7 @@ def overview(home: Home) -> dict[str, Any]:
 
 def _delivery(verdict: Verdict, counts: dict[str, dict[str, Any]]) -> dict[str, Any]:
     delivery = verdict.delivery
-    counted = counts.get(delivery.id, {}) if verdict.is_used else {}
+    counted = counts.get(delivery.id, {})
     return {
         "delivery": delivery.id,
         "kind": delivery.kind,
