@@ -92,7 +92,10 @@ def compare_inference(name, network, peers, frame, target):
 
 
 def compare_em(name, network, agrum, frames):
-    """A whole call of one iteration on both sides. pyAgrum's is a straight line through two samples."""
+    """A whole call of one iteration on both sides. pyAgrum's is a straight line through two samples.
+
+    Returns pyAgrum's seconds on the last frame.
+    """
     sample = frames[0][:6]
     pyagrum.setNumberOfThreads(1)
     while len(sample) < len(frames[0]) and timed(partial(agrum.em, sample))[0] < PEER_SECONDS:
@@ -109,7 +112,9 @@ def compare_em(name, network, agrum, frames):
     a_row, two_rows = at_its_best(agrum, measure)
     for frame in frames:
         ours = timed(partial(fit_parameters, network, frame, max_iter=1), 3)[0]
-        report(name, f"EM iteration, {len(frame):,} rows", ours, two_rows + a_row * (len(frame) - 2))
+        peer = two_rows + a_row * (len(frame) - 2)
+        report(name, f"EM iteration, {len(frame):,} rows", ours, peer)
+    return peer
 
 
 def compare_structure(name, network, peers, frame):
@@ -130,7 +135,8 @@ def compare(name, network, real=None):
         compare_em(name, network, peers[0], [with_gaps(rows[:count], 0.15) for count in (500, 50_000)])
     else:
         compare_inference(name, network, peers, real.sample(10_000, replace=True, random_state=0), "severity")
-        compare_em(name, network, peers[0], [real.sample(500, random_state=0), real])
+        iteration = compare_em(name, network, peers[0], [real.sample(500, random_state=0), real])
+        print(f"| {name} | 30 EM iterations, to set against a whole run | - | {shown(30 * iteration)} | - | - | - |")
     compare_structure(name, network, peers if len(network.variables) <= 20 else peers[:1], rows[:20_000])
 
 
