@@ -30,7 +30,12 @@ def against_champion(challenger: Study, pooled: Pooled, champion: Bundle) -> dic
             train = train & (earlier.frame["occurred_year"].to_numpy() < fold.before)
         if earlier.frame[outcome][train].count() < LEAST_TRAINING_ROWS:
             continue
-        learner = earlier.learner(Fold(fold.scheme, fold.label, train, ~train, fold.before))
+        own.append(row_losses(challenger, [trial])[1])
+        its_fold = Fold(fold.scheme, fold.label, train, ~train, fold.before)
+        if _learn_alike(challenger, fold, earlier, its_fold):
+            other.append(own[-1])
+            continue
+        learner = earlier.learner(its_fold)
         rows = challenger.evidence[evidence].iloc[trial.rows]
         # A state that was declared after the champion's time is a gap to it.
         declared = {name: each.states for name, each in earlier.problem.variables.items() if each.states}
@@ -39,8 +44,16 @@ def against_champion(challenger: Study, pooled: Pooled, champion: Bundle) -> dic
         )
         predicted = learner.tsets().predict_proba(evidence_for(learner, outcome, rows), outcome)
         other.append(losses(actual[trial.rows], predicted.reindex(columns=states, fill_value=0.0).to_numpy()))
-        own.append(row_losses(challenger, [trial])[1])
     if not own:
         return None
     difference = paired_difference(np.concatenate(own), np.concatenate(other))
     return {"version": champion.version, **difference, "rows": sum(map(len, own))}
+
+
+def _learn_alike(first: Study, first_fold: Fold, second: Study, second_fold: Fold) -> bool:
+    """Whether both would learn the very same network, as when an update brings only later accidents."""
+    if first.problem != second.problem:
+        return False
+    one, other, names = first.training(first_fold), second.training(second_fold), list(first.problem.variables)
+    same_rows = one.frame[names].reset_index(drop=True).equals(other.frame[names].reset_index(drop=True))
+    return same_rows and np.array_equal(one.weights, other.weights) and one.text == other.text

@@ -35,6 +35,7 @@ class SoftmaxEvidence:
         self._weights = weights
         self._children: dict[str, _Child] = {}
         self._scores: dict[tuple[str, ...], float] = {(name,): 0.0 for name in states}
+        self._ridges: dict[tuple[str, ...], dict[Arc, float]] = {}
 
     def __call__(self, child: str, parents: Sequence[str]) -> float:
         family = (child, *parents)
@@ -45,6 +46,12 @@ class SoftmaxEvidence:
 
     def ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
         """For each arc, the ridge that has most evidence beside the other arcs."""
+        family = (child, *parents)
+        if family not in self._ridges:
+            self._ridges[family] = self._best_ridges(child, parents)
+        return self._ridges[family]
+
+    def _best_ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
         scored = self._child(child)
         ridges = [scored.term(parent).ridge for parent in parents]
         for at in range(len(parents)) if len(parents) > 1 else ():

@@ -38,9 +38,12 @@ class Study:
         return self.weights[rows] * self.emphasis(self.frame[rows])
 
     def learner(self, fold: Fold | None = None) -> Learner:
-        """From a fold's training rows, or from all."""
+        return Learner(self.problem, self.training(fold))
+
+    def training(self, fold: Fold | None) -> Training:
+        """A fold's training rows, or from all."""
         rows = fold.train if fold else slice(None)
-        return Learner(self.problem, Training(self.frame[rows], self.training_weights(rows), self.text(fold)))
+        return Training(self.frame[rows], self.training_weights(rows), self.text(fold))
 
 
 @threadpool_limits.wrap(1, "blas")

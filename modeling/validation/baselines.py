@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ DEPTHS = (2, 4)
 FEW_STATES, MIDDLE_DEPTH = 4, 3
 LEAST_NAME_ROWS = 10
 MOST_NAMES = 200
+BINS = 255  # As many as the trees use.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Task:
     states: int
     test: pd.DataFrame
 
+    @cached_property
+    def codes(self) -> pd.DataFrame:
+        return _codes(self)
+
 
 def class_shares(task: Task) -> np.ndarray:
     counts = np.bincount(task.truth, task.weights, task.states) + 0.5
@@ -39,7 +45,7 @@ def logistic(task: Task) -> np.ndarray:
     """Ridge logistic regression with gaps imputed by column means. A number enters by its rank and by its quintile."""
     if _is_trivial(task):
         return class_shares(task)
-    rows, codes = len(task.train), _codes(task)
+    rows, codes = len(task.train), task.codes
     design = np.hstack([_imputed(codes[name].to_numpy(), rows, _is_number(task.train[name])) for name in codes])
     train, test, inner = design[:rows], design[rows:], _inner(task)
     model = LogisticRegression(warm_start=True, tol=5e-4, max_iter=1000)
@@ -59,8 +65,9 @@ def boosted_trees(task: Task) -> np.ndarray:
     """Gradient-boosted trees, which read gaps as information. Depth and rounds are tuned."""
     if _is_trivial(task):
         return class_shares(task)
-    rows, codes, inner = len(task.train), _codes(task), _inner(task)
-    train, test = codes.to_numpy()[:rows], codes.to_numpy()[rows:]
+    rows, codes, inner = len(task.train), task.codes, _inner(task)
+    binned = np.column_stack([_binned(codes[name].to_numpy(), rows) for name in codes])
+    train, test = binned[:rows], binned[rows:]
     shared = {
         "categorical_features": [not _is_number(task.train[name]) for name in codes],
         "learning_rate": 0.15,
@@ -119,6 +126,15 @@ def _codes(task: Task) -> pd.DataFrame:
             values = pd.Series(common.get_indexer(values) + 1).where(values.notna())
         columns[name] = values.astype(float)
     return pd.DataFrame(columns)
+
+
+def _binned(values: np.ndarray, rows: int) -> np.ndarray:
+    """Cut at the training rows' quantiles. The trees would do so in every fit, taking longer than to grow."""
+    seen = values[:rows][~np.isnan(values[:rows])]
+    if len(np.unique(seen)) <= BINS:
+        return values
+    edges = np.unique(np.quantile(seen, np.arange(1, BINS) / BINS, method="averaged_inverted_cdf"))
+    return np.where(np.isnan(values), np.nan, np.searchsorted(edges, values))
 
 
 def _imputed(values: np.ndarray, rows: int, is_number: bool) -> np.ndarray:

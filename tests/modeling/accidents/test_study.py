@@ -154,7 +154,11 @@ def test_the_champion_is_refitted_on_the_challengers_folds(accidents):
             sound,
         )
 
-    assert compared(sound)["difference"] == pytest.approx(0, abs=1e-9)
+    assert compared(sound)["difference"] == 0
+    # Rows in another order are learnt again, and so must give what the shortcut for equal rows gives.
+    assert compared(bundle_of(rows[::-1]))["difference"] == pytest.approx(0, abs=1e-9)
+    unweighted = replace(sound, documents={"recipe": sound.documents["recipe"] | {"half_life": 0}})
+    assert compared(unweighted)["difference"] != 0
     assert compared(spoilt)["interval"][0] > 0.02
 
 
