@@ -66,8 +66,7 @@ def boosted_trees(task: Task) -> np.ndarray:
     if _is_trivial(task):
         return class_shares(task)
     rows, codes, inner = len(task.train), task.codes, _inner(task)
-    binned = np.column_stack([_binned(codes[name].to_numpy(), rows) for name in codes])
-    train, test = binned[:rows], binned[rows:]
+    train = _binned(task, np.flatnonzero(~inner))[:rows]
     shared = {
         "categorical_features": [not _is_number(task.train[name]) for name in codes],
         "learning_rate": 0.15,
@@ -91,6 +90,7 @@ def boosted_trees(task: Task) -> np.ndarray:
     best = max(trials, key=lambda trial: trial.validation_score_.max())
     rounds = max(int(best.validation_score_.argmax()), 1)
     model = HistGradientBoostingClassifier(max_depth=best.max_depth, max_iter=rounds, early_stopping=False, **shared)
+    train, test = np.split(_binned(task, np.arange(rows)), [rows])
     model.fit(train, task.truth, task.weights)
     return _over_all_states(task, model.classes_, model.predict_proba(test))
 
@@ -128,13 +128,21 @@ def _codes(task: Task) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _binned(values: np.ndarray, rows: int) -> np.ndarray:
-    """Cut at the training rows' quantiles. The trees would do so in every fit, taking longer than to grow."""
-    seen = values[:rows][~np.isnan(values[:rows])]
-    if len(np.unique(seen)) <= BINS:
-        return values
-    edges = np.unique(np.quantile(seen, np.arange(1, BINS) / BINS, method="averaged_inverted_cdf"))
-    return np.where(np.isnan(values), np.nan, np.searchsorted(edges, values))
+def _binned(task: Task, learnt: np.ndarray) -> np.ndarray:
+    """The codes, cut at the weighted quantiles of the rows to be learnt from.
+
+    The trees would make these cuts themselves, but one at a time, which takes them longer than growing does.
+    """
+    binned = task.codes.to_numpy(copy=True)
+    for values in binned.T:
+        known = ~np.isnan(values)
+        seen = learnt[known[learnt] & (task.weights[learnt] > 0)]
+        if len(np.unique(values[seen])) > BINS:
+            edges = np.quantile(
+                values[seen], np.arange(1, BINS) / BINS, weights=task.weights[seen], method="inverted_cdf"
+            )
+            values[known] = np.searchsorted(np.unique(edges), values[known])
+    return binned
 
 
 def _imputed(values: np.ndarray, rows: int, is_number: bool) -> np.ndarray:

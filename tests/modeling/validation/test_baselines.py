@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from modeling.validation import baselines
 from modeling.validation.baselines import BASELINES, Task, boosted_trees, logistic
 from modeling.validation.folds import enough, random_folds, rolling_origin
 from modeling.validation.metrics import losses
@@ -21,6 +22,16 @@ def test_comes_near_the_true_probabilities(baseline):
     frame = pd.DataFrame({"size": random.uniform(-2, 2, 3000), "kind": random.choice(["a", "b", "c"], 3000)})
     chances = 1 / (1 + np.exp(-frame["size"] - 1.5 * frame["kind"].eq("b")))
     assert loss_of(baseline, frame, chances.to_numpy()) < 0.02
+
+
+def test_binning_beforehand_leaves_the_trees_as_they_would_be(monkeypatch):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"size": random.normal(size=1500)}).mask(random.random((1500, 1)) < 0.2)
+    truth = (frame["size"].fillna(1) + random.normal(size=1500) > 0).to_numpy(int)
+    task = Task(frame[:1000], truth[:1000], random.uniform(0.5, 2, 1000), 2, frame[1000:])
+    quick = boosted_trees(task)
+    monkeypatch.setattr(baselines, "BINS", len(frame))
+    assert quick == pytest.approx(boosted_trees(task))
 
 
 def test_only_the_trees_read_gaps():
