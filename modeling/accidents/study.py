@@ -19,6 +19,8 @@ from modeling.validation.folds import Fold, enough, later_years, random_folds, r
 
 CAUTION = 2.5  # Chosen on the accidents up to 2020.
 DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
+# Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
+TABLE_CELLS = {"accident_type": 250_000}
 TEXT_YEARS = 3
 TEXT_COVERAGE = 0.5  # A year has text if factors are known for this share of what the best year has.
 
@@ -39,9 +41,8 @@ def study_of(bundle: Bundle) -> Study:
     recipe, frame = bundle.documents["recipe"], bundle.tables["training"]
     variables = declare(recipe["states"])
     outcomes = tuple(name for name in OUTCOMES if frame[name].count())
-    problem = Problem(
-        variables, outcomes, Expert.model_validate(recipe["expert"]), allowed_arcs(), TWO_STAGE, CAUTION, DOUBLING_COST
-    )
+    expert = Expert.model_validate(recipe["expert"])
+    problem = Problem(variables, outcomes, expert, allowed_arcs(), TWO_STAGE, CAUTION, DOUBLING_COST, TABLE_CELLS)
     known = _without(frame[list(variables)], frame["from_later_register"])
     first_notice = _without(known, frame["from_narrative"]).drop(columns=list(FROM_TEXT))
     return Study(

@@ -30,6 +30,8 @@ class Problem:
     """A factor on the ridges that suit the training rows; above 1 where later rows will differ from them."""
     doubling_cost: float = 1.0
     """The prior log odds against an arc away from the outcomes, for each doubling of its child's table."""
+    table_cells: Mapping[str, int] = field(default_factory=dict)
+    """The variables whose tables the search may grow past the usual cap, each with its own."""
 
 
 class TextSupport(NamedTuple):

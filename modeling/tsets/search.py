@@ -105,10 +105,12 @@ class Search:
                 return arcs
 
     def skeleton(self) -> list[Arc]:
-        """TS: the skeleton's arcs in their declared order, as far as they fit. No source has a say."""
+        """TS: the skeleton's arcs in their declared order, as far as the usual cap allows. No source has a say."""
         arcs: list[Arc] = []
         for arc in self.problem.skeleton:
-            if set(arc) <= self.sizes.keys() and self.fits([*arcs, arc]):
+            parents = [parent for parent, child in [*arcs, arc] if child == arc[1]]
+            known = set(arc) <= self.sizes.keys()
+            if known and self._cells(arc[1], parents) <= TABLE_CELLS and self.fits([*arcs, arc]):
                 arcs.append(arc)
         return arcs
 
@@ -143,7 +145,10 @@ class Search:
         return largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS
 
     def _table_fits(self, child: str, parents: Sequence[str]) -> bool:
-        return prod(self.sizes[name] for name in (child, *parents)) <= TABLE_CELLS
+        return self._cells(child, parents) <= self.problem.table_cells.get(child, TABLE_CELLS)
+
+    def _cells(self, child: str, parents: Sequence[str]) -> int:
+        return prod(self.sizes[name] for name in (child, *parents))
 
 
 def _reached(starts: Collection[str], arcs: Collection[Arc]) -> set[str]:

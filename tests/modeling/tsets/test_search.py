@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,6 +63,9 @@ def test_tables_keep_to_the_cap_and_every_variable_still_reaches_the_outcome():
     network = learner(frame).tsets()
     assert max(table.size for table in network.tables.values()) <= TABLE_CELLS
     assert {parent for parent, _ in network.arcs} == set(frame) - {"y"}
+    usual = learner(frame[["x0", "x1", "x2", "x3", "x4", "y"]])
+    roomy = Learner(replace(usual.problem, table_cells={"y": 2 * 8**5}), usual.training)
+    assert [sum(child == "y" for _, child in each.chosen) for each in (usual, roomy)] == [4, 5]
     with pytest.raises(ModelError, match="too large for exact inference"):
         learner(frame, [(f"x{i}", "y", "required") for i in range(8)])
 
