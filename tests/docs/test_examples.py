@@ -40,6 +40,7 @@ def desk(placeholders, tmp_path, monkeypatch):
     """The reader's working folder, with no home yet."""
     monkeypatch.chdir(shutil.copytree(placeholders, tmp_path / "desk"))
     monkeypatch.delenv("HIGHSEA_HOME")
+    monkeypatch.setenv("BROWSER", "true")  # or `highsea report` opens a window
     return tmp_path / "desk"
 
 
@@ -103,11 +104,11 @@ def test_the_explorer_answers_the_addresses_in_its_page(demo_home):
 
 
 @pytest.mark.slow
-def test_the_readme_takes_a_newcomer_from_an_export_to_a_network_and_a_report(desk, cli):
+def test_the_readme_takes_a_newcomer_from_an_export_to_a_network_and_a_report(desk, highsea):
     for _, code in blocks("README.md"):
         for command in commands(code):
-            succeed(cli, command)
+            succeed(highsea, command)
     for command in mentioned_commands("README.md"):
         if command[0] not in ONLY_PARSED:
-            succeed(cli, command)
+            succeed(highsea, command)
     assert 'id="severity"' in (desk / "network.xdsl").read_text()
