@@ -27,7 +27,7 @@ def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
 
 @step(
     group="traffic",
-    reads=["deliveries.ais"],
+    reads=["deliveries.ais", "maritime_identification_digits", "open_registers", "ais_type_words"],
     writes=["ais_days", "derived.ais_outcomes", "derived.ais_rejects", "derived.ais_identities"],
 )
 def ais_days(home: Home) -> Facts:

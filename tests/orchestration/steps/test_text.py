@@ -110,7 +110,7 @@ def test_only_new_text_is_read_until_the_lexicon_changes(home):
     home.user_file("lexicon.toml").write_text('[concepts.fatigue]\nphrases = ["knackered"]')
     found, newly_read = text.cached_findings(home, texts)
     assert (newly_read, found["a"]["factors"]) == (2, ["fatigue"])
-    assert len(list(home.cache("text").iterdir())) == 1
+    assert len(list(home.cache("text").glob("*.json"))) == 1
 
 
 @pytest.mark.slow
