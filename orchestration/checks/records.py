@@ -120,13 +120,17 @@ def _positions(release: Release) -> Iterator[Check]:
         fail_over=share_of(len(rows), 0.15, at_least=6),
         advice="See whether signs or hemispheres were lost, or latitude and longitude swapped.",
     )
-    swapped = (miles_to_port(north, east) > FAR_FROM_PORT_MILES) & (miles_to_port(east, north) < NEAR_PORT_MILES)
-    yield few_rows(
-        "swapped_positions",
-        rows,
-        pd.Series(swapped),
-        "new positions that are near a port only with latitude and longitude swapped",
-        warn_over=share_of(len(rows), 0.03, at_least=2),
-        fail_over=share_of(len(rows), 0.15, at_least=4),
-        advice="Swap the two back, in the file or in its mapping, and add it again.",
-    )
+    remote = miles_to_port(north, east) > FAR_FROM_PORT_MILES
+    for name, mistake, mended in [
+        ("swapped_positions", "latitude and longitude swapped", (east, north)),
+        ("mirrored_positions", "east and west exchanged", (north, -east)),
+    ]:
+        yield few_rows(
+            name,
+            rows,
+            pd.Series(remote & (miles_to_port(*mended) < NEAR_PORT_MILES)),
+            f"new positions that are near a port only with {mistake}",
+            warn_over=share_of(len(rows), 0.03, at_least=2),
+            fail_over=share_of(len(rows), 0.15, at_least=4),
+            advice="Change them back, in the file or in its mapping, and add it again.",
+        )

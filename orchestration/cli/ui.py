@@ -1,6 +1,7 @@
 """`highsea ui`."""
 
 import os
+import signal
 import socket
 import sys
 from typing import Annotated
@@ -39,5 +40,7 @@ def ui(
     options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
     os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts
     sys.stdout.flush()
+    # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", *options, "--log-level", "warning"]
     os.execve(sys.executable, command, {**os.environ, "HIGHSEA_HOME": str(place.root)})
