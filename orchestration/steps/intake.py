@@ -12,6 +12,8 @@ from orchestration.home.raw import KINDS, Delivery, ReadOptions, delivery_id, is
 from orchestration.readers.reading import Reading
 from orchestration.steps.readings import keep_reading, reader_of
 
+_NOTES = ("readme", "source", "license", "licence")  # text about a folder's files, which would pass for a report
+
 
 @dataclass
 class Intake:
@@ -80,7 +82,7 @@ def _data_files(kind: str, paths: Sequence[Path], intake: Intake) -> Iterator[tu
             continue
         for found in sorted(entry for entry in path.rglob("*") if entry.is_file()):
             is_hidden = any(part.startswith((".", "~$")) for part in found.relative_to(path).parts)
-            if is_hidden or not found.name.lower().endswith(suffixes):
+            if is_hidden or found.stem.lower() in _NOTES or not found.name.lower().endswith(suffixes):
                 intake.skipped.append((found, "not a data file"))
             else:
                 yield found, True
