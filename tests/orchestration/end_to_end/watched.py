@@ -15,16 +15,23 @@ from orchestration.cli import main
 
 kill_event, pattern, remaining = os.environ.get("KILL_AT", "- - 0").split()
 remaining = int(remaining)
+LOOK_UPS, CONTACTS = {"socket.getaddrinfo", "socket.gethostbyname"}, {"socket.connect", "socket.sendto"}
+WATCHED = {kill_event, *LOOK_UPS, *CONTACTS}
 
 
 def watch(event, arguments):
+    if event in WATCHED:  # a run raises millions of other events
+        act(event, arguments)
+
+
+def act(event, arguments):
     global remaining
     if event == kill_event and re.search(pattern, " ".join(map(str, arguments))):
         remaining -= 1
         if not remaining:
             os.kill(os.getpid(), signal.SIGKILL)
-    is_connection = event in ("socket.connect", "socket.sendto") and arguments[0].family != socket.AF_UNIX
-    if "CONNECTIONS" in os.environ and (is_connection or event in ("socket.getaddrinfo", "socket.gethostbyname")):
+    is_connection = event in CONTACTS and arguments[0].family != socket.AF_UNIX
+    if "CONNECTIONS" in os.environ and (is_connection or event in LOOK_UPS):
         with Path(os.environ["CONNECTIONS"]).open("a") as log:
             print(event, arguments, file=log)
         raise OSError("no connections in this test")
