@@ -39,10 +39,10 @@ def step_assets(step: Step, graph: Graph) -> dg.AssetsDefinition:
             raise dg.Failure(str(error)) from None
         if error_of_side_study := build.errors.get(step.name):
             context.log.error(f"{step.name} failed, and its tables are left empty.", exc_info=error_of_side_study)
+        # An output that lacks its input is reported with that fact, never skipped: Dagster's in-process executor
+        # waits for ever when one step is skipped and another has failed.
         for output, found in facts.items():
-            if "lacking" in found and output not in graph.sources:
-                context.log.info(f"{output} is not made: {found['lacking']}")
-            elif key_of(output) in context.selected_asset_keys:
+            if key_of(output) in context.selected_asset_keys:
                 yield dg.MaterializeResult(asset_key=key_of(output), metadata=metadata(found))
         yield from _check_results(context, facts)
 
@@ -67,7 +67,6 @@ def _spec(step: Step, output: str, graph: Graph) -> dg.AssetSpec:
         description=f"{table['description'].strip()}\n\n{step.description}" if table else step.description,
         kinds={"python", "duckdb"} if table else {"python"},
         metadata={"dagster/column_schema": _schema(table)} if table else {},
-        skippable=True,
     )
 
 

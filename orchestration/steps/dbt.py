@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from orchestration.errors import CheckFailed
+from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.home.files import read_json
 from orchestration.home.product import DBT_PROJECT
@@ -39,6 +39,8 @@ def problems(results: Sequence[Any]) -> list[str]:
 
 
 def invoke(home: Home, *arguments: str) -> Any:
+    if {"#", "?"} & set(str(home.root)):  # dbt-duckdb reads the path as a URL
+        raise InputError(f"dbt cannot work in {home.root}, since the path has a # or a ?. Rename or move the home.")
     os.environ.update(HIGHSEA_BUILD_FILE=str(home.build_file), DO_NOT_TRACK="1")
     from dbt.cli.main import dbtRunner
 

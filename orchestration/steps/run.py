@@ -90,9 +90,7 @@ def _finish(run: Run, build: "Build") -> None:
         *(alerts.failure_alert(home, step, message) for step, message in progress.failures.items()),
     ]
     run.alerts += alerts.record(home, raised)
-    lacking = {name for name, facts in progress.done.items() if "lacking" in facts and name not in graph.sources}
-    outstanding = [name for name in graph.reads if name not in progress.done]
-    progress.complete = not progress.failures and all(lacking & set(graph.upstream([name])) for name in outstanding)
+    progress.complete = not progress.failures and build.is_built(graph.reads)
     progress.save(home)
 
 

@@ -122,7 +122,7 @@ def test_a_run_from_dagster_waits_for_the_lock_and_builds_what_its_asset_needs(h
 
 
 def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_month, tmp_path):
-    home = Home(tmp_path / "Sécurité maritime" / "l'équipe #1 (100%)")
+    home = Home(tmp_path / "Sécurité maritime" / "l'équipe (100%)")
     for kept in ("raw", "models"):
         shutil.copytree(last_month.root / kept, home.root / kept)
     rebuilt = watched("run", "--home", home.root, CONNECTIONS=str(tmp_path / "connections"))
@@ -130,6 +130,13 @@ def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_mont
     assert accidents_in(home) == accidents_in(last_month)
     assert home.registry("accidents").versions() == ["v0001"]
     assert not (tmp_path / "connections").exists(), (tmp_path / "connections").read_text()
+
+
+def test_a_failure_early_in_the_run_ends_it_and_keeps_what_was_published(home, highsea, last_month):
+    home.user_file("corrections.csv").write_text("record,field,value,reason\nC1,colour,red,none\n")
+    stopped = highsea("run")
+    assert (stopped.code, "colour" in stopped.err) == (2, True)
+    assert accidents_in(home) == accidents_in(last_month)
 
 
 def test_a_damaged_delivery_stops_the_run_by_name(home, highsea):
