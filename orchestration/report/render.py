@@ -100,8 +100,7 @@ def _funnel(bundle: Bundle) -> list[tuple[str, int]]:
     if "deliveries" in tables:
         records, rejected = (int(tables["deliveries"][column].sum()) for column in ("records", "rejected"))
         steps += [("Records delivered", records), ("Usable records", records - rejected)]
-    if "trends" in tables:
-        steps.append((f"Distinct {unit}s, after merging", int(tables["trends"]["accidents"].sum())))
+        steps.append((f"Distinct {unit}s, after merging", int(tables["deliveries"]["loaded"].sum())))
     if "training" in tables:
         years = tables["training"].get("occurred_year")
         span = "" if years is None or not years.count() else f", {years.min():.0f}–{years.max():.0f}"
