@@ -70,7 +70,8 @@ def _severities(release: Release) -> Iterator[Check]:
         rows.iloc[grades.index],
         grades.isin(grades.mode()[:1]),
         "graded records with one and the same severity",
-        warn_over=share_of(len(grades), 0.95, at_least=15),
+        # A batch of corrections may well give known records one grade.
+        warn_over=share_of(len(grades), 0.95, at_least=15 if len(release.new) > len(rows) / 2 else 50),
         fail_over=None,
         advice="See whether the export was filtered by severity, which would bias the model.",
     )
