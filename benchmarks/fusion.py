@@ -10,12 +10,13 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.measuring import EXPORT, RELEASES, cpu_seconds, data_parser, print_frame
 from orchestration.home import Home
+from orchestration.operations import intake
+from orchestration.operations.build import bring_up
 from orchestration.readers import accidents
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps import dbt, intake, warehouse
-from orchestration.steps.build import bring_up
+from orchestration.warehouse import database, dbt
 
-MARTS = ["fct_accidents", "fct_doubtful_pairs", "corrections", *warehouse.SUMMARY_TABLES]
+MARTS = ["fct_accidents", "fct_doubtful_pairs", "corrections", *database.SUMMARY_TABLES]
 MODELS = ["staging.accidents", "intermediate.accidents", "marts.accidents", "marts.audit"]
 FACTS = {
     "Records": "select sum(records) as records, sum(loaded) loaded, sum(merged) merged, sum(rejected) rejected "
@@ -106,7 +107,7 @@ def severity_loss(frame):
 
 
 def subject_rules(home):
-    frames = {name: warehouse.query(home, WITH_SUBJECT.format(order=order)) for name, order in SUBJECT_RULES.items()}
+    frames = {name: database.query(home, WITH_SUBJECT.format(order=order)) for name, order in SUBJECT_RULES.items()}
     rows = [(name, severity_loss(frame)) for name, frame in frames.items()]
     print_frame("The subject ship", pd.DataFrame(rows, columns=["Rule", "Log loss of severity"]))
 
@@ -125,16 +126,16 @@ def reading_speed(data, folder):
 
 def merging_speed(home):
     for table in CHANGES:
-        warehouse.query(home, f"create table {table}_originals as from landing.{table}")
+        database.query(home, f"create table {table}_originals as from landing.{table}")
     rows = []
     for copies in (0, 1, 3, 10):
         for table, changes in CHANGES.items():
-            warehouse.query(home, COPIES.format(table=table, changes=changes, copies=copies))
+            database.query(home, COPIES.format(table=table, changes=changes, copies=copies))
         start = time.process_time()
         results = dbt.invoke(home, "run", "--select", *MODELS)
         assert not dbt.problems(results), dbt.problems(results)
         seconds = round(time.process_time() - start, 1)
-        rows.append((*warehouse.row_counts(home, ["int_accident_records", "fct_accidents"]).values(), seconds))
+        rows.append((*database.row_counts(home, ["int_accident_records", "fct_accidents"]).values(), seconds))
     print_frame("The accident models in dbt", pd.DataFrame(rows, columns=["Records", "Accidents", "CPU seconds"]))
 
 
@@ -148,7 +149,7 @@ def main():
         intake.add(home, "accidents", [data / "maib", data / "helcom"], max(RELEASES.values()))
         bring_up(home, *MARTS)
         for title, query in FACTS.items():
-            print_frame(title, warehouse.query(home, query))
+            print_frame(title, database.query(home, query))
         subject_rules(home)
         merging_speed(home)
 

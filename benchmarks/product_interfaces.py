@@ -29,7 +29,7 @@ def write_tables(folder):
     """The warehouse's accidents and narratives as a user's files. Returns one accident's reference."""
     from orchestration.home import Home
     from orchestration.readers.tables import write_table
-    from orchestration.steps.warehouse import published
+    from orchestration.warehouse.database import published
 
     with published(Home(folder / "home")) as warehouse:
         cases = warehouse.sql(f"select {', '.join(COLUMNS)} from fct_accidents order by accident_id").df()

@@ -14,13 +14,13 @@ from modeling.ship_risk.variables import NO_YES
 from orchestration.demo.accidents.world import imo_number
 from orchestration.demo.ship_risk import DETAINED, FOUND, ODDS, SHARES, inspect
 from orchestration.home import Home
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import CURRENT
 from orchestration.readers.inspections import CATEGORIES, categories_of
 from orchestration.readers.tables import write_table
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
 from orchestration.steps.ship_risk import learn_ship_risk
-from orchestration.steps.warehouse import query
+from orchestration.warehouse.database import query
 
 YEARS = range(2019, 2024)
 

@@ -10,9 +10,9 @@ from scipy.stats import beta
 
 from benchmarks.measuring import data_parser
 from orchestration.home import Home
-from orchestration.steps import dbt, warehouse
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
+from orchestration.warehouse import database, dbt
 
 SUBJECTS = """
     from int_ship_links as links
@@ -55,9 +55,9 @@ def real_home(data, folder):
 
 def year_estimates(home):
     """The median of the nearest numbers, worked out apart from the SQL and in every range, sound or not."""
-    known = warehouse.query(home, "select imo, max(year_built) from stg_ships__register group by 1 order by 1").dropna()
+    known = database.query(home, "select imo, max(year_built) from stg_ships__register group by 1 order by 1").dropna()
     numbers, years = known.to_numpy("int64").T
-    accidents = warehouse.query(home, f"select ships.imo, year(occurred_on) as year {SUBJECTS} and ships.imo > 0")
+    accidents = database.query(home, f"select ships.imo, year(occurred_on) as year {SUBJECTS} and ships.imo > 0")
 
     def estimate(imo, skip):
         return np.median(years[np.argsort(abs(numbers - imo), kind="stable")[skip : skip + 9]])
@@ -74,11 +74,11 @@ def year_estimates(home):
 
 def name_rule(home):
     """Hide every reported IMO number, link again, and compare. This changes the home's build file."""
-    with warehouse.connect(home) as connection:
+    with database.connect(home) as connection:
         connection.execute("create table hidden as from int_accident_ships where imo is not null")
         connection.execute("update int_accident_ships set imo = null")
     assert not dbt.problems(dbt.build(home, "int_ship_links"))
-    counts = warehouse.query(
+    counts = database.query(
         home,
         """
         select
@@ -100,7 +100,7 @@ def main():
     data = data_parser(__doc__).parse_args().data
     with TemporaryDirectory() as folder:
         home = real_home(data, Path(folder))
-        coverage, survivors = warehouse.query(home, COVERAGE), warehouse.query(home, SURVIVORS)
+        coverage, survivors = database.query(home, COVERAGE), database.query(home, SURVIVORS)
         for table in (coverage, survivors, year_estimates(home), name_rule(home)):
             print(table.astype(object).to_markdown(index=False, floatfmt=".3f"), end="\n\n")
 

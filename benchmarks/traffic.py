@@ -14,7 +14,7 @@ from benchmarks import traffic_pandas
 from benchmarks.measuring import apart, megabytes, print_table
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.traffic import Traffic
-from orchestration.steps.traffic_days import DayStore
+from orchestration.steps.traffic.days import DayStore
 
 
 def generate(path, rows, reports_a_ship=1440):

@@ -11,8 +11,8 @@ from modeling.bundles import read_bundle
 from modeling.traffic.forecast import forecast
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 
 REAL = {
     "New York, a week": "NYHarbor_2020_12_first_week.csv.gz",

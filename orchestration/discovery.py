@@ -7,5 +7,5 @@ from types import ModuleType
 
 def modules_of(package: str) -> list[ModuleType]:
     path = import_module(package).__path__
-    names = [module.name for module in pkgutil.iter_modules(path) if not module.name.startswith("_")]
-    return [import_module(f"{package}.{name}") for name in sorted(names)]
+    names = [module.name for module in pkgutil.walk_packages(path, f"{package}.") if "._" not in module.name]
+    return [import_module(name) for name in sorted(names)]

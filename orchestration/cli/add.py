@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
 from orchestration.errors import InputError
+from orchestration.home import Home
 from orchestration.home.raw import KINDS, Decision, Delivery, ReadOptions
 
 app = typer.Typer()
@@ -32,10 +33,10 @@ def add(
     as_json: JsonOption = False,
 ) -> None:
     """Take in files or folders. The layout is known by its header; `highsea run` then uses them."""
-    from orchestration.steps import intake
+    from orchestration.operations import intake
 
     taken = intake.add(
-        open_home(home), kind.lower(), paths, _day(released) if released else None, ReadOptions(mapping, date_order)
+        Home(home), kind.lower(), paths, _day(released) if released else None, ReadOptions(mapping, date_order)
     )
     result = {
         "added": [
@@ -79,9 +80,9 @@ def redate(
     as_json: JsonOption = False,
 ) -> None:
     """Correct a delivery's release date."""
-    from orchestration.steps.deliveries import find
+    from orchestration.steps.deliveries.verdicts import find
 
-    place = open_home(home)
+    place = Home(home)
     found, day = find(place, delivery), _day(released)
     with place.locked():
         place.raw.redate(found, day)
@@ -89,9 +90,9 @@ def redate(
 
 
 def _decide(path: Path | None, name: str, action: Decision, reason: str, as_json: bool) -> None:
-    from orchestration.steps.deliveries import find
+    from orchestration.steps.deliveries.verdicts import find
 
-    home = open_home(path)
+    home = Home(path)
     delivery = find(home, name)
     with home.locked():
         home.raw.decide(delivery, action, reason)

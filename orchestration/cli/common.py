@@ -29,10 +29,6 @@ console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 messages = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 
-def open_home(path: Path | None) -> Home:
-    return Home(path)
-
-
 def bundle_path(home: Path | None, model: str = "champion", study: str = "accidents") -> Path:
     registry = Home(home).registry(study)
     named = Path(model)

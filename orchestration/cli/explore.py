@@ -16,9 +16,9 @@ from orchestration.cli.common import (
     console,
     emit,
     open_bundle,
-    open_home,
 )
 from orchestration.errors import InputError
+from orchestration.home import Home
 
 app = typer.Typer()
 
@@ -37,7 +37,7 @@ def explore(
 
     from orchestration.web.app import LOOPBACK, create_app
 
-    place = open_home(home)
+    place = Home(home)
     has_only_traffic = place.registry("traffic").champion() and not place.registry(study).versions()
     traffic_alone = study == "traffic" or (has_only_traffic and model == "champion")
     application = create_app(place, None if traffic_alone else open_bundle(home, model, study))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from orchestration.cli.common import ANALYSE, HomeOption, JsonOption, console, emit, messages, open_home
+from orchestration.cli.common import ANALYSE, HomeOption, JsonOption, console, emit, messages
+from orchestration.home import Home
 
 if TYPE_CHECKING:
     from nlp.pipeline.findings import Findings
@@ -25,9 +26,9 @@ def extract(
     as_json: JsonOption = False,
 ) -> None:
     """Find the factors, causes and effects in a text, a PDF or a column of a table."""
-    from orchestration.steps.extract import extract_file
+    from orchestration.tools.extract import extract_file
 
-    items = extract_file(open_home(home), file, column)
+    items = extract_file(Home(home), file, column)
     for place, findings in items.items():
         if findings["unread"]:
             messages.print(f"{place} was not read: {findings['unread']}.", style="yellow")

@@ -24,7 +24,7 @@ def learn(
 ) -> None:
     """Learn a network from any table, and cross-validate it beside the baselines."""
     from modeling.validation.gate import beside_headline
-    from orchestration.steps.learn import learn_file
+    from orchestration.tools.learn import learn_file
 
     bundle, notes = learn_file(table, target, out, expert, weights, ignore or (), thorough)
     assert bundle.model is not None

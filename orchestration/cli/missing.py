@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
+from orchestration.home import Home
 
 app = typer.Typer()
 
@@ -20,9 +21,9 @@ def missing(
     """Write the ships that lack tonnage or year built, to look up and add back."""
     from orchestration.errors import InputError
     from orchestration.readers.tables import write_table
-    from orchestration.steps.missing_ships import missing_ships
+    from orchestration.tools.missing_ships import missing_ships
 
-    ships = missing_ships(open_home(home))
+    ships = missing_ships(Home(home))
     if out.exists() and not overwrite:
         raise InputError(f"{out} exists, and may hold what you have looked up. Give another --out, or --overwrite.")
     write_table(ships, out)

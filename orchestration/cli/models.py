@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import MODELS, HomeOption, JsonOption, StudyOption, console, emit, open_home, print_table
+from orchestration.cli.common import MODELS, HomeOption, JsonOption, StudyOption, console, emit, print_table
+from orchestration.home import Home
 
 app = typer.Typer()
 
@@ -14,9 +15,9 @@ VersionArgument = Annotated[str, typer.Argument(help="Such as v0003, or just 3."
 @app.command(rich_help_panel=MODELS)
 def models(study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False) -> None:
     """List the stored versions, with what the gate said of each."""
-    from orchestration.steps.versions import summary
+    from orchestration.operations.versions import summary
 
-    registry = open_home(home).registry(study)
+    registry = Home(home).registry(study)
     emit([summary(registry, version) for version in registry.versions()], as_json, _show_versions)
 
 
@@ -25,18 +26,18 @@ def promote(
     version: VersionArgument, study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Make a version the champion, whatever the gate said."""
-    from orchestration.steps import versions
+    from orchestration.operations import versions
 
-    champion = versions.promote(open_home(home), study, version)
+    champion = versions.promote(Home(home), study, version)
     emit({"champion": champion}, as_json, lambda _: console.print(f"{champion} is the champion."))
 
 
 @app.command(rich_help_panel=MODELS)
 def rollback(study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Return to the champion before this one."""
-    from orchestration.steps import versions
+    from orchestration.operations import versions
 
-    champion = versions.roll_back(open_home(home), study)
+    champion = versions.roll_back(Home(home), study)
     said = f"{champion} is the champion again, until there is new data or you promote another version."
     emit({"champion": champion}, as_json, lambda _: console.print(said))
 
@@ -46,9 +47,9 @@ def reproduce(
     version: VersionArgument, study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Rebuild a version from its recorded inputs, and compare. Exits 1 if it differs."""
-    from orchestration.steps.reproduce import reproduce as rebuild
+    from orchestration.operations.reproduce import reproduce as rebuild
 
-    result = rebuild(open_home(home), study, version)
+    result = rebuild(Home(home), study, version)
     emit(result, as_json, _show_comparison)
     raise typer.Exit(0 if result["identical"] else 1)
 

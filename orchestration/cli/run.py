@@ -15,7 +15,7 @@ from orchestration.errors import InputError
 from orchestration.home import Home
 
 if TYPE_CHECKING:
-    from orchestration.steps.run import Run
+    from orchestration.operations.run import Run
 
 app = typer.Typer()
 
@@ -33,9 +33,9 @@ def run(
 
 
 def retrain(home: Home) -> dict[str, Any]:
-    from orchestration.steps import inbox, status
-    from orchestration.steps.head_start import head_start
-    from orchestration.steps.run import is_up_to_date, open_run
+    from orchestration.operations import inbox, status
+    from orchestration.operations.head_start import head_start
+    from orchestration.operations.run import is_up_to_date, open_run
 
     if not (home.raw.folder.exists() or home.user_files or inbox.waiting(home)):
         raise InputError(

@@ -14,10 +14,10 @@ from orchestration.cli.common import (
     StudyOption,
     console,
     emit,
-    open_home,
     print_table,
 )
 from orchestration.errors import InputError
+from orchestration.home import Home
 from orchestration.report.wording import conditions, percent, percent_range, points
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def scenarios(
         result["shift"] = shift_marginals(question, shift)
     if worst or among or overview:
         result["worst"] = worst_combinations(question, worst or 2, among=among or (), min_share=min_share)
-    path = file or open_home(home).user_file("scenarios.toml")
+    path = file or Home(home).user_file("scenarios.toml")
     if file or history or (overview and path.exists()):
         named = read_scenarios(path.read_bytes(), path.name)
         if not named and not overview:
@@ -84,7 +84,7 @@ def _versions(question: "Question", home: Path | None, history: bool) -> list["B
 
     if not history:
         return [question.bundle]
-    registry = open_home(home).registry(question.bundle.study)
+    registry = Home(home).registry(question.bundle.study)
     return [read_bundle(registry.find(version)) for version in registry.versions()]
 
 

@@ -34,7 +34,7 @@ def score(
 ) -> None:
     """Add a column p_STATE for each state of the target to every row of a table."""
     from modeling.analysis.question import ask
-    from orchestration.steps.score import score_file
+    from orchestration.tools.score import score_file
 
     question = ask(open_bundle(home, model, study), target)
     result = score_file(question.model, question.target, file, out)

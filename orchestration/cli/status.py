@@ -4,7 +4,8 @@ from typing import Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home, print_table
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
+from orchestration.home import Home
 
 app = typer.Typer()
 
@@ -14,9 +15,9 @@ _MOST_UNKNOWN_VALUES = 10
 @app.command(rich_help_panel=DATA)
 def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Show the deliveries and what became of their rows, the checks, the coverage and the champions."""
-    from orchestration.steps.status import overview
+    from orchestration.operations.status import overview
 
-    emit(overview(open_home(home)), as_json, _show)
+    emit(overview(Home(home)), as_json, _show)
 
 
 def show_studies(studies: dict[str, dict[str, Any]]) -> None:
@@ -66,7 +67,7 @@ def _show(result: dict[str, Any]) -> None:
 
 def _show_checks(deliveries: list[dict[str, Any]]) -> None:
     from orchestration.checks.finding import Finding
-    from orchestration.steps.alerts import describe
+    from orchestration.operations.alerts import describe
 
     failed = sum(len(each["failed_checks"]) for each in deliveries)
     console.print(f"Checks on deliveries: {sum(each['checks'] for each in deliveries):,} made, {failed} failed.\n")

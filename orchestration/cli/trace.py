@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home, print_table
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
+from orchestration.home import Home
 
 app = typer.Typer()
 
@@ -19,9 +20,9 @@ def trace(
     as_json: JsonOption = False,
 ) -> None:
     """Follow one accident from its delivered rows to its final values."""
-    from orchestration.steps.trace import trace as follow
+    from orchestration.tools.trace import trace as follow
 
-    emit(follow(open_home(home), reference), as_json, _show)
+    emit(follow(Home(home), reference), as_json, _show)
 
 
 def _show(accident: dict[str, Any]) -> None:

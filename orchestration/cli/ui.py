@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, open_home
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
 from orchestration.errors import InputError
+from orchestration.home import Home
 from orchestration.home.raw import KINDS
 
 app = typer.Typer()
@@ -24,7 +25,7 @@ def ui(
     """Serve Dagster's UI, with the monthly schedule and the inbox sensor on."""
     from orchestration.definitions.instance import prepare, workspace_file
 
-    place = open_home(home)
+    place = Home(home)
     cron = place.settings.schedule.cron
     try:
         socket.create_server(("127.0.0.1", port)).close()

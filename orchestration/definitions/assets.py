@@ -6,9 +6,9 @@ from typing import Any
 import dagster as dg
 
 from orchestration.checks.finding import Finding
-from orchestration.steps.alerts import describe
-from orchestration.steps.build import EXPECTED_ERRORS, Build, FailedFindings
-from orchestration.steps.graph import Graph
+from orchestration.operations.alerts import describe
+from orchestration.operations.build import EXPECTED_ERRORS, Build, FailedFindings
+from orchestration.operations.graph import Graph
 from orchestration.steps.step import Facts, Step
 
 CHECK = "expectations"

@@ -9,8 +9,8 @@ from orchestration.definitions.instance import fail_dead_runs
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.home.files import digest
-from orchestration.steps import alerts, inbox
-from orchestration.steps.run import is_up_to_date
+from orchestration.operations import alerts, inbox
+from orchestration.operations.run import is_up_to_date
 
 RETRAIN, CHECK_INBOX = "retrain", "check_inbox"
 

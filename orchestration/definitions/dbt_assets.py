@@ -7,8 +7,8 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
 from orchestration.definitions.assets import key_of, metadata
-from orchestration.steps.build import EXPECTED_ERRORS, Build
-from orchestration.steps.graph import Graph
+from orchestration.operations.build import EXPECTED_ERRORS, Build
+from orchestration.operations.graph import Graph
 
 
 class _Translator(DagsterDbtTranslator):

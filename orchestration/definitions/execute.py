@@ -6,7 +6,7 @@ from orchestration.definitions import instance as dagster_instance
 from orchestration.definitions import location
 from orchestration.definitions.automation import RETRAIN
 from orchestration.errors import CheckFailed
-from orchestration.steps.build import Build
+from orchestration.operations.build import Build
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 

@@ -1,6 +1,6 @@
 """Asset groups, chosen so that no arrow between two of them points back: the lineage reads from left to right."""
 
-from orchestration.steps.graph import Graph
+from orchestration.operations.graph import Graph
 
 
 def groups_of(graph: Graph) -> dict[str, str]:

@@ -10,7 +10,7 @@ from dagster._core.instance.ref import InstanceRef
 
 from orchestration.home import Home
 from orchestration.home.files import write_atomically, write_json
-from orchestration.steps import alerts
+from orchestration.operations import alerts
 
 LOCATION = "highsea"
 _PROCESS_TAG = ".dagster/highsea_process"  # the prefix hides it in the UI

@@ -11,10 +11,10 @@ from orchestration.definitions.dbt_assets import model_assets
 from orchestration.definitions.groups import groups_of
 from orchestration.definitions.instance import process_tag
 from orchestration.home import Home
-from orchestration.steps import dbt
-from orchestration.steps.build import Build
-from orchestration.steps.graph import Graph
-from orchestration.steps.run import open_run
+from orchestration.operations.build import Build
+from orchestration.operations.graph import Graph
+from orchestration.operations.run import open_run
+from orchestration.warehouse import dbt
 
 
 def definitions(home: Home) -> dg.Definitions:

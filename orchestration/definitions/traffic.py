@@ -11,7 +11,7 @@ import dagster as dg
 
 from orchestration.definitions.assets import key_of
 from orchestration.home import Home
-from orchestration.steps.traffic import day_store
+from orchestration.steps.traffic.study import day_store
 
 PARTITIONS = "ais_day"
 DAYS = dg.DynamicPartitionsDefinition(name=PARTITIONS)
@@ -20,7 +20,7 @@ DAYS = dg.DynamicPartitionsDefinition(name=PARTITIONS)
 def definitions(home: Home) -> dg.Definitions:
     @dg.resource(description="A distributed.Client of traffic.dask_scheduler, or None to work in the run's process.")
     def dask() -> Iterator[Any]:
-        from orchestration.steps.traffic_cluster import dask_client
+        from orchestration.steps.traffic.cluster import dask_client
 
         with dask_client(home.refreshed().settings.traffic.dask_scheduler) as client:
             yield client

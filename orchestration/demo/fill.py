@@ -8,7 +8,7 @@ from orchestration.discovery import modules_of
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.home.files import write_atomically
-from orchestration.steps import intake
+from orchestration.operations import intake
 
 SEED = 1
 

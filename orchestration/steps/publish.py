@@ -12,7 +12,7 @@ from orchestration.home.files import digest, file_hash, staged, write_atomically
 from orchestration.home.raw import KINDS
 from orchestration.home.registry import Registry
 from orchestration.steps import inputs
-from orchestration.steps.deliveries import in_use
+from orchestration.steps.deliveries.verdicts import in_use
 from orchestration.steps.step import Facts
 
 SYNTHETIC = "Synthetic data: these figures describe no real ship or accident."

@@ -5,9 +5,9 @@ from dataclasses import replace
 from modeling.bundles import Bundle
 from orchestration.home import Home
 from orchestration.steps.publish import publish
-from orchestration.steps.states import declared_states
 from orchestration.steps.step import Facts, Lacking, step
-from orchestration.steps.warehouse import query
+from orchestration.warehouse.database import query
+from orchestration.warehouse.states import declared_states
 
 KINDS = ("accidents", "ships", "inspections")
 # Every year with an accident, and a sample of the others that depends on nothing but the ships and the years.

@@ -6,12 +6,12 @@ import pytest
 
 from orchestration.demo.accidents.world import imo_number
 from orchestration.home import Home
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import LEGACY
-from orchestration.steps import warehouse
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
 from orchestration.steps.ship_risk import SAMPLE, learn_ship_risk
 from orchestration.steps.step import Lacking
+from orchestration.warehouse import database
 
 REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER = (imo_number(800_000 + stem) for stem in range(7))
 REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
@@ -65,7 +65,7 @@ def fleet_home(tmp_path_factory):
 @pytest.fixture(scope="module")
 def rows(fleet_home):
     def run(sql):
-        with warehouse.connect(fleet_home) as connection:
+        with database.connect(fleet_home) as connection:
             return connection.execute(sql).fetchall()
 
     return run
@@ -126,7 +126,7 @@ def test_a_later_release_revises_an_inspection_and_all_rows_are_counted(ship, ro
 
 
 def test_a_sample_keeps_every_accident_and_weighs_as_much_as_the_fleet(fleet_home):
-    sample = warehouse.query(fleet_home, SAMPLE, [2011, 2])
+    sample = database.query(fleet_home, SAMPLE, [2011, 2])
     assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 9)
 
 

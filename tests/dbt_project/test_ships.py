@@ -7,11 +7,11 @@ import pytest
 
 from orchestration.demo.accidents.world import imo_number
 from orchestration.home import Home
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.reading import ReadOptions
 from orchestration.readers.tables import read_table, write_table
-from orchestration.steps import warehouse
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
+from orchestration.warehouse import database
 
 REBUILT, REUSER, LISTED, TWIN, OTHER_TWIN, OLD = (imo_number(800_000 + stem) for stem in range(6))
 # Forty ships in each of three blocks of numbers: sound, too low, and refuted by an accident.
@@ -73,7 +73,7 @@ SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built
 def links(home):
     bring_up(home, "dim_ships")
     sql = "select reference, links.* from int_ship_links as links join int_accidents using (accident_id)"
-    return warehouse.query(home, sql).set_index("reference")
+    return database.query(home, sql).set_index("reference")
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +126,7 @@ def test_values_known_only_because_the_ship_lasted_are_marked(linked):
 
 
 def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
-    ships = warehouse.query(office, "from dim_ships").set_index("imo")
+    ships = database.query(office, "from dim_ships").set_index("imo")
     assert len(ships) == len(FLEET) + 5 + 6
     assert ships.loc[REBUILT, ["gross_tonnage", "accidents"]].tolist() == [1500, 4]
     assert ships.loc[OLD, ["flag", "flag_source"]].tolist() == ["ESP", "office"]
@@ -135,8 +135,8 @@ def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
 @pytest.mark.slow
 def test_missing_ships_can_be_filled_in_and_added_back(office, linked, cli, tmp_path):
     out = tmp_path / "missing.csv"
-    bring_up(office, *warehouse.SUMMARY_TABLES)
-    warehouse.publish(office)
+    bring_up(office, *database.SUMMARY_TABLES)
+    database.publish(office)
     assert cli("missing", "--out", out, "--home", office.root).code == 0
     assert '"\'=KELP"' in out.read_text()
     assert cli("missing", "--out", out, "--home", office.root).code == 2

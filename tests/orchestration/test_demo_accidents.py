@@ -7,7 +7,7 @@ from orchestration.demo.accidents.world import draw_accidents
 from orchestration.readers import accidents, ships
 from orchestration.readers.geography.sea_areas import sea_area
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps.states import declared_states
+from orchestration.warehouse.states import declared_states
 
 
 @pytest.fixture(scope="module")

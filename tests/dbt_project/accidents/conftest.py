@@ -5,10 +5,11 @@ from datetime import date
 import pytest
 
 from orchestration.home import Home
+from orchestration.operations import intake
+from orchestration.operations.build import bring_up
 from orchestration.readers.gisis.layouts import CURRENT, LEGACY
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps import intake, warehouse
-from orchestration.steps.build import bring_up
+from orchestration.warehouse import database
 
 ALBA, BORA, CORA = "ALBA (IMO 9074729)", "BORA (IMO 9343687)", "CORA (IMO 9502972)"
 
@@ -136,14 +137,14 @@ def fused_home(tmp_path_factory):
     for delivery in home.raw.deliveries():  # they are made to be odd, which the checks would quarantine
         home.raw.decide(delivery, "accept", "a test")
     marts = ["fct_accidents", "fct_accident_references", "fct_doubtful_pairs", "corrections"]
-    bring_up(home, *marts, *warehouse.SUMMARY_TABLES)
-    warehouse.publish(home)
+    bring_up(home, *marts, *database.SUMMARY_TABLES)
+    database.publish(home)
     return home
 
 
 @pytest.fixture(scope="package")
 def rows(fused_home):
-    with warehouse.published(fused_home) as connection:
+    with database.published(fused_home) as connection:
         yield lambda query: connection.execute(query).fetchall()
 
 

@@ -2,7 +2,7 @@ from datetime import date, time
 
 import pytest
 
-from orchestration.steps.states import declared_states
+from orchestration.warehouse.states import declared_states
 
 
 def test_a_later_release_revises_and_erases_nothing(accident):

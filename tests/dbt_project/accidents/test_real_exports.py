@@ -5,7 +5,7 @@ import pytest
 
 from orchestration.readers import accidents
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps.warehouse import published
+from orchestration.warehouse.database import published
 
 pytestmark = pytest.mark.real_data
 

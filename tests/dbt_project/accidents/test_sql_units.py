@@ -1,7 +1,7 @@
 import shutil
 
 from orchestration.home import Home
-from orchestration.steps import dbt
+from orchestration.warehouse import dbt
 
 
 def test_the_dbt_unit_tests_of_the_accident_models_pass(fused_home, tmp_path):

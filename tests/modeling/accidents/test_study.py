@@ -16,7 +16,7 @@ from modeling.tsets.trials import network_trials
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.demo.accidents.world import draw_accidents
 from orchestration.report.render import render
-from orchestration.steps.states import declared_states, flag_codes
+from orchestration.warehouse.states import declared_states, flag_codes
 
 
 @pytest.fixture(scope="module")

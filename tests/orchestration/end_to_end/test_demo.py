@@ -61,7 +61,7 @@ def test_the_sensor_waits_until_a_file_is_quiet(home, exports, monkeypatch):
     (home.inbox("accidents") / "new.csv").write_bytes(exports[0].path.read_bytes())
     with dg.DagsterInstance.ephemeral() as instance:
         assert tick(dg.build_sensor_context(instance)).run_requests == []
-        monkeypatch.setattr("orchestration.steps.inbox.QUIET_SECONDS", 0)
+        monkeypatch.setattr("orchestration.operations.inbox.QUIET_SECONDS", 0)
         assert len(tick(dg.build_sensor_context(instance)).run_requests) == 1
 
 

@@ -7,10 +7,10 @@ from modeling.validation.gate import beside_headline
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
-from orchestration.steps import accident_model
+from orchestration.steps.accidents import model
+from orchestration.steps.accidents.training_rows import gather
 from orchestration.steps.step import Lacking
-from orchestration.steps.training_rows import gather
-from orchestration.steps.warehouse import connect
+from orchestration.warehouse.database import connect
 
 
 def champion(home):
@@ -19,9 +19,9 @@ def champion(home):
 
 def test_a_step_without_its_input_says_what_to_do(home):
     with pytest.raises(Lacking, match="highsea add accidents"):
-        accident_model.training_table(home)
+        model.training_table(home)
     with pytest.raises(CheckFailed, match="validated_network is missing"):
-        accident_model.publish_network(home)
+        model.publish_network(home)
 
 
 @pytest.mark.slow
@@ -49,7 +49,7 @@ def test_another_source_is_held_apart_unless_it_is_asked_for_or_alone(demo_home,
     assert len(both.tables["training"]) > len(before)
     assert both.documents["recipe"]["states"]["source"] == ["gisis", "other"]
     with pytest.raises(CheckFailed, match="out of date"):
-        accident_model.learn_network(home.refreshed())
+        model.learn_network(home.refreshed())
 
     with connect(home) as connection:
         connection.execute("delete from fct_accidents where source = 'gisis'")

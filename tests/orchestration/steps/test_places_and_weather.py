@@ -3,11 +3,11 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import CURRENT
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
-from orchestration.steps.warehouse import query
-from orchestration.steps.weather import accident_weather, has_pending
+from orchestration.steps.accidents.weather import accident_weather, has_pending
+from orchestration.warehouse.database import query
 from tests.orchestration.readers.weather.era5_files import grid, write_new
 from tests.orchestration.readers.weather.replay import serving, synthetic
 

@@ -5,7 +5,7 @@ import pytest
 from modeling import Network
 from modeling.bundles import Bundle, Model, read_bundle
 from orchestration.home.files import write_atomically
-from orchestration.steps import intake
+from orchestration.operations import intake
 from orchestration.steps.publish import publish
 
 BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x", "y"]}, [("a", "b")])))

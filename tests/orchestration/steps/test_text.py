@@ -4,11 +4,11 @@ import pandas as pd
 import pytest
 
 from orchestration.home import Home
+from orchestration.operations.build import bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import HEADERS
-from orchestration.steps import extract, text
-from orchestration.steps.build import bring_up
-from orchestration.steps.intake import add
-from orchestration.steps.warehouse import query
+from orchestration.steps.accidents import mining, text
+from orchestration.warehouse.database import query
 
 ACCIDENTS = pd.DataFrame(
     [
@@ -102,14 +102,14 @@ def test_the_step_reports_what_it_could_not_read_or_link(mined):
 
 
 def test_only_new_text_is_read_until_the_lexicon_changes(home):
-    texts = {"a": "The mate was knackered."}
-    assert text.cached_findings(home, texts)[1] == 1
-    texts["b"] = "The engine failed."
-    found, newly_read = text.cached_findings(home, texts)
-    assert (newly_read, list(found.values())) == (1, extract.mine(extract.home_lexicon(home), texts.values()))
+    texts = ["The mate was knackered."]
+    assert mining.cached_findings(home, texts)[1] == 1
+    texts.append("The engine failed.")
+    found, newly_read = mining.cached_findings(home, texts)
+    assert (newly_read, found) == (1, mining.mine(mining.home_lexicon(home), texts))
     home.user_file("lexicon.toml").write_text('[concepts.fatigue]\nphrases = ["knackered"]')
-    found, newly_read = text.cached_findings(home, texts)
-    assert (newly_read, found["a"]["factors"]) == (2, ["fatigue"])
+    found, newly_read = mining.cached_findings(home, texts)
+    assert (newly_read, found[0]["factors"]) == (2, ["fatigue"])
     assert len(list(home.cache("text").glob("*.json"))) == 1
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from orchestration.errors import InputError
-from orchestration.steps.user_files import read_corrections, read_vocabulary
+from orchestration.steps.accidents.user_files import read_corrections, read_vocabulary
 
 
 def saved(folder, text, name="corrections.csv"):

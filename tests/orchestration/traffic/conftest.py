@@ -8,7 +8,7 @@ from orchestration.home.files import file_hash
 from orchestration.home.raw import Delivery, ReadOptions
 from orchestration.home.settings.traffic import Traffic
 from orchestration.readers import ais
-from orchestration.steps.traffic_days import DayStore
+from orchestration.steps.traffic.days import DayStore
 
 HEADER = "MMSI,BaseDateTime,LAT,LON,SOG,COG,VesselName,IMO,VesselType,Cargo"
 

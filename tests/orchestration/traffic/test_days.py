@@ -10,8 +10,8 @@ from benchmarks import traffic_pandas
 from benchmarks.traffic import assert_same, generate
 from orchestration.errors import InputError
 from orchestration.readers.ais import legs
-from orchestration.steps import traffic_days
-from orchestration.steps.traffic_cluster import dask_client
+from orchestration.steps.traffic import days
+from orchestration.steps.traffic.cluster import dask_client
 
 A, B = 211000001, 636000002
 
@@ -119,7 +119,7 @@ def assert_stores_agree(one, other):
 def test_days_in_one_batch_equal_days_alone(noaa, store, monkeypatch):
     path = noaa([*crowd(3, days=3), (A, 1439, 55, 11), (A, 1441, 55.01, 11)])
     together = store(path)
-    monkeypatch.setattr(traffic_days, "BATCH_BYTES", 0)
+    monkeypatch.setattr(days, "BATCH_BYTES", 0)
     assert_stores_agree(together, store(path, root="alone"))
 
 
@@ -130,7 +130,7 @@ def test_two_dask_workers_give_the_same_as_one_process(kill, noaa, store, monkey
 
     path = noaa(crowd(4, days=12))
     here, there = store(path), store(path, root="dask", build=False)
-    monkeypatch.setattr(traffic_days, "BATCH_BYTES", 0)
+    monkeypatch.setattr(days, "BATCH_BYTES", 0)
     local = {
         "host": "127.0.0.1",
         "dashboard_address": None,

@@ -13,11 +13,12 @@ from modeling.bundles import read_bundle
 from orchestration.definitions.traffic import PARTITIONS, definitions
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
+from orchestration.operations.build import Build, bring_up
+from orchestration.operations.intake import add
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps import dbt, traffic_models, traffic_tasks
-from orchestration.steps.build import Build, bring_up
-from orchestration.steps.intake import add
-from orchestration.steps.warehouse import connect, query, write_table
+from orchestration.steps.traffic import day_models, tasks
+from orchestration.warehouse import dbt
+from orchestration.warehouse.database import connect, query, write_table
 from orchestration.web.app import create_app
 
 pytestmark = pytest.mark.slow
@@ -90,24 +91,24 @@ def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cl
 
 
 def test_dbt_itself_makes_the_same_features_of_the_day_models(home, store, tmp_path, monkeypatch):
-    run_models = traffic_models.run_models
+    run_models = day_models.run_models
 
     def also_in_the_warehouse(database, sources, settings):
         run_models(database, sources, settings)
         for name in ("legs", "particulars"):
             write_table(home, f"ais.{name}", sources[name])
 
-    monkeypatch.setattr(traffic_models, "run_models", also_in_the_warehouse)
+    monkeypatch.setattr(day_models, "run_models", also_in_the_warehouse)
     generate(tmp_path / "day.csv", 10_000, reports_a_ship=100)
     made = store(tmp_path / "day.csv")
-    dbt.build(home, traffic_models.SEEDS)
+    dbt.build(home, day_models.SEEDS)
     (compiled,) = [
         each.node
         for each in dbt.invoke(home, "compile", "--select", "int_ais_features")
         if each.node.name == "int_ais_features"
     ]
     with connect(home) as database:
-        for name, value in traffic_models.variables(made.settings).items():
+        for name, value in day_models.variables(made.settings).items():
             database.execute(f"set variable {name} = ?", [value])
         assert_same(made.table("features"), database.sql(compiled.compiled_code).df())
 
@@ -144,7 +145,7 @@ def test_static_reports_name_the_ship_of_an_accident_that_gives_only_an_mmsi(hom
 
 def test_a_failure_on_ais_leaves_the_accident_tables_standing(gulf, tmp_path, monkeypatch):
     home = Home(shutil.copytree(gulf.root, tmp_path / "copy", ignore=shutil.ignore_patterns("days")))
-    monkeypatch.setattr(traffic_tasks, "read_legs", lambda *_: 1 / 0)
+    monkeypatch.setattr(tasks, "read_legs", lambda *_: 1 / 0)
     build = Build(home, afresh=True)
     build.bring_up(["fct_accidents"])
     assert list(build.errors) == ["ais_days"]

@@ -1,7 +1,7 @@
 version: 2
 
 # These models hold one day's work. They are ephemeral because the warehouse never builds them:
-# orchestration/steps/traffic_models.py runs them, a day at a time, on an in-memory database.
+# orchestration/steps/traffic/day_models.py runs them, a day at a time, on an in-memory database.
 models:
   - name: int_ais_tracks
     description: One row a ship and ten minutes, its last position in them.

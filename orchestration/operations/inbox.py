@@ -1,0 +1,86 @@
+"""Takes in the files dropped into `inbox/KIND/`, but none that is still being copied."""
+
+import errno
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from orchestration.home import Home
+from orchestration.home.files import digest
+from orchestration.home.raw import KINDS
+from orchestration.operations import alerts
+
+QUIET_SECONDS = 60
+"""A file that changed more recently may be a copy from another machine that has only paused."""
+
+_WATCH_SECONDS = 2
+_UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".filepart", ".tmp")
+
+
+def waiting(home: Home) -> list[tuple[str, Path]]:
+    """The kind and path of each file in the inbox."""
+    return [
+        (kind, path)
+        for kind in KINDS
+        for path in sorted(home.inbox(kind).rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(home.inbox(kind)).parts)
+        and not path.name.lower().endswith(_UNFINISHED)
+    ]
+
+
+def finished(home: Home, quiet_seconds: float) -> list[tuple[str, Path]]:
+    """The waiting files that have not changed for a while and that no program here is writing."""
+    quiet = [(kind, path) for kind, path in waiting(home) if _age(path) >= quiet_seconds]
+    being_written = _open_for_writing() if quiet else set()
+    return [(kind, path) for kind, path in quiet if str(path.resolve()) not in being_written]
+
+
+def take(home: Home, *, unattended: bool = False) -> list[alerts.Alert]:
+    """Move finished files into `raw/`. A refused one goes to `inbox/refused/`, with an alert that says why.
+
+    Someone who drops a file and starts a run expects it to be used, so the file is then watched only briefly.
+    """
+    if not unattended and (ages := [_age(path) for _, path in waiting(home)]):
+        time.sleep(min(_WATCH_SECONDS, max(0, _WATCH_SECONDS - min(ages))))
+    refusals = []
+    for kind, path in finished(home, QUIET_SECONDS if unattended else _WATCH_SECONDS):
+        from orchestration.operations import intake
+
+        changed = path.stat().st_ctime_ns
+        try:
+            intake.add(home, kind, [path])
+        except Exception as error:  # one file must not stop the others, month after month
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            if path.stat().st_ctime_ns == changed:
+                refusals += _set_aside(home, kind, path, error)
+        else:
+            if path.stat().st_ctime_ns == changed:
+                path.unlink()
+    return refusals
+
+
+def _set_aside(home: Home, kind: str, path: Path, error: Exception) -> list[alerts.Alert]:
+    key = digest([kind, path.name, path.stat().st_ctime_ns])
+    kept = home.inbox("refused") / key / path.name
+    body = f"{error}\nThe file is now at {kept}. Mend it, then drop it in again or use `highsea add {kind}`."
+    raised = alerts.record(home, [alerts.Alert(key, "error", f"Refused: {path.name} in the {kind} inbox", body)])
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    path.replace(kept)
+    return raised
+
+
+def _age(path: Path) -> float:
+    # ctime, because copying tools set mtime back to the original's.
+    return time.time() - path.stat().st_ctime
+
+
+def _open_for_writing() -> set[str]:
+    paths: set[str] = set()
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            paths.update(file.path for file in process.open_files() if getattr(file, "mode", "w") != "r")
+    return paths

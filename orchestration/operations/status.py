@@ -1,0 +1,60 @@
+"""The state of a home, from small JSON files only: it answers at once, also during a run."""
+
+from dataclasses import asdict
+from typing import Any
+
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.home.files import read_json
+from orchestration.home.registry import STUDIES
+from orchestration.operations import inbox, versions
+from orchestration.operations.progress import Progress
+from orchestration.steps.deliveries.verdicts import Verdict, judge
+from orchestration.steps.inputs import fingerprint
+
+
+def overview(home: Home) -> dict[str, Any]:
+    if not home.root.is_dir():
+        raise InputError(f"There is no home at {home.root}. `highsea add` makes one; --home names another.")
+    progress = Progress.read(home)
+    summary_file = home.warehouse.resolve().with_name("summary.json")
+    summary = read_json(summary_file) if summary_file.exists() else {}
+    counts = {row["delivery"]: row for row in summary.get("fct_deliveries", [])}
+    return {
+        "home": home.root,
+        "synthetic": any(delivery.synthetic for delivery in home.deliveries),
+        "up_to_date": progress.complete and progress.fingerprint == fingerprint(home),
+        "inbox": [path for _, path in inbox.waiting(home)],
+        "deliveries": [_delivery(verdict, counts) for verdict in judge(home, check_new=False)],
+        "coverage": summary.get("fct_coverage", []),
+        "unknown_values": summary.get("fct_unknown_values", []),
+        "failures": progress.failures,
+        "studies": {study: _study(home, study, progress) for study in STUDIES},
+    }
+
+
+def _delivery(verdict: Verdict, counts: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    delivery = verdict.delivery
+    counted = counts.get(delivery.id, {})
+    return {
+        "delivery": delivery.id,
+        "kind": delivery.kind,
+        "file": delivery.name,
+        "layout": delivery.layout,
+        "released": delivery.released,
+        "state": verdict.state,
+        "reason": delivery.reason,
+        **{name: counted.get(name) for name in ("records", "loaded", "merged", "rejected")},
+        "checks": len(verdict.findings or []),
+        "failed_checks": [asdict(finding) for finding in verdict.failed],
+    }
+
+
+def _study(home: Home, study: str, progress: Progress) -> dict[str, Any]:
+    registry = home.registry(study)
+    champion, latest = registry.champion(), registry.latest()
+    return {
+        "champion": versions.summary(registry, champion) if champion else None,
+        "challenger": versions.summary(registry, latest) if latest and latest != champion else None,
+        "lacking": progress.lacking.get(study.replace("-", "_")),
+    }

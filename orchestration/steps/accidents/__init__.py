@@ -1,0 +1,1 @@
+"""The steps of the accident study, beside its dbt models."""

@@ -1,0 +1,80 @@
+"""Gathers from the warehouse all that the accident model is learnt from."""
+
+from datetime import timedelta
+from typing import Any
+
+import pandas as pd
+
+from modeling.accidents.study import read_expert
+from modeling.bundles import Bundle
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.readers.tables import read_text
+from orchestration.steps.deliveries.verdicts import in_use
+from orchestration.warehouse.database import query
+from orchestration.warehouse.states import declared_states, flag_codes
+
+MAIN_SOURCE = "gisis"
+ENOUGH_OF_MAIN = 200  # Graded accidents; with fewer, a fuller source makes the better model.
+
+
+def gather(home: Home) -> Bundle:
+    """A bundle without a model yet: the tables, and in the document `recipe` all else that shapes one."""
+    settings = home.settings.training
+    sources = _sources(home)
+    used = [sources["used"]]
+    own = home.user_file("expert.toml")
+    expert = read_expert(read_text(own) if home.user_files.get(own.name) else None, str(own))
+    releases = [each.released for each in in_use(home, "accidents") if each.source in sources["used"]]
+    recipe = {
+        "states": declared_states() | ({"source": sources["used"]} if len(sources["used"]) > 1 else {}),
+        "flags": flag_codes(),
+        "expert": expert.model_dump(mode="json"),
+        "last_full_year": max(((day + timedelta(days=1)).year - 1 for day in releases), default=0),
+        "half_life": settings.half_life,
+        "sources": sources,
+    }
+    of_used = "list_contains($1::varchar[], source)"
+    # A report that is linked to no accident speaks for none of the sources, and so for all.
+    readable = f"(accident_id is null or accident_id in (select accident_id from fct_accidents where {of_used}))"
+    tables = {
+        "training": query(
+            home,
+            f"from fct_accidents where {of_used} and occurred_year >= $2 and $3 in ('all', waters) "
+            "order by accident_id",
+            [*used, settings.since, settings.cohort],
+        ),
+        "relations": query(
+            home, f"from fct_causal_relations where cause_node != effect_node and {readable} order by all", used
+        ),
+        "mentions": query(home, f"from fct_text_mentions where {readable} order by all", used),
+        "trends": query(
+            home,
+            "select occurred_year as year, waters, sea_area, severity, count(*) as accidents "
+            f"from fct_accidents where {of_used} group by all order by all",
+            used,
+        ),
+        "deliveries": query(home, "from fct_deliveries where kind = 'accidents' order by all"),
+        "coverage": query(home, "from fct_coverage order by all"),
+    }
+    return Bundle("accidents", None, {"recipe": recipe}, tables)
+
+
+def _sources(home: Home) -> dict[str, Any]:
+    """Databases differ in what they report, so by default the model learns from one and the others are held apart."""
+    settings = home.settings.training
+    found: pd.DataFrame = query(
+        home,
+        "select source, count(*) as accidents, count(severity) as graded from fct_accidents "
+        "where occurred_year >= ? group by all order by graded desc, accidents desc, source",
+        [settings.since],
+    ).set_index("source")
+    for source in settings.sources:
+        if source not in found.index:
+            raise InputError(
+                f"training.sources names '{source}', which has no accidents since {settings.since}. "
+                f"The home has {', '.join(found.index) or 'none'}."
+            )
+    default = [MAIN_SOURCE] if found["graded"].get(MAIN_SOURCE, 0) >= ENOUGH_OF_MAIN else found.index[:1]
+    used = sorted(set(settings.sources or default))
+    return {"used": used, "held_apart": found["accidents"].drop(used).to_dict()}

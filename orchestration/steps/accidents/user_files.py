@@ -1,0 +1,144 @@
+"""The analyst's corrections and vocabularies, checked line by line and handed to dbt."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+import pandas as pd
+from stdnum import imo
+from stdnum.exceptions import ValidationError
+
+from orchestration.errors import InputError
+from orchestration.home import Home
+from orchestration.readers.tables import SUFFIXES, header_key, read_table
+from orchestration.readers.values import locate, parse_dates, parse_numbers, parse_times
+from orchestration.steps.step import Facts, step
+from orchestration.warehouse.database import write_table
+from orchestration.warehouse.states import declared_states, flag_codes
+
+SHIP_FIELDS = ("name", "imo", "mmsi", "flag", "ship_type", "gross_tonnage", "year_built", "class_society")
+DERIVED_FIELDS = ("imo_band", "has_imo_number")
+LINKS = ("same_as", "different_from")
+VOCABULARY_FIELDS = ("accident_type", "severity", "waters", "time_of_day", "ship_type", "flag", "class_society")
+RANGES = {
+    "latitude": (-90, 90),
+    "longitude": (-180, 180),
+    "wind_speed": (0, 100),
+    "wave_height": (0, 35),
+    "port_distance": (0, 3000),
+    "gross_tonnage": (0.1, 500_000),
+    "year_built": (1800, 2200),
+    "mmsi": (200_000_000, 799_999_999),
+}
+WHOLE_NUMBERS = ("year_built", "mmsi")
+
+Parser = tuple[Callable[[pd.Series], pd.Series], str]
+"""Turns a column into the warehouse's spelling, empty where it cannot; and what a value must be."""
+
+
+@step(group="landing", reads=["own_files"], writes=["derived.user_corrections", "derived.user_vocabulary"])
+def read_user_files(home: Home) -> Facts:
+    """The home's corrections.csv and vocabularies folder, which outrank the sources and the shipped vocabularies."""
+    corrections = read_corrections(home.user_file("corrections.csv"))
+    files = [path for path in home.user_file("vocabularies").glob("[!.~]*") if path.suffix.lower() in SUFFIXES]
+    vocabularies = [read_vocabulary(path) for path in sorted(files)]
+    write_table(home, "derived.user_corrections", corrections)
+    write_table(home, "derived.user_vocabulary", *vocabularies)
+    return {"corrections": len(corrections), "terms": sum(map(len, vocabularies))}
+
+
+def read_corrections(path: Path) -> pd.DataFrame:
+    lines = _lines(path, required=["record", "field", "value"], optional=["ship", "reason"])
+    parsers = _parsers()
+    _require(lines, "record")
+    _require(lines, "field")
+    lines["field"] = _parsed(lines["field"], _one_of([*parsers, *LINKS, "exclude"]))
+    _require(lines[lines["field"].isin(LINKS)], "value")
+    for field in sorted(parsers.keys() & set(lines["field"])):
+        chosen = lines["field"] == field
+        lines.loc[chosen, "value"] = _parsed(lines.loc[chosen, "value"], parsers[field])
+    kept = (lines["field"] == "exclude") & lines["value"].str.lower().isin(["no", "false", "0"])
+    lines = lines[~kept].fillna({"reason": "no reason given"})
+    return lines.assign(is_about_ship=lines["field"].isin(SHIP_FIELDS)).reset_index(names="line")
+
+
+def read_vocabulary(path: Path) -> pd.DataFrame:
+    lines = _lines(path, required=["words", "state"], optional=["field", "match"])
+    if path.stem in VOCABULARY_FIELDS:
+        lines = lines.fillna({"field": path.stem})
+    _require(lines, "field")
+    _require(lines, "words")
+    lines["field"] = _parsed(lines["field"], _one_of(VOCABULARY_FIELDS))
+    parsers = _parsers()
+    for field in sorted(set(lines["field"])):
+        chosen = lines["field"] == field
+        lines.loc[chosen, "state"] = _parsed(lines.loc[chosen, "state"], parsers[field])
+    is_keyword = _parsed(lines.pop("match"), _one_of(["whole", "keyword"])) == "keyword"
+    return lines.assign(is_keyword=is_keyword, file_name=path.name)
+
+
+def _lines(path: Path, required: Sequence[str], optional: Sequence[str]) -> pd.DataFrame:
+    """The file's lines; none if it is absent, or if only its header is left."""
+    columns = [*required, *optional]
+    words = re.findall(rb"[a-z0-9]+", path.read_bytes().lower()) if path.exists() else []
+    if set(words) <= {name.encode() for name in columns}:
+        return pd.DataFrame(columns=columns, dtype="str")
+    table = read_table(path, columns)
+    if lacking := [name for name in required if name not in table.frame]:
+        raise InputError(f"{path.name} has no column '{lacking[0]}'. Its header must name {', '.join(required)}.")
+    if table.rejects:
+        first = table.rejects[0]
+        raise InputError(f"{path.name}, row {first.row}: {first.reason}. Put quotes around a cell that holds a comma.")
+    return table.frame.reindex(columns=columns).astype("str")
+
+
+def _require(lines: pd.DataFrame, column: str) -> None:
+    if (empty := lines[column].isna()).any():
+        raise InputError(f"{lines.attrs['file']}, row {empty.idxmax()}: the {column} is empty. Fill it in.")
+
+
+def _parsed(column: pd.Series, parser: Parser) -> pd.Series:
+    parse, expected = parser
+    values = parse(column).astype("str")
+    if len(wrong := column[column.notna() & values.isna()]):
+        raise InputError(f"{locate(column, wrong.iloc[0])} must be {expected}.")
+    return values
+
+
+def _parsers() -> dict[str, Parser]:
+    states = {name: _one_of(states) for name, states in declared_states().items() if name not in DERIVED_FIELDS}
+    return {
+        "occurred_on": (lambda column: parse_dates(column).dt.strftime("%Y-%m-%d"), "a date such as 2024-01-31"),
+        "local_time": (
+            lambda column: (pd.Timestamp(0) + parse_times(column)).dt.strftime("%T"),
+            "a time such as 14:30",
+        ),
+        "name": (lambda column: column, "a name"),
+        "imo": (lambda column: column.map(_imo_number, na_action="ignore"), "an IMO number with its check digit"),
+        "flag": (_one_of(list(flag_codes()))[0], "a three-letter ISO country code such as PAN"),
+        **{field: _number(field) for field in RANGES},
+        **states,
+    }
+
+
+def _one_of(names: Collection[str]) -> Parser:
+    spelling = {header_key(name): name for name in names}
+    return lambda column: column.map(header_key, na_action="ignore").map(spelling), f"one of {', '.join(names)}"
+
+
+def _number(field: str) -> Parser:
+    low, high = RANGES[field]
+
+    def parse(column: pd.Series) -> pd.Series:
+        numbers = parse_numbers(column, whole=field in (*WHOLE_NUMBERS, "gross_tonnage"))
+        numbers = numbers.where(numbers.between(low, high))
+        return numbers.round().astype("Int64") if field in WHOLE_NUMBERS else numbers
+
+    return parse, f"a number from {low} to {high} for {field}"
+
+
+def _imo_number(text: str) -> str | None:
+    try:
+        return imo.validate(text)
+    except ValidationError:
+        return None

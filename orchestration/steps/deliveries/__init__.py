@@ -1,0 +1,1 @@
+"""From stored deliveries to the landing tables: reading, checking and loading."""

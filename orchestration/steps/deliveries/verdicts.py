@@ -1,0 +1,147 @@
+"""Which deliveries are used: those that are whole, pass their checks or were accepted, and were not withdrawn."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from orchestration.checks.finding import Finding
+from orchestration.errors import CheckFailed, InputError
+from orchestration.home import Home
+from orchestration.home.files import digest, read_json, write_json
+from orchestration.home.product import code_hash
+from orchestration.home.raw import KINDS, Delivery, is_whole
+from orchestration.readers.reading import Reading
+from orchestration.steps.step import Facts, step
+
+_ALWAYS_HASHED_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    delivery: Delivery
+    findings: list[Finding] | None
+    """None until it is checked."""
+
+    @property
+    def failed(self) -> list[Finding]:
+        return [finding for finding in self.findings or [] if not finding.passed]
+
+    @property
+    def state(self) -> Literal["used", "accepted", "quarantined", "withdrawn", "unchecked"]:
+        if self.delivery.decision == "withdraw":
+            return "withdrawn"
+        if self.delivery.decision == "accept":
+            return "accepted"
+        if self.findings is None:
+            return "unchecked"
+        return "quarantined" if any(finding.blocks for finding in self.findings) else "used"
+
+    @property
+    def is_used(self) -> bool:
+        return self.state in ("used", "accepted")
+
+
+def in_use(home: Home, kind: str | None = None) -> list[Delivery]:
+    """The deliveries that feed the models, oldest release first."""
+    return [verdict.delivery for verdict in judge(home) if verdict.is_used and kind in (None, verdict.delivery.kind)]
+
+
+def judge(home: Home, *, check_new: bool = True) -> list[Verdict]:
+    """Judge each delivery against the used ones of its source that have earlier release dates."""
+    verdicts: list[Verdict] = []
+    checker = _Checker(home)
+    for delivery in home.deliveries:
+        earlier = [
+            other
+            for other in (verdict.delivery for verdict in verdicts if verdict.is_used)
+            if (other.kind, other.source) == (delivery.kind, delivery.source) and other.released < delivery.released
+        ]
+        is_wanted = check_new and delivery.decision != "withdraw"
+        verdicts.append(Verdict(delivery, checker.findings(delivery, earlier, check_new=is_wanted)))
+    return verdicts
+
+
+def verify(home: Home) -> None:
+    """Stop at stored files that are no longer what was delivered."""
+    damaged = [each for each in home.deliveries if each.decision != "withdraw" and not _is_intact(home, each)]
+    if damaged:
+        names = "".join(f"\n  {delivery.path}" for delivery in damaged)
+        raise CheckFailed(
+            f"These stored files no longer match their hashes:{names}\nAdd the original again to repair one, or take "
+            f"it out with `highsea withdraw {damaged[0].id}`."
+        )
+
+
+def find(home: Home, name: str) -> Delivery:
+    """The delivery with this file name, or whose id starts so."""
+    matches = [each for each in home.deliveries if each.name == name or (len(name) >= 4 and each.id.startswith(name))]
+    if len(matches) > 1:
+        choices = ", ".join(f"{each.id} (released {each.released})" for each in matches)
+        raise InputError(f"'{name}' fits several deliveries: {choices}. Name one by its id.")
+    if not matches:
+        raise InputError(f"There is no delivery '{name}'. `highsea status` lists their ids and file names.")
+    return matches[0]
+
+
+@step(group="deliveries", reads=[], writes=[f"deliveries.{kind}" for kind in KINDS], check="report")
+def check_deliveries(home: Home) -> Facts:
+    """The delivered files, verified by hash and checked with Great Expectations against earlier releases.
+
+    A delivery with an error is quarantined: it is kept but not used, and the others go on.
+    """
+    verify(home)
+    verdicts = judge(home)
+    return {f"deliveries.{kind}": _facts([v for v in verdicts if v.delivery.kind == kind]) for kind in KINDS}
+
+
+def _facts(verdicts: list[Verdict]) -> Facts:
+    findings = [
+        replace(finding, check=f"{verdict.delivery.name} ({verdict.delivery.id}): {finding.check}")
+        for verdict in verdicts
+        if verdict.delivery.decision is None
+        for finding in verdict.findings or []
+    ]
+    return {
+        "deliveries": len(verdicts),
+        "used": sum(verdict.is_used for verdict in verdicts),
+        "quarantined": sum(verdict.state == "quarantined" for verdict in verdicts),
+        "findings": findings,
+    }
+
+
+def _is_intact(home: Home, delivery: Delivery) -> bool:
+    status = delivery.path.stat() if delivery.path.is_file() else None
+    if status is None or status.st_size <= _ALWAYS_HASHED_BYTES:
+        return is_whole(delivery)
+    # Years of AIS cannot be hashed in every run: a big file is hashed again when the file system saw it change.
+    seal = home.cache("verified") / digest([delivery.id, status.st_size, status.st_mtime_ns, status.st_ctime_ns])
+    if not seal.exists() and is_whole(delivery):
+        seal.touch()
+    return seal.exists()
+
+
+class _Checker:
+    """Runs the checks, once for each delivery and history."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.readings: dict[str, Reading] = {}
+
+    def findings(self, delivery: Delivery, earlier: list[Delivery], *, check_new: bool) -> list[Finding] | None:
+        code = code_hash("orchestration/readers", "orchestration/checks", "dbt_project/seeds")
+        key = digest([[(each.id, each.released) for each in (delivery, *earlier)], code])
+        path = self.home.cache("findings") / f"{key}.json"
+        if check_new and not path.exists():
+            from orchestration.checks.delivery import check_delivery
+
+            with self.home.cache_lock("findings"):
+                if not path.exists():
+                    history = [(each, self._reading(each)) for each in earlier]
+                    write_json(path, list(map(asdict, check_delivery(delivery, self._reading(delivery), history))))
+        return [Finding(**finding) for finding in read_json(path)] if path.exists() else None
+
+    def _reading(self, delivery: Delivery) -> Reading:
+        from orchestration.steps.deliveries.readings import reading_of
+
+        if delivery.id not in self.readings:
+            self.readings[delivery.id] = reading_of(self.home, delivery)
+        return self.readings[delivery.id]

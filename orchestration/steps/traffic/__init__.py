@@ -1,0 +1,1 @@
+"""The steps of the traffic study, and its day-by-day store of AIS."""

@@ -1,0 +1,1 @@
+"""Work that a command does on request, outside any run."""

@@ -1,0 +1,1 @@
+"""The DuckDB build file, and dbt run on it."""
