@@ -14,7 +14,7 @@ from modeling.network.graph import Arc
 # Chosen on the accidents up to 2020.
 WITH_OUTCOME_RIDGE = 20.0
 INTO_OUTCOME_RIDGE = 40.0
-_TOLERANCE = 0.01
+LEAST_GAIN = 0.01
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class PairedSoftmax:
 
     ridges: Mapping[Arc, float]
     outcomes: Collection[str]
+    least_gain: float = LEAST_GAIN
+    """A fit ends when a sweep gains less log-likelihood than this."""
 
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
         terms, shape, states = self._terms(name, parents), counts.shape[:-1], counts.shape[-1]
@@ -35,7 +37,7 @@ class PairedSoftmax:
         ]
         sizes = [prod(shape[axis] for axis in term) for term in terms]
         start = previous.memory if previous else None
-        fit = fit_softmax(levels, sizes, rows[occupied], list(terms.values()), start, _TOLERANCE)
+        fit = fit_softmax(levels, sizes, rows[occupied], list(terms.values()), start, self.least_gain)
         odds, *factors = np.split(np.exp(fit.effects), np.cumsum([1, *sizes])[:-1])
         odds = odds[0]
         for term, factor in zip(terms, factors, strict=True):

@@ -12,7 +12,7 @@ from modeling.learning.estimators import Counted
 from modeling.learning.parameters import fit_parameters
 from modeling.network import Network
 from modeling.network.graph import Arc
-from modeling.tsets.estimator import PairedSoftmax
+from modeling.tsets.estimator import LEAST_GAIN, PairedSoftmax
 from modeling.tsets.expert import Unrecorded
 from modeling.tsets.problem import Problem, Training
 from modeling.tsets.score import SoftmaxEvidence
@@ -22,6 +22,7 @@ from modeling.tsets.states import settle_states
 EM_ITERATIONS = 60
 EM_TOLERANCE = 2e-3
 HIDDEN_TOLERANCE = 1e-6  # With a hidden variable, EM starts on a plateau.
+M_STEP_SHARE = 0.01  # Of the gain at which EM stops. A more exact M-step only costs time.
 
 
 class Learner:
@@ -63,13 +64,15 @@ class Learner:
             for child, parents in network.parents.items()
             for arc, ridge in self.evidence.ridges(child, parents).items()
         }
+        tolerance = EM_TOLERANCE if all(each.observed for each in self.variables.values()) else HIDDEN_TOLERANCE
+        least_gain = max(LEAST_GAIN, M_STEP_SHARE * tolerance * self.training.weights.sum())
         return fit_parameters(
             network,
             self.states,
             EM_ITERATIONS,
-            EM_TOLERANCE if all(each.observed for each in self.variables.values()) else HIDDEN_TOLERANCE,
+            tolerance,
             weights=self.training.weights,
-            estimator=PairedSoftmax(ridges, self.problem.outcomes),
+            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain),
             fixed=assumed,
             start="data",
             skip_barren=True,

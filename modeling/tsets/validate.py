@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -23,16 +25,21 @@ Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
 
 
 def hold_out(study: Study) -> Pooled:
-    def trials_of(fold: Fold) -> list[Trial]:
+    def baselines() -> list[list[Trial]]:
         with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
-            return network_trials(study, fold, fold.scheme == ABLATION_SCHEME) + baseline_trials(study, fold)
+            return [baseline_trials(study, fold) for fold in study.folds]
 
-    # The folds share the cores. Each problem is small, so threads inside a library would only wait for each other.
+    def networks(fold: Fold) -> list[list[Trial]]:
+        return [network_trials(study, fold, fold.scheme == ABLATION_SCHEME)]
+
+    # The baselines are mostly Python, so on two threads they would fight over its lock; the networks' kernels do not.
+    # Each problem is small, so threads inside a library would only wait for each other.
     with threadpool_limits(1, "blas"):
-        by_fold = map_on_cores(trials_of, study.folds)
+        jobs = [baselines, *(partial(networks, fold) for fold in study.folds)]
+        of_baselines, *of_networks = map_on_cores(call, jobs)
     pooled: Pooled = defaultdict(lambda: defaultdict(list))
-    for fold, trials in zip(study.folds, by_fold, strict=True):
-        for trial in trials:
+    for fold, (own,), others in zip(study.folds, of_networks, of_baselines, strict=True):
+        for trial in [*own, *others]:
             pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
     return pooled
 
