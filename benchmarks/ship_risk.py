@@ -98,7 +98,7 @@ def write_fleet(folder, count, random):
         "Casualty event": random.choice(["Collision", "Grounding", "Fire/explosion"], len(struck)),
         "Casualty severity": random.choice(["Marine casualty", "Very serious marine casualty"], len(struck)),
     }
-    write_table(ships, folder / "ships.csv")
+    write_table(ships.assign(valid_from=ships["year_built"]), folder / "ships.csv")
     write_table(pd.DataFrame(accidents).reindex(columns=list(CURRENT)), folder / "accidents.csv")
     write_table(
         inspect(years["imo"].to_numpy(), years["year"].to_numpy() - 1, risk, random), folder / "inspections.csv"

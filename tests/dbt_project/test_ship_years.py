@@ -13,14 +13,16 @@ from orchestration.steps.ship_risk import SAMPLE, learn_ship_risk
 from orchestration.steps.step import Lacking
 from orchestration.warehouse import database
 
-REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER = (imo_number(800_000 + stem) for stem in range(7))
+REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER, SCRAPPED = (imo_number(800_000 + n) for n in range(8))
 REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
 {REFLAGGED},NOR,tanker,2000,dnv,,2019-06-30
 {REFLAGGED},PAN,tanker,2000,non_iacs,2019-07-01,
 {QUIET},,cargo,1990,,,
 {LOST},LBR,cargo,1985,,,
-{NEW},NOR,cargo,2019,,,
+{NEW},NOR,cargo,2019,dnv,,
+{SCRAPPED},COM,cargo,1980,non_iacs,,2019-12-31
 """
+EARLIER = f"imo,flag,year_built\n{NEW},PAN,2019\n"
 STRUCK = f"imo,gross_tonnage\n{REFLAGGED},900\n{STRANGER},900\n"
 MRV = f"IMO Number,Name,Ship type,Reporting Period\n{REPORTING},DUNE,Bulk carrier,2018\n"
 FIRST = f"""imo,date,deficiency_codes,detained
@@ -56,6 +58,8 @@ def fleet_home(tmp_path_factory):
     for number, (kind, text) in enumerate([*files, ("inspections", FIRST), ("inspections", REVISED)]):
         (folder / f"{number}.csv").write_text(text)
         add(home, kind, [folder / f"{number}.csv"], date(2021, 7, 1 + number))
+    (folder / "earlier.csv").write_text(EARLIER)
+    add(home, "ships", [folder / "earlier.csv"], date(2019, 12, 1))
     for delivery in home.raw.deliveries():
         home.raw.decide(delivery, "accept", "a test")
     bring_up(home, "fct_ship_years", "fct_deliveries", "dim_ships")
@@ -86,6 +90,7 @@ def test_who_is_in_the_fleet(rows):
         NEW: [2020, 2021],
         VISITOR: [2019, 2020, 2021],
         REPORTING: [2019],
+        SCRAPPED: [2019],
     }
 
 
@@ -105,6 +110,13 @@ def test_particulars_are_those_at_the_start_and_never_from_a_list_of_accident_sh
     assert ship(REFLAGGED, 2019, columns) == (False, True, 19, None)
     assert ship(REFLAGGED, 2020, columns) == (True, False, 20, None)
     assert ship(QUIET, 2019, columns) == (None, None, 29, None)
+
+
+def test_an_undated_flag_and_class_count_from_their_release_but_the_forecast_has_the_latest(ship):
+    columns = "open_flag, iacs_class, ship_type"
+    assert ship(LOST, 2019, columns) == ship(SCRAPPED, 2019, columns) == (None, None, "cargo")
+    assert ship(NEW, 2020, columns) == (True, None, "cargo")
+    assert ship(NEW, 2021, columns) == (False, True, "cargo")
 
 
 def test_a_year_shows_its_worst_accident(ship):
@@ -127,7 +139,7 @@ def test_a_later_release_revises_an_inspection_and_all_rows_are_counted(ship, ro
 
 def test_a_sample_keeps_every_accident_and_weighs_as_much_as_the_fleet(fleet_home):
     sample = database.query(fleet_home, SAMPLE, [2011, 2])
-    assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 9)
+    assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 10)
 
 
 def test_so_few_accidents_are_lacking(fleet_home):

@@ -57,17 +57,17 @@ unlisted,2015-06-01,{OLD},,=KELP,Spain,
 boat,2015-07-01,,,LARK,Spain,
 namesake,2019-07-01,,,LARK,Spain,
 """
-DATED = f"""imo,mmsi,gross_tonnage,year_built,valid_from,valid_to
-{REBUILT},219000001,1000,1990,2010-01-01,2014-12-31
-{REBUILT},,1500,,2015-01-01,2019-12-31
-{REUSER},219000001,300,,2017-01-01,
+DATED = f"""imo,mmsi,gross_tonnage,year_built,valid_from,valid_to,class_society
+{REBUILT},219000001,1000,1990,2010-01-01,2014-12-31,dnv
+{REBUILT},,1500,,2015-01-01,2019-12-31,
+{REUSER},219000001,300,,2017-01-01,,
 """
-SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built
-{LISTED},219000002,COMET,MLT,,
-{LISTED},,,,5000,2000
-{TWIN},,GULL,MLT,700,
-{OTHER_TWIN},,GULL,MLT,705,
-""" + "".join(f"{imo},,,,9000,{year}\n" for imo, year in FLEET.items())
+SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built,class_society
+{LISTED},219000002,COMET,MLT,,,
+{LISTED},,,,5000,2000,non_iacs
+{TWIN},,GULL,MLT,700,,
+{OTHER_TWIN},,GULL,MLT,705,,
+""" + "".join(f"{imo},,,,9000,{year},\n" for imo, year in FLEET.items())
 
 
 def links(home):
@@ -101,6 +101,11 @@ def test_dated_values_hold_only_in_their_period_but_the_year_built_always(linked
     assert known(rebuilt["gross_tonnage"]) == {"before_rebuild": 1000, "after_rebuild": 1500}
     assert set(rebuilt["year_built"]) == {1990}
     assert set(rebuilt["link_method"]) == {"imo"}
+
+
+def test_an_undated_class_is_not_lent_to_accidents_before_the_release(linked):
+    classes = {"before_rebuild": "dnv", "first_holder": "dnv", "after_register": "non_iacs"}
+    assert known(linked["class_society"]) == classes
 
 
 def test_an_mmsi_links_to_the_ship_that_held_it_on_the_day(linked):

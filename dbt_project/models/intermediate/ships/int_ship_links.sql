@@ -74,9 +74,10 @@ found as (
         ships.*,
         try_cast(ships.ship_id as bigint) as imo,
         count(entries.ship_id) > 0 as is_registered,
-        {% for field in dated_fields -%}
-        {{ best_entry(field, holds) }} as {{ field }}_entry,
-        {% endfor -%}
+        {{ best_entry('ship_type', holds) }} as ship_type_entry,
+        {{ best_entry('gross_tonnage', holds) }} as gross_tonnage_entry,
+        -- A ship may change or lose its class because of the accident.
+        {{ best_entry('class_society', holds ~ ' and entries.known_from <= ships.occurred_on') }} as class_society_entry,
         {{ best_entry('year_built', 'not coalesce(entries.year_built > year(ships.occurred_on) + 1, false)') }} as year_built_entry
     from ships
     left join entries using (ship_id)

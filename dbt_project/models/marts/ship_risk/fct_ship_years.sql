@@ -96,11 +96,12 @@ particulars as (
         {% for field in ['ship_type', 'gross_tonnage', 'year_built', 'flag', 'class_society'] -%}
         arg_max({{ field }}, precedence + if(starts_on > valid_to, 0, 1 << 30))
         {%- if field in ['flag', 'class_society'] %}
-            -- These change, so a later list may give them only if it is the fleet's own.
-            filter (is_dated or lists_fleet or released <= starts_on)
+            -- These change. A later list may give them only to a forecast, which is neither learnt from nor tested.
+            filter (known_from <= starts_on or not is_covered)
         {%- endif %} as {{ field }},
         {% endfor -%}
     from fleet
+    inner join periods using (starts_on)
     left join entries on fleet.imo = entries.imo and coalesce(reporting_year < year(starts_on), valid_from <= starts_on, true)
     group by all
 ),

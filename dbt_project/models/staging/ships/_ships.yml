@@ -65,4 +65,5 @@ models:
       - {name: hours_at_sea, description: '{{ doc("hours_at_sea") }}'}
       - {name: name_key, description: The name in the form in which names are compared.}
       - {name: is_dated, description: Whether the entry states when it holds.}
+      - {name: known_from, description: The first day for which the entry's flag and class may be used.}
       - {name: precedence, description: "Where entries disagree, the higher number wins.", data_tests: [unique]}
