@@ -9,7 +9,7 @@ from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.mapping import Mapping, built_in, load_mapping, recognise
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, Table, read_table
-from orchestration.readers.values import parse_dates, parse_imo_numbers, parse_integers, parse_numbers, within
+from orchestration.readers.values import left_out, parse_dates, parse_imo_numbers, parse_integers, parse_numbers, within
 
 __all__ = ["SUFFIXES", "read"]
 
@@ -29,10 +29,11 @@ RULES = {
 def read(path: Path, options: ReadOptions) -> Reading:
     table, mapping = _open(path, options)
     text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
-    for field in ("imo", "mmsi"):
-        text[field] = text[field].mask(text[field].str.fullmatch(NO_NUMBER))
     ships = _parse(text, options.date_order or mapping.date_order)
-    unread = text.notna() & ships.isna()
+    given = mapping.given(table, text)
+    for field in ("imo", "mmsi"):
+        given[field] = given[field].mask(given[field].str.fullmatch(NO_NUMBER))
+    unread = given.notna() & ships.isna()
 
     dated = ships["valid_from"].notna() & ships["valid_to"].notna()
     identified = ships["imo"].notna() | ships["mmsi"].notna() | (ships["name"].notna() & ships["flag"].notna())
@@ -47,13 +48,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
     if not kept.any():
         raise InputError(f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.")
 
-    dropped = (
-        text[kept].where(unread)[list(RULES)].melt(var_name="field", value_name="old", ignore_index=False).dropna()
-    )
-    tables = {
-        "ships": ships[kept].reset_index(),
-        "ship_corrections": dropped.assign(rule=dropped["field"].map(RULES)).reset_index(),
-    }
+    tables = {"ships": ships[kept].reset_index(), "ship_corrections": left_out(given[kept], ships[kept], RULES)}
     rejects = table.reject(reasons.mask(kept))
     return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
 

@@ -1,11 +1,11 @@
 """Numbers and dates as people write them, settled for a whole column at a time.
 
-A cell that is no number or date comes back empty; `column.notna() & parsed.isna()` finds those.
+A cell that is no number or date comes back empty; `left_out` lists those.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -76,6 +76,13 @@ def parse_integers(column: pd.Series) -> pd.Series:
 
 def within(numbers: pd.Series, low: float, high: float) -> pd.Series:
     return numbers.where(numbers.between(low, high))
+
+
+def left_out(given: pd.DataFrame, parsed: pd.DataFrame, rules: Mapping[str, str]) -> pd.DataFrame:
+    """`row`, `field`, `old` and `rule` of each filled cell that gave no value, in the fields that have a rule."""
+    lost = {field: given[field][parsed[field].isna()].dropna() for field in rules}
+    cells = pd.concat(lost, names=["field", "row"]).reset_index(name="old")
+    return cells.assign(rule=cells["field"].map(rules)).astype({"field": "str", "rule": "str"})
 
 
 def parse_imo_numbers(column: pd.Series) -> pd.Series:

@@ -7,23 +7,30 @@ from orchestration.readers.gisis.positions import parse_positions
 from orchestration.readers.gisis.realign import realigned
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table, header_key
-from orchestration.readers.values import parse_dates, parse_numbers
+from orchestration.readers.values import left_out, parse_dates, parse_numbers
 
 PLACEHOLDERS = [f"[Primary Annex {number} not designated]" for number in (1, 2, 3)]
 # A spreadsheet shortens 1900-01-01, the unknown date, to what would be read as the year 2000.
 SHORTENED_UNKNOWN_DATE = r"0?1[-/.]0?1[-/.]00( 0?0:00(:00)?)?"
 LARGEST_COUNT = 100_000
+TONNAGE = "described_gross_tonnage"
 
 
 def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
     cells = _cells(realigned(table.frame, LAYOUTS[layout]), layout)
     reasons = pd.Series("no reference", cells.index).where(cells["reference"].isna())
-    records = _parsed(cells[reasons.isna()], options).assign(delivered=table.delivered())
+    cells = cells[reasons.isna()]
+    numbers = _counts(cells.filter(regex="^ship_count$|_of_"))
+    rules = dict.fromkeys(numbers, f"not a whole number up to {LARGEST_COUNT:,}")
+    if TONNAGE in cells:
+        numbers[TONNAGE], rules[TONNAGE] = parse_numbers(cells[TONNAGE], whole=True), "not a number"
+    records = _parsed(cells, numbers, options).assign(delivered=table.delivered())
+    lost = left_out(cells, numbers, rules).replace({"field": {TONNAGE: "gross_tonnage"}})
     return Reading(
         layout=layout,
         source="gisis",
         records=table.records,
-        tables={"accident_records": records.reset_index()},
+        tables={"accident_records": records.reset_index(), "accident_corrections": lost},
         rejects=table.reject(reasons),
         columns=tuple(filter(None, table.header)),  # shifted rows spill into columns without a name
     )
@@ -40,11 +47,10 @@ def _cells(frame: pd.DataFrame, layout: str) -> pd.DataFrame:
     return cells
 
 
-def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+def _parsed(cells: pd.DataFrame, numbers: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     dates = cells["date_text"].mask(cells["date_text"].str.fullmatch(SHORTENED_UNKNOWN_DATE), "1900-01-01")
     moments = parse_dates(dates, options.date_order)
     days = moments.dt.normalize()
-    counts = _counts(cells.filter(regex="^ship_count$|_of_"))
     latitude, longitude = parse_positions(cells["position_text"])
     records = cells.drop(columns=cells.filter(like="_of_").columns).assign(
         reference=cells["reference"].str.upper(),
@@ -52,14 +58,14 @@ def _parsed(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
         local_time=moments.dt.strftime("%H:%M").where(moments > days),  # 00:00 means that the hour is unknown
         latitude=latitude,
         longitude=longitude,
-        ship_count=counts["ship_count"].astype("Int32"),
+        ship_count=numbers["ship_count"].astype("Int32"),
     )
     if "narrative" not in cells:
         return records
     return records.assign(
-        described_gross_tonnage=parse_numbers(cells["described_gross_tonnage"], whole=True),
-        deaths=counts.filter(like="deaths_of_").sum(axis="columns", min_count=1).astype("Int32"),
-        injuries=counts.filter(like="injuries_of_").sum(axis="columns", min_count=1).astype("Int32"),
+        described_gross_tonnage=numbers[TONNAGE],
+        deaths=numbers.filter(like="deaths_of_").sum(axis="columns", min_count=1).astype("Int32"),
+        injuries=numbers.filter(like="injuries_of_").sum(axis="columns", min_count=1).astype("Int32"),
     )
 
 

@@ -6,10 +6,18 @@ from pathlib import Path
 import pandas as pd
 
 from orchestration.errors import InputError
-from orchestration.readers.mapping.mapping import Mapping, built_in, load_mapping, recognise
+from orchestration.readers.mapping.mapping import Columns, Mapping, built_in, load_mapping, recognise
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table
-from orchestration.readers.values import parse_dates, parse_degrees, parse_integers, parse_numbers, parse_times, within
+from orchestration.readers.values import (
+    left_out,
+    parse_dates,
+    parse_degrees,
+    parse_integers,
+    parse_numbers,
+    parse_times,
+    within,
+)
 
 WORDS = ("date_precision", "severity", "event", "location", "place", "light", "narrative", "consequences")
 COUNTS = ("occurred_year", "deaths", "injuries")
@@ -17,6 +25,17 @@ MEASURES = ("wind_speed", "wave_height")
 FIELDS = ("reference", "occurred_on", "local_time", "latitude", "longitude", *WORDS, *COUNTS, *MEASURES)
 SHIP_WORDS = ("ship_key", "name", "flag", "ship_type", "class_society")
 SHIP_FIELDS = (*SHIP_WORDS, "imo", "mmsi", "gross_tonnage", "year_built")
+RULES = {
+    **dict.fromkeys(COUNTS, "not a whole number up to 9,999"),
+    **dict.fromkeys(MEASURES, "not a number"),
+    "local_time": "unreadable time",
+}
+SHIP_RULES = {
+    "imo": "not a valid IMO number",
+    "mmsi": "not a ship's MMSI",
+    "gross_tonnage": "not a number",
+    "year_built": "not a year",
+}
 KNOWN_HEADERS = [name for mapping in built_in("accidents") for name in mapping.headers]
 
 
@@ -34,40 +53,54 @@ def read_mapped(path: Path, options: ReadOptions) -> Reading:
 
 
 def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
-    given = mapping.apply(table)
-    text = given.reindex(columns=FIELDS).astype("str")
+    text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
+    given = mapping.given(table, text)
     # Columns that the mapping leaves out may be about people, as MAIB's are, so they stay out of the warehouse.
     delivered = table.delivered(mapping.headers)
-    if "reference" not in given:  # the content then names the record, so that a later release repeats the name
+    if (
+        "reference" not in mapping.columns
+    ):  # the content then names the record, so that a later release repeats the name
         text["reference"] = [sha256(row.encode()).hexdigest()[:12] for row in delivered]
     moments = parse_dates(text["occurred_on"], options.date_order or mapping.date_order)
-    times = parse_times(text["local_time"]).fillna(moments - moments.dt.normalize())
+    stated_times = parse_times(text["local_time"])
+    times = stated_times.fillna(moments - moments.dt.normalize())
     records = text[["reference", *WORDS]].assign(
         occurred_on=moments.dt.normalize(),
-        date_text=text["occurred_on"],
+        date_text=given["occurred_on"],
         # Midnight is what forms and spreadsheets put for an unknown time.
         local_time=(pd.Timestamp(0) + times[times > pd.Timedelta(0)]).dt.strftime("%H:%M:%S").astype("str"),
         latitude=parse_degrees(text["latitude"]),
         longitude=parse_degrees(text["longitude"]),
-        position_text=(text["latitude"].fillna("") + " " + text["longitude"].fillna("")).str.strip().replace("", None),
+        position_text=given["latitude"].str.cat(given["longitude"], " ", na_rep="").str.strip().replace("", None),
         **{field: within(parse_integers(text[field]), 0, 9_999) for field in COUNTS},
         **{field: parse_numbers(text[field]) for field in MEASURES},
         delivered=delivered,
     )
     named = records["reference"].notna()
     tables = {"accident_records": records[named].reset_index()}
-    if ships := [_ships(mapping.apply(table, ship)[named], number) for number, ship in enumerate(mapping.ships, 1)]:
+    lost = [left_out(given, records.assign(local_time=stated_times), RULES)]
+    ships = []
+    for number, columns in enumerate(mapping.ships, 1):
+        ship, unread = _ship(table, mapping, columns)
+        ships.append(ship[named].dropna(how="all").assign(ship_no=number))
+        lost.append(unread)
+    if ships:
         tables["accident_record_ships"] = pd.concat(ships).reset_index()
+    tables["accident_corrections"] = pd.concat(lost, ignore_index=True)
     rejects = table.reject(pd.Series("no reference", records.index).mask(named))
     return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
 
 
-def _ships(given: pd.DataFrame, number: int) -> pd.DataFrame:
-    text = given.reindex(columns=SHIP_FIELDS).astype("str")
-    ships = text[list(SHIP_WORDS)].assign(
-        imo=parse_integers(text["imo"].str.replace(r"(?i)^IMO\W*", "", regex=True)).replace(0, None),
-        mmsi=parse_integers(text["mmsi"]).replace(0, None),
-        gross_tonnage=parse_numbers(text["gross_tonnage"], whole=True).mask(lambda tonnage: tonnage == 0),
-        year_built=within(parse_integers(text["year_built"]), 1, 9_999),
+def _ship(table: Table, mapping: Mapping, columns: Columns) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One ship of each row, and its cells that could not be read."""
+    text = mapping.apply(table, columns).reindex(columns=SHIP_FIELDS).astype("str")
+    numbers = pd.DataFrame(
+        {
+            "imo": parse_integers(text["imo"].str.replace(r"(?i)^IMO\W*", "", regex=True)),
+            "mmsi": parse_integers(text["mmsi"]),
+            "gross_tonnage": parse_numbers(text["gross_tonnage"], whole=True),
+            "year_built": within(parse_integers(text["year_built"]), 0, 9_999),
+        }
     )
-    return ships.dropna(how="all").assign(ship_no=number)
+    ship = text[list(SHIP_WORDS)].join(numbers.mask(numbers.fillna(0) == 0))  # 0 stands for unknown
+    return ship, left_out(mapping.given(table, text, columns), numbers, SHIP_RULES)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
@@ -79,19 +80,34 @@ class Mapping(Strict):
         frame.attrs = table.frame.attrs
         return frame
 
-    def _text(self, field: str, origin: Origin, table: Table) -> pd.Series:
+    def given(self, table: Table, text: pd.DataFrame, columns: Columns | None = None) -> pd.DataFrame:
+        """`text`, which `apply` made, with the cell itself wherever a pattern or a scale got nothing out of it.
+
+        A column that several fields share need not hold each of them, so there a pattern may find nothing.
+        """
+        columns = self.columns if columns is None else columns
+        uses = Counter(name for origin in columns.values() for name in origin.column)
+        cells = {
+            field: text[field].fillna(self._text(field, origin, table, keep_unread=True))
+            for field, origin in columns.items()
+            if (origin.pattern or origin.scale) and all(uses[name] == 1 for name in origin.column)
+        }
+        return text.assign(**cells)
+
+    def _text(self, field: str, origin: Origin, table: Table, keep_unread: bool = False) -> pd.Series:
         frame, missing = table.frame, _folded(pd.Series(self.missing, dtype="str"))
         text = pd.Series(None, frame.index, dtype="str", name=field)
         for name in table.find(origin.column):
             cells = frame[name].mask(_folded(frame[name]).isin(missing))
             text = (text + origin.join + cells).fillna(text).fillna(cells) if origin.join else text.fillna(cells)
         if origin.pattern:
-            text = text.str.extract(origin.pattern.pattern, expand=False).str.strip()
+            found = text.str.extract(origin.pattern.pattern, expand=False).str.strip()
+            text = found.fillna(text) if keep_unread else found
         if values := self.values.get(field):
             meanings = dict(zip(_folded(pd.Series(list(values))), values.values(), strict=True))
             text = _folded(text).map(meanings).astype("str").fillna(text)
         text = text.mask(text == "").rename(field)
-        if origin.scale:
+        if origin.scale and not keep_unread:
             text.attrs = frame.attrs
             # In exponent form, so that 1.234 cannot later be taken for a grouped thousand.
             text = (parse_numbers(text) * origin.scale).map("{:.9e}".format, na_action="ignore").astype("str")

@@ -31,7 +31,8 @@ OLD = [
     record(2, f"{BORA}, MAKO (-)", flag_list="AUS,DEU", described_ship_type="Container Ship",
            described_gross_tonnage="46009"),
     record(3, severity="Unspecified"),
-    record(4, event="Missing: assumed lost", consequences="Loss of life"),
+    record(4, event="Missing: assumed lost", consequences="Loss of life", described_gross_tonnage="about 90",
+           deaths_of_crew="several"),
     record(5, event="Missing: assumed lost", consequences="Loss of life,Total loss of the ship"),
     record(6, "SKIFF (-)", described_ship_type="Fishing", described_gross_tonnage="12.5"),
     record(7, "GIANT (-)", described_ship_type="Tanker", described_gross_tonnage="9000000"),
@@ -76,7 +77,7 @@ NEW = [
 ]  # fmt: skip
 OFFICE = """id,date,lat,lon,severity,event,wind,name,imo,flag,type,tonnage
 same,2020-05-02,55.1,15.1,very_serious,grounding,,Cora,9502972,MT,tanker,8000
-far,2020-06-01,60,20,,,,Cora,9502972,,,
+far,2020-06-01,60,20,,,gale,Cora,9502972,,,n/k
 nameless,2020-07-10,56.01,3,,fire,,,,NO,fishing,120
 rival1,2020-07-20,57.01,3,,fire,,,,NO,fishing,120
 rival2,2020-07-20,57.02,3,,fire,,,,NO,fishing,900

@@ -45,6 +45,17 @@ def test_impossible_values_become_unknown_with_a_correction(accident, rows):
     ]
 
 
+def test_text_in_place_of_a_number_leaves_a_correction(rows):
+    assert rows(
+        "select record, field, old, new from corrections where rule like 'not a%number%' and field != 'imo'"
+    ) == [
+        ("C4", "deaths_of_crew", "several", None),
+        ("C4", "gross_tonnage", "about 90", None),
+        ("far", "gross_tonnage", "n/k", None),
+        ("far", "wind_speed", "gale", None),
+    ]
+
+
 def test_every_record_is_loaded_merged_or_rejected(rows):
     assert rows("select delivered ->> 'Reference', reason from rejects") == [
         ("C12", "no date, position, event, severity or narrative"),

@@ -67,6 +67,20 @@ def test_a_mapping_gives_columns_dates_units_and_words(read):
     assert [(reject.row, reject.reason) for reject in reading.rejects] == [(4, "no reference")]
 
 
+def test_cells_that_give_no_value_are_listed_but_not_those_that_mean_unknown(read):
+    assert read().tables["accident_corrections"].empty
+    mapping = MAPPING.replace('"GT"', "{ column = 'GT', pattern = '^(\\d.*)' }").replace("[[", 'deaths = "Dead"\n[[')
+    table = TABLE.replace("GT", "GT;Dead").replace("12,5", "gale").replace("1.200", "big;1.5")
+    table = table.replace("BRINE;0", "BRINE;5 t;0").replace("COMET;5", "COMET;5;")
+    lost = read(table, mapping).tables["accident_corrections"]
+    assert sorted(filled(lost, "row", "field", "old")) == [
+        [2, "deaths", "1.5"],
+        [2, "gross_tonnage", "big"],
+        [2, "wind_speed", "gale"],
+        [3, "gross_tonnage", "5 t"],
+    ]
+
+
 def test_without_references_a_record_is_named_by_its_content(read):
     header, first, second, _ = TABLE.splitlines(keepends=True)
     mapping = MAPPING.replace('reference = "Case"', "")

@@ -39,9 +39,11 @@ of_accidents as (
         'accident' as slot,
         unnest([
             {{ claim('occurred_on', 'coalesce(date_text, occurred_on::varchar)',
-                "if(date_fault is null and date_precision is distinct from 'month', occurred_on, null)", 'date_fault') }},
+                "if(date_fault is null and date_precision is distinct from 'month', occurred_on, null)",
+                "coalesce(date_fault, if(occurred_on is null, 'unreadable date', null))") }},
             {{ claim('occurred_month', 'date_text', "if(date_fault is null and date_precision = 'month', occurred_on, null)") }},
-            {{ claim('occurred_year', 'occurred_year', 'if(date_fault is null and occurred_on is null, occurred_year, null)') }},
+            {{ claim('occurred_year', 'occurred_year', 'if(date_fault is null and occurred_on is null, occurred_year, null)',
+                'if(occurred_on is null, date_fault, null)') }},
             {{ claim('local_time', 'local_time', 'try_cast(local_time as time)',
                 "if(try_cast(local_time as time) is null, 'unreadable time', null)") }},
             {{ claim('latitude', 'delivered_position', 'if(position_fault is null, latitude, null)', 'position_fault') }},

@@ -13,7 +13,13 @@ severities as (
 changes as (
     -- A fault that several deliveries repeat is listed once, at its latest record.
     select source, reference, field, delivered as old, value as new, rule, max(record_no) as record_no
-    from {{ ref('int_record_values') }}
+    from (
+        from {{ ref('int_record_values') }}
+        union all by name
+        select source, reference, record_no, field, old as delivered, rule
+        from {{ source('landing', 'accident_corrections') }}
+        inner join {{ ref('int_accident_records') }} using (delivery, "row")
+    )
     where rule is not null
     group by all
 

@@ -59,6 +59,16 @@ sources:
           - {name: year_built, data_type: integer, description: Year built as delivered.}
           - {name: class_society, data_type: varchar, description: "The source's words, or a declared state."}
 
+      - name: accident_corrections
+        description: One row per filled cell of an accident record that its reader could not read as a number or a time.
+        config: {meta: {kind: accidents}}
+        columns:
+          - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
+          - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
+          - {name: field, data_type: varchar, description: The field that stays empty.}
+          - {name: old, data_type: varchar, description: The cell as delivered.}
+          - {name: rule, data_type: varchar, description: What is wrong with it.}
+
   - name: derived
     schema: derived
     tables:
