@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
+import orjson
 
 from modeling.bundles.bundle import Bundle
 from modeling.bundles.model import Model
@@ -28,7 +29,7 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
         raise ModelError(f"{folder} is not empty, and a bundle is never overwritten. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     if bundle.model:
-        (folder / "model.json").write_bytes(_json(_model_record(bundle.model), indent=None))
+        (folder / "model.json").write_bytes(orjson.dumps(plain(_model_record(bundle.model))))
         bundle.model.network.write(folder / "network.bif")
     for name, document in bundle.documents.items():
         (folder / f"{name}.json").write_bytes(_json(document))
@@ -60,7 +61,7 @@ def read_bundle(path: Path | str) -> Bundle:
     has_model = "model.json" in manifest["sha256"]
     return Bundle(
         study=manifest["study"],
-        model=_read_model(json.loads((path / "model.json").read_bytes())) if has_model else None,
+        model=_read_model(orjson.loads((path / "model.json").read_bytes())) if has_model else None,
         documents=_Lazy(manifest["documents"], lambda name: json.loads((path / f"{name}.json").read_bytes())),
         tables=_Lazy(manifest["tables"], lambda name: _read_table(path / f"{name}.parquet")),
         files=_Lazy(manifest["files"], lambda name: (path / name).read_bytes()),
@@ -165,8 +166,8 @@ def _sha256(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _json(value: Any, indent: int | None = 1) -> bytes:
-    return json.dumps(plain(value), indent=indent, allow_nan=False).encode()
+def _json(value: Any) -> bytes:
+    return json.dumps(plain(value), indent=1, allow_nan=False).encode()
 
 
 def plain(value: Any) -> Any:
