@@ -24,12 +24,20 @@ def champion_of(home: Home, study: str) -> Bundle | None:
     return _whole_bundle(registry, registry.champion())
 
 
+def already_published(home: Home, study: str, kinds: Sequence[str]) -> Bundle | None:
+    """The latest version if it had the inputs that the home has now, so that learning would only repeat it."""
+    registry = home.registry(study)
+    stored = _whole_bundle(registry, registry.latest())
+    is_current = stored is not None and _covers(stored.documents["inputs"], _inputs(home, kinds))
+    return stored if is_current and not _is_champion_lost(home, study) else None
+
+
 def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Sequence[str] = KINDS) -> Facts:
     """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
     registry = home.registry(bundle.study)
     used = _inputs(home, kinds)
     stored = _whole_bundle(registry, registry.latest())
-    is_champion_lost = registry.champion() is not None and champion_of(home, bundle.study) is None
+    is_champion_lost = _is_champion_lost(home, bundle.study)
     is_new = stored is None or not _covers(stored.documents["inputs"], used) or (is_champion_lost and not refusal)
     if stored is None or is_new:
         refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, used))
@@ -52,6 +60,10 @@ def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Seque
     if not finding.passed:
         facts["refusal"] = f"{finding.observed}\n{finding.advice}"
     return {**facts, "findings": [finding]}
+
+
+def _is_champion_lost(home: Home, study: str) -> bool:
+    return home.registry(study).champion() is not None and champion_of(home, study) is None
 
 
 def _inputs(home: Home, kinds: Sequence[str]) -> dict[str, Any]:

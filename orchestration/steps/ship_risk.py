@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from modeling.bundles import Bundle
 from orchestration.home import Home
-from orchestration.steps.publish import publish
+from orchestration.steps.accidents.kinds import kinds_behind_accidents
+from orchestration.steps.publish import already_published, publish
 from orchestration.steps.step import Facts, Lacking, step
 from orchestration.warehouse.database import query
 from orchestration.warehouse.states import declared_states
 
-KINDS = ("accidents", "ships", "inspections")
 # Every year with an accident, and a sample of the others that depends on nothing but the ships and the years.
 SAMPLE = """
     with known as (from fct_ship_years where accident is not null and year(starts_on) >= $1),
@@ -29,10 +29,11 @@ FLEET = """
 @step(group="ship_risk", reads=["fct_ship_years", "dim_ships"], writes=["ship_risk_model"], check="report")
 def publish_ship_risk(home: Home) -> Facts:
     """Learns which ships have accidents, tests that on ship-years not learnt from, and ranks the latest fleet."""
-    bundle = learn_ship_risk(home)
+    kinds = (*kinds_behind_accidents(home), "inspections")
+    bundle = already_published(home, "ship-risk", kinds) or learn_ship_risk(home)
     metrics = bundle.documents["metrics"]
     facts = {**metrics["headline"], **metrics["learnt_from"], "better_than_chance": metrics["better_than_chance"]}
-    return {**publish(home, bundle, kinds=KINDS), **facts}
+    return {**publish(home, bundle, kinds=kinds), **facts}
 
 
 def learn_ship_risk(home: Home) -> Bundle:

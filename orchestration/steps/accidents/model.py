@@ -9,10 +9,10 @@ from orchestration.errors import CheckFailed
 from orchestration.home import Home
 from orchestration.home.files import remove, staged
 from orchestration.steps import inputs
-from orchestration.steps.publish import champion_of, publish
+from orchestration.steps.accidents.kinds import kinds_behind_accidents
+from orchestration.steps.publish import already_published, champion_of, publish
 from orchestration.steps.step import Facts, Lacking, step
 
-KINDS = ("accidents", "ships", "ports", "weather", "reports")
 MARTS = ("fct_accidents", "fct_causal_relations", "fct_text_mentions", "fct_deliveries", "fct_coverage")
 
 
@@ -42,9 +42,11 @@ def training_table(home: Home) -> Facts:
 @step(group="model", reads=["training_table"], writes=["learnt_network"])
 def learn_network(home: Home) -> Facts:
     """States by SEID, arcs by TSETS from data, text and the expert file, and softmax tables by EM, on all the rows."""
-    from modeling.accidents.bundle import with_model
+    rows = _take(home, "training_table")
+    if not (bundle := _already_published(home)):
+        from modeling.accidents.bundle import with_model
 
-    bundle = with_model(_take(home, "training_table"), home.thorough)
+        bundle = with_model(rows, home.thorough)
     _leave(home, "learnt_network", bundle)
     assert bundle.model is not None
     network = bundle.model.network
@@ -59,9 +61,11 @@ def learn_network(home: Home) -> Facts:
 @step(group="model", reads=["learnt_network"], writes=["validated_network"])
 def validate_network(home: Home) -> Facts:
     """Learns everything again in each fold, scores it beside the baselines, and compares it with the champion."""
-    from modeling.accidents.bundle import with_metrics
+    learnt = _take(home, "learnt_network")
+    if not (bundle := _already_published(home)):
+        from modeling.accidents.bundle import with_metrics
 
-    bundle = with_metrics(_take(home, "learnt_network"), champion_of(home, "accidents"))
+        bundle = with_metrics(learnt, champion_of(home, "accidents"))
     _leave(home, "validated_network", bundle)
     return _validation_facts(bundle.documents["metrics"])
 
@@ -70,7 +74,11 @@ def validate_network(home: Home) -> Facts:
 def publish_network(home: Home) -> Facts:
     """Stores the model as the next version, and makes it champion if the gate lets it."""
     bundle = _take(home, "validated_network")
-    return publish(home, bundle, bundle.documents["metrics"]["gate"]["reason"], KINDS)
+    return publish(home, bundle, bundle.documents["metrics"]["gate"]["reason"], kinds_behind_accidents(home))
+
+
+def _already_published(home: Home) -> Bundle | None:
+    return already_published(home, "accidents", kinds_behind_accidents(home))
 
 
 def _validation_facts(metrics: dict[str, Any]) -> Facts:

@@ -7,6 +7,7 @@ from modeling.validation.gate import beside_headline
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
+from orchestration.operations.build import bring_up
 from orchestration.steps.accidents import model
 from orchestration.steps.accidents.training_rows import gather
 from orchestration.steps.step import Lacking
@@ -31,6 +32,16 @@ def test_most_of_the_demos_generating_arcs_are_recovered_from_its_files(demo_hom
     assert right / len(ARCS) >= 0.75
     assert right / len(arcs) >= 0.6
     assert arcs["poor_lookout", "accident_type"]["text"]["documents"] > 0
+
+
+@pytest.mark.slow
+def test_a_delivery_for_another_study_does_not_learn_the_network_again(demo_home, tmp_path, monkeypatch):
+    home = Home(shutil.copytree(demo_home.root, tmp_path / "copy", symlinks=True))
+    home.raw.decide(next(each for each in home.deliveries if each.kind == "ais"), "withdraw", "a test")
+    for work in ("with_model", "with_metrics"):
+        monkeypatch.setattr(f"modeling.accidents.bundle.{work}", lambda *_: pytest.fail("learnt again"))
+    facts = bring_up(home, "accident_model").progress.done["accident_model"]
+    assert (facts["version"], facts["new"]) == ("v0001", False)
 
 
 @pytest.mark.slow

@@ -4,9 +4,11 @@ import pytest
 
 from modeling import Network
 from modeling.bundles import Bundle, Model, read_bundle
+from orchestration.home import Home
 from orchestration.home.files import write_atomically
+from orchestration.home.raw import KINDS
 from orchestration.operations import intake
-from orchestration.steps.publish import publish
+from orchestration.steps.publish import already_published, publish
 
 BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x", "y"]}, [("a", "b")])))
 
@@ -28,6 +30,15 @@ def release(home, exports):
 
 def test_the_same_inputs_make_no_new_version(release):
     assert [release(), release(new_data=False), release()] == [("v0001",) * 2, ("v0001",) * 2, ("v0002",) * 2]
+
+
+def test_a_version_stands_in_for_learning_only_while_its_inputs_do(release, home, exports):
+    assert already_published(home, "accidents", KINDS) is None
+    release()
+    assert already_published(home.refreshed(), "accidents", KINDS).version == "v0001"
+    assert already_published(Home(home.root, thorough=True), "accidents", KINDS) is None
+    intake.add(home, "accidents", [exports[1].path], exports[1].released)
+    assert already_published(home.refreshed(), "accidents", KINDS) is None
 
 
 @pytest.mark.parametrize(
