@@ -37,7 +37,7 @@ def score(
     from orchestration.tools.score import score_file
 
     question = ask(open_bundle(home, model, study), target)
-    result = score_file(question.model, question.target, file, out)
+    result = score_file(question.model, question.target, file, out, question.bundle.notes)
     for row in result["left_out"]:
         messages.print(f"Row {row['row']} was left out: it is {row['reason']}.")
     for name, count in result["unsupported"].items():

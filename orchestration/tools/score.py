@@ -1,7 +1,7 @@
 """Scores a table a part at a time, so that memory does not grow with its rows."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from orchestration.readers.values import parse_numbers
 NO_CASES = ("a row of units", "a row of totals")
 
 
-def score_file(model: Model, target: str, file: Path, out: Path) -> dict[str, Any]:
+def score_file(model: Model, target: str, file: Path, out: Path, notes: Sequence[str] = ()) -> dict[str, Any]:
     """Write the rows of `file` with a column `p_STATE` for each state. A fault in any row leaves no output."""
     unsupported: Counter[str] = Counter()
     result: dict[str, Any] = {"rows": 0, "target": target, "out": str(out), "left_out": []}
@@ -40,7 +40,7 @@ def score_file(model: Model, target: str, file: Path, out: Path) -> dict[str, An
             result.update(rows=result["rows"] + len(scores), used=list(findings))
             yield table.typed.assign(**scores)
 
-    write_parts(scored_parts(), out)
+    write_parts(scored_parts(), out, notes)
     return result | {"unsupported": dict(+unsupported)}
 
 

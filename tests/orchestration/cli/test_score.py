@@ -1,7 +1,11 @@
+from dataclasses import replace
+from functools import partial
+
 import pandas as pd
+import pyarrow.parquet
 import pytest
 
-from tests.analysed import accident_network, stored
+from tests.analysed import accident_bundle, accident_network, stored
 
 NETWORK = accident_network()
 
@@ -65,6 +69,22 @@ def test_parquet_keeps_its_types(score, tmp_path):
     assert list(scored["p_very_serious"]) == chances({"gross_tonnage": "under_500"}, {})
     assert [scored[name][0] for name in ("gross_tonnage", "day", "imo")] == [499.125, rows["day"][0], 9074729]
     assert list(scored["tags"][1]) == [2, 3]
+
+
+def test_each_format_carries_the_models_notes_and_the_same_columns(cli, tmp_path):
+    model = stored(tmp_path / "noted", replace(accident_bundle(), notes=("Synthetic data.",))).folder
+    (tmp_path / "rows.csv").write_text("waters\nport\n")
+    read_excel = partial(pd.read_excel, engine="openpyxl")
+    for suffix, read in {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": read_excel}.items():
+        cli("score", tmp_path / "rows.csv", "--out", out := tmp_path / f"out.{suffix}", "--model", model)
+        assert (list(read(out)), len(read(out))) == (["waters", "p_serious", "p_very_serious"], 1)
+    assert (tmp_path / "out.csv.notes.txt").read_text() == "Synthetic data.\n"
+    assert pyarrow.parquet.read_schema(tmp_path / "out.parquet").metadata[b"notes"] == b"Synthetic data."
+    assert list(read_excel(tmp_path / "out.xlsx", "Notes")) == ["Synthetic data."]
+
+    plain = stored(tmp_path / "plain", replace(accident_bundle(), notes=())).folder
+    cli("score", tmp_path / "rows.csv", "--out", tmp_path / "out.csv", "--model", plain)
+    assert not (tmp_path / "out.csv.notes.txt").exists()
 
 
 def test_numbers_beyond_the_data_are_not_scored_in_silence(score):
