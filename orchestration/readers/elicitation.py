@@ -10,17 +10,18 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
-from python_calamine import CalamineError, CalamineWorkbook
 
 from modeling.errors import ModelError
 from modeling.human_error import example
 from modeling.human_error.answers import SCALE, Expert, triangle
 from modeling.human_error.factors import QUESTIONS
 from orchestration.errors import InputError
+from orchestration.readers.tables.typed import open_sheets, sheet_rows
 
 WEIGHT = "WEIGHT"
 OTHER_HEADINGS = ("code", "question", "comment", "note", "remark")
 MOST_FAULTS_SHOWN = 12
+MAX_CELLS = 50_000  # room for a thousand experts
 HOW_TO_ANSWER = f"Answer with {', '.join(SCALE)}, or a probability from 0 to 1."
 GUIDE = (
     "Each expert fills one column of the sheet Answers. Add or rename columns as you need; an empty one is ignored.",
@@ -102,20 +103,12 @@ def read_panel(content: bytes, file: Path) -> list[Expert]:
 
 def _find_answers(content: bytes, file: Path) -> tuple[str, list[list[str]], int, int]:
     """The sheet that has the heading Code: its name, its cells as text from A1 on, and that heading's place."""
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in workbook.sheet_names
-        }
-    except CalamineError as error:
-        raise InputError(f"{file} cannot be read as a workbook ({error}). Save it as .xlsx.") from None
     found = []
-    for name, cells in sheets.items():
-        grid = [[str(cell).strip() for cell in row] for row in cells]
+    for sheet in open_sheets(content, str(file), MAX_CELLS):
+        grid = [[cell.strip() for cell in row] for row in sheet_rows(sheet)]
         places = ((top, at) for top, row in enumerate(grid) for at, cell in enumerate(row) if cell.lower() == "code")
         if place := next(places, None):
-            found.append((name, grid, *place))
+            found.append((sheet.name, grid, *place))
     if len(found) != 1:
         raise InputError(
             f"{file} has {len(found)} sheets with the heading Code. It needs one, with a column for each expert, "

@@ -16,7 +16,7 @@ __all__ = ["SUFFIXES", "read"]
 PARTICULARS = ("name", "flag", "ship_type", "gross_tonnage", "year_built", "class_society")
 PLAIN = ("imo", "mmsi", *PARTICULARS, "valid_from", "valid_to")
 FIELDS = (*PLAIN, "reporting_year", "hours_at_sea")
-NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|n/?a|none|null|unknown)"
+NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|#?n/?a|none|null|unknown)"
 BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
 RULES = {
     "mmsi": "a ship's MMSI has nine digits and starts with 2 to 7",

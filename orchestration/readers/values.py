@@ -109,8 +109,8 @@ def parse_degrees(column: pd.Series) -> pd.Series:
 
 def decimal_mark(frame: pd.DataFrame) -> str | None:
     """The decimal mark that the first rows of a text table show, if they agree."""
-    cells = {cell for cell in frame.head(100).to_numpy(object).ravel() if isinstance(cell, str) and len(cell) < 25}
-    marks = _marks(cells)
+    cells = set(frame.head(100).to_numpy(object).ravel())
+    marks = _marks(cell for cell in cells if isinstance(cell, str) and len(cell) < 25)
     return marks.pop() if len(marks) == 1 else None
 
 

@@ -30,12 +30,12 @@ def learn_file(
     from modeling.errors import ModelError
     from modeling.tsets.expert import Expert
     from modeling.tsets.table import learn_table
-    from orchestration.readers.tables import read_table, read_text
+    from orchestration.readers.tables import read_table, read_toml_text
     from orchestration.report.render import render
 
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is not empty, and a bundle is never overwritten. Name a new folder.")
-    advice = Expert.parse(read_text(expert), str(expert)) if expert else Expert()
+    advice = Expert.parse(read_toml_text(expert), str(expert)) if expert else Expert()
     read = read_table(table, expect=[target, *ignore, *advice.variables, *filter(None, [weights])])
     notes = [f"Row {reject.row} was set aside: {reject.reason}." for reject in read.rejects]
     frame = read.frame.assign(

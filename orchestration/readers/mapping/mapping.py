@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from orchestration.errors import InputError
-from orchestration.readers.tables import Table, read_table, read_text
+from orchestration.readers.tables import Table, read_table, read_toml_text
 from orchestration.readers.values import parse_numbers
 
 
@@ -122,7 +122,7 @@ def _folded(words: pd.Series) -> pd.Series:
 def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[str] = ()) -> Mapping:
     """Read a mapping file that may fill `fields`, and `ship_fields` in each of its `[[ships]]`."""
     try:
-        mapping = Mapping.model_validate(tomllib.loads(read_text(path)))
+        mapping = Mapping.model_validate(tomllib.loads(read_toml_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The mapping {path.name} is not valid TOML: {error}.") from error
     except ValidationError as error:

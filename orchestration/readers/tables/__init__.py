@@ -2,7 +2,7 @@
 
 from orchestration.readers.tables.grid import header_key
 from orchestration.readers.tables.read import SUFFIXES, Table, read_parts, read_table
-from orchestration.readers.tables.unpack import read_text
+from orchestration.readers.tables.unpack import read_text, read_toml_text
 from orchestration.readers.tables.write import to_csv, write_parts, write_table
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "read_parts",
     "read_table",
     "read_text",
+    "read_toml_text",
     "to_csv",
     "write_parts",
     "write_table",

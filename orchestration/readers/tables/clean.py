@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -50,8 +51,16 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(LOOK_ALIKES)
 
 
+def _is_plain(cells: pa.Array) -> bool:
+    """Whether the bytes show that there is nothing to clean: all ASCII, with no space or apostrophe."""
+    content = np.frombuffer(cells.buffers()[2] or b"", np.int8)  # signed, so that what is not ASCII is negative
+    return bool(content.min(initial=127) > ord("'"))
+
+
 def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Cleaning is done on the distinct values, and a column that needs none is not copied."""
+    if all(map(_is_plain, cells.chunks)):
+        return cells
     distinct = pc.unique(cells)
     clean = distinct
     if pc.all(pc.string_is_ascii(clean)).as_py() is False:

@@ -6,59 +6,62 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from orchestration.errors import InputError
 from orchestration.readers.reading import Reject
-from orchestration.readers.tables.grid import HEAD_ROWS, Grid, find_header, matches, to_columns
-from orchestration.readers.tables.unpack import MAX_BYTES
+from orchestration.readers.tables.grid import HEAD_ROWS, PART_CELLS, Grid, check_cells, find_header, matches, to_columns
 
 # Commas come last, so that they lose a tie: the other separators are chosen because cells hold commas.
 SEPARATORS = "\t;|,"
 HEAD_CHARACTERS = 1 << 20
 PART_CHARACTERS = 1 << 23
+BLOCK_BYTES = 1 << 22  # Read on one thread: with several, Arrow does nearly twice the work.
+MAX_ROW_CHARACTERS = 10_000_000
+LINE = re.compile(r".+\n?|\n")
 
-csv.field_size_limit(MAX_BYTES)
+csv.field_size_limit(MAX_ROW_CHARACTERS)
+
+
+class Part(NamedTuple):
+    grid: Grid
+    rows: int  # blank and rejected ones too
+    end: int
 
 
 def read_delimited(text: str, expect: Collection[str], name: str, in_parts: bool) -> Iterator[Grid]:
+    """The table in parts. Unless the caller takes them one at a time, `in_parts`, their cells are limited."""
     if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError(f"{name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
-    if len(re.findall("[\x01-\x08\x0e-\x19]", opening := text[:4096])) > len(opening) / 50:
-        raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV or xlsx.")
+    if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:4096])) > len(opening) / 50:
+        raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV in UTF-8, or xlsx.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _without_fence(text)
     if text.endswith("\n\n"):
         text = text.rstrip("\n") + "\n"
-    heads = {separator: list(islice(_reader(text, separator)[1], HEAD_ROWS)) for separator in SEPARATORS}
-    separator = max(SEPARATORS, key=lambda candidate: _fit(heads[candidate], expect))
-    if _fit(heads[separator], expect)[1] == 0:
+    lines = io.StringIO(text[:HEAD_CHARACTERS])
+    heads = {separator: list(islice(_reader(lines, separator), HEAD_ROWS)) for separator in SEPARATORS}
+    fits = {separator: _fit(head, expect) for separator, head in heads.items()}
+    separator = max(fits, key=fits.__getitem__)
+    if fits[separator][1] == 0:
         separator = ","
     above = find_header(heads[separator], expect, name)
-    lines, top = _reader(text, separator)
-    header = next(islice(top, above, None))
+    header = next(islice(_reader(lines, separator), above, None))
     start, first_row = lines.tell(), above + 2
+    if not in_parts:
+        check_cells(text.count("\n", start), len(header), name)
     while start < len(text):
-        end = _end_of_part(text, start) if in_parts else len(text)
-        body = text[start:end]
-        grid, count = _read_regular(body, separator, header, first_row) or _read_records(
-            body, separator, header, first_row, name
+        end = text.find("\n", start + PART_CHARACTERS) + 1 or len(text)
+        grid, count, start = _read_regular(text, start, end, separator, header, first_row) or _read_records(
+            text, start, end, separator, header, first_row, name
         )
         yield grid
-        start, first_row = end, first_row + count
-
-
-def _end_of_part(text: str, start: int) -> int:
-    """The first line end after a part's length that is outside quotes."""
-    end, quotes = start, 0
-    while end < len(text) and (end == start or quotes % 2):
-        following = text.find("\n", max(end, start + PART_CHARACTERS)) + 1 or len(text)
-        quotes += text.count('"', end, following)
-        end = following
-    return end
+        first_row += count
 
 
 def _without_fence(text: str) -> str:
@@ -68,9 +71,9 @@ def _without_fence(text: str) -> str:
     return text[5:] if re.match(r"sep=.\n", text) else text
 
 
-def _reader(text: str, separator: str) -> tuple[io.StringIO, Iterator[list[str]]]:
-    lines = io.StringIO(text[:HEAD_CHARACTERS])
-    return lines, csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _reader(lines: io.StringIO, separator: str) -> Iterator[list[str]]:
+    lines.seek(0)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _fit(head: list[list[str]], expect: Collection[str]) -> tuple[int, float]:
@@ -79,11 +82,14 @@ def _fit(head: list[list[str]], expect: Collection[str]) -> tuple[int, float]:
     if not widths:
         return 0, 0
     width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
-    return max(matches(row, expect) for row in head), count / widths.total() if width > 1 else 0
+    return max(matches(head, expect)), count / widths.total() if width > 1 else 0
 
 
-def _read_regular(text: str, separator: str, header: list[str], first_row: int) -> tuple[Grid, int] | None:
-    """Read at Arrow's speed a text with one whole record on every line, and count them; None for any other."""
+def _read_regular(text: str, start: int, end: int, separator: str, header: list[str], first_row: int) -> Part | None:
+    """Read at Arrow's speed a part with one whole record on every line; None for any other."""
+    if end - start > MAX_ROW_CHARACTERS:
+        return None
+    text = text[start:end]
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
     if '"' in text and (f'{separator} "' in text or last_line.count('"') % 2):
         return None
@@ -91,7 +97,7 @@ def _read_regular(text: str, separator: str, header: list[str], first_row: int) 
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text.encode()),
-            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.large_string()),
@@ -105,14 +111,17 @@ def _read_regular(text: str, separator: str, header: list[str], first_row: int) 
     lines = text.count("\n") + (not text.endswith("\n"))
     if table.num_rows != lines:
         return None
-    return Grid(header, table.columns, range(first_row, first_row + lines)), lines
+    return Part(Grid(header, table.columns, np.arange(first_row, first_row + lines)), lines, end)
 
 
-def _read_records(text: str, separator: str, header: list[str], first_row: int, name: str) -> tuple[Grid, int]:
+def _read_records(
+    text: str, start: int, end: int, separator: str, header: list[str], first_row: int, name: str
+) -> Part:
+    """Read record by record, up to the first that reaches `end` or fills a part."""
     width = len(header)
     named = max(index for index, cell in enumerate(header, 1) if cell.strip())
     records, rows, rejects = [], [], []
-    for row, (cells, delivered) in enumerate(_records(text, separator, first_row, name), first_row):
+    for row, (cells, delivered) in enumerate(_records(text, start, separator, first_row, name), first_row):
         if cells is None:
             rejects.append(Reject(row, "a quote is opened and never closed", delivered.rstrip("\n")))
         elif len(cells) >= named and not "".join(cells[width:]).strip():
@@ -124,33 +133,44 @@ def _read_records(text: str, separator: str, header: list[str], first_row: int, 
                     f"{name} is cut off: its last row, {row}, has {len(cells)} of {named} cells. Export it again."
                 )
             rejects.append(Reject(row, f"{len(cells)} cells, but the header has {named}", delivered.rstrip("\n")))
-    return Grid(header, to_columns(records, width), rows, rejects), row - first_row + 1
+        start += len(delivered)
+        if start >= end or len(records) * width >= PART_CELLS:
+            break
+    grid = Grid(header, to_columns(records, width), np.array(rows, "int64"), rejects)
+    return Part(grid, row - first_row + 1, start)
 
 
-def _records(text: str, separator: str, first_row: int, name: str) -> Iterator[tuple[list[str] | None, str]]:
+def _records(text: str, start: int, separator: str, row: int, name: str) -> Iterator[tuple[list[str] | None, str]]:
     """Each record's cells and text. A stray quote costs its own line (no cells), not those it would swallow."""
-    lines = io.StringIO(text).readlines()
-    start, row = 0, first_row
-    while start < len(lines):
-        first = start
-        rest = map(lines.__getitem__, range(first, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    end = start
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in LINE.finditer(text, start):
+            end = line.end()
+            if end - start > MAX_ROW_CHARACTERS:
+                raise InputError(
+                    f"{name}, row {row}, is over the limit of {MAX_ROW_CHARACTERS:,} characters. "
+                    "Shorten it, or close its quote."
+                )
+            yield line[0]
+
+    while start < len(text):
         try:
-            for cells in reader:
-                yield cells, "".join(lines[start : first + reader.line_num])
-                start, row = first + reader.line_num, row + 1
+            for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True):
+                yield cells, text[start:end]
+                start, row = end, row + 1
         except csv.Error as error:
             if "end of data" in str(error):
                 raise InputError(
                     f"{name} is cut off, or a quote is never closed: row {row} has no end. "
                     "Export it again, or close the quote."
                 ) from error
-            end = first + reader.line_num
-            delivered = "".join(lines[start:end])
-            if end > start + 1 and delivered.count('"') % 2:
-                yield None, lines[start]
-                start += 1
+            delivered = text[start:end]
+            first_line, line_end, others = delivered.partition("\n")
+            if others and delivered.count('"') % 2:
+                delivered = first_line + line_end
+                yield None, delivered
             else:
                 yield next(csv.reader([delivered], delimiter=separator, skipinitialspace=True)), delivered
-                start = end
-            row += 1
+            start, row = start + len(delivered), row + 1

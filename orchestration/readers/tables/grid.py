@@ -1,28 +1,58 @@
 """Cells as a file holds them, and where their header is."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from orchestration.errors import InputError
 from orchestration.readers.reading import Reject
 
 HEAD_ROWS = 100
 MAX_COLUMNS = 5_000
+MAX_ROWS = 5_000_000
+MAX_CELLS = 100_000_000
+PART_CELLS = 2_000_000
 
 
 @dataclass
 class Grid:
-    """A header and the text columns below it. `rows` numbers their cells as a spreadsheet would."""
+    """A header and the text columns below it, null where empty. `rows` numbers them as a spreadsheet would."""
 
     header: list[str]
     columns: list[pa.ChunkedArray]
-    rows: Sequence[int]
+    rows: np.ndarray
     rejects: list[Reject] = field(default_factory=list)
     stored: pa.Table | None = None  # Parquet's columns in their own types
+
+
+def joined(parts: Iterable[Grid]) -> Iterator[Grid]:
+    """The parts as one grid, without copying their cells; nothing if there is no part."""
+    if not (grids := list(parts)):
+        return
+    columns = [
+        pa.chunked_array([chunk for part in column for chunk in part.chunks], pa.large_string())
+        for column in zip(*(grid.columns for grid in grids), strict=True)
+    ]
+    rows, rejects = np.concatenate([grid.rows for grid in grids]), [each for grid in grids for each in grid.rejects]
+    stored = None if grids[0].stored is None else pa.concat_tables(grid.stored for grid in grids)
+    yield Grid(grids[0].header, columns, rows, rejects, stored)
+
+
+def check_cells(rows: int, columns: int, name: str) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} cells. Split it.")
+
+
+def check_columns(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Keep those you need.")
 
 
 @lru_cache(maxsize=4096)
@@ -31,9 +61,11 @@ def header_key(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
-def matches(row: Sequence[str], expect: Collection[str]) -> int:
-    """How many of the expected names the row holds."""
-    return len({header_key(name) for name in expect} & {header_key(cell) for cell in row if 0 < len(cell) < 200})
+def matches(rows: Sequence[Sequence[str]], expect: Collection[str]) -> list[int]:
+    """How many of the expected names each row holds."""
+    keys = set(map(header_key, expect))
+    names = {cell for cell in set().union(*rows) if 0 < len(cell) < 200 and header_key(cell) in keys}
+    return [len(set(map(header_key, names.intersection(row)))) for row in rows]
 
 
 def find_header(head: Sequence[Sequence[str]], expect: Collection[str], name: str) -> int:
@@ -41,9 +73,8 @@ def find_header(head: Sequence[Sequence[str]], expect: Collection[str], name: st
     filled = [sum(bool(cell.strip()) for cell in row) for row in head]
     if not any(filled):
         raise InputError(f"{name} is empty. Export it again.")
-    if max(map(len, head)) > MAX_COLUMNS:
-        raise InputError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Keep those you need.")
-    found = [matches(row, expect) for row in head]
+    check_columns(max(map(len, head)), name)
+    found = matches(head, expect)
     if any(found):
         return max(range(len(head)), key=lambda index: (found[index], filled[index], -index))
     widest = max(filled)
@@ -56,4 +87,8 @@ def find_header(head: Sequence[Sequence[str]], expect: Collection[str], name: st
 
 def to_columns(records: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
     cells = zip(*records, strict=True) if records else [()] * width
-    return [pa.chunked_array([pa.array(column, pa.large_string())]) for column in cells]
+    return [empty_as_null(pa.chunked_array([column], pa.large_string())) for column in cells]
+
+
+def empty_as_null(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(pc.equal(cells, ""), None, cells)

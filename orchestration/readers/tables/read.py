@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from orchestration.errors import InputError
 from orchestration.readers.reading import Reject
 from orchestration.readers.tables import unpack
 from orchestration.readers.tables.clean import clean_frame, find_asides
 from orchestration.readers.tables.delimited import read_delimited
-from orchestration.readers.tables.grid import Grid, header_key
+from orchestration.readers.tables.grid import Grid, header_key, joined
 from orchestration.readers.tables.typed import read_parquet, read_workbook
 from orchestration.readers.values import decimal_mark
 
@@ -73,8 +72,9 @@ def _grids(path: Path, expect: Collection[str], repair: Callable[[str], str] | N
     if data.startswith(unpack.PARQUET):
         return read_parquet(data, path.name, in_parts)
     if data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
-        return iter([read_workbook(data, expect, path.name)])
-    text = unpack.decode(data).replace("\0", "")
+        return read_workbook(data, expect, path.name)
+    text = unpack.decode(data)
+    del data
     return read_delimited(repair(text) if repair else text, expect, path.name, in_parts)
 
 
@@ -83,11 +83,13 @@ def _tables(
 ) -> Iterator[Table]:
     attrs: dict[str, str | None] = {}
     rejects: list[Reject] = []
-    for grid in _grids(path, expect, repair, in_parts):
+    parts = _grids(path, expect, repair, in_parts)
+    for grid in parts if in_parts else joined(parts):
         frame, kept = clean_frame(grid, expect, path.name, keep_blank=in_parts)
         rejects = grid.rejects
         if grid.stored is None:
-            filled = frame.dropna(how="all")
+            has_full_column = any(not cells.hasnans for _, cells in frame.items())
+            filled = frame if has_full_column else frame.dropna(how="all")
             frame, asides = frame if every_row else filled, find_asides(filled, at_top=not attrs)
             if len(asides):
                 rejects, frame = _with_rejects(rejects, frame, asides), frame.drop(index=asides.index)
@@ -102,9 +104,7 @@ def _tables(
 
 
 def _untouched(grid: Grid, positions: list[int], rows: pd.Index) -> pd.DataFrame:
-    stored = grid.stored
-    if stored is None:
-        stored = pa.table([pc.if_else(pc.equal(cells, ""), None, cells) for cells in grid.columns], names=grid.header)
+    stored = pa.table(grid.columns, names=grid.header) if grid.stored is None else grid.stored
     cells = stored.select(positions).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
     cells = cells.set_axis(pd.Index(grid.rows, dtype="int64", name="row"))
     return cells if len(rows) == len(cells) else cells.loc[rows]

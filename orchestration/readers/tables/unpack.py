@@ -11,6 +11,7 @@ from bs4 import UnicodeDammit
 from orchestration.errors import InputError
 
 MAX_BYTES = 1 << 30
+MAX_TOML_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 ZIP, GZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1"
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
@@ -19,6 +20,13 @@ WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 def read_text(path: Path) -> str:
     """The text of a plain, gzipped or zipped file."""
     return decode(unpack(path))
+
+
+def read_toml_text(path: Path) -> str:
+    """The text of a mapping or an expert file. Such files are typed by hand, and TOML is slow to parse."""
+    if len(text := read_text(path)) > MAX_TOML_CHARACTERS:
+        raise InputError(f"{path.name} is over the limit of {MAX_TOML_CHARACTERS:,} characters. Is it the right file?")
+    return text
 
 
 def decode(data: bytes) -> str:
@@ -38,8 +46,6 @@ def unpack(path: Path) -> bytes:
             data = _gunzip(data, path.name)
         if data.startswith(ZIP):
             data = _unzip(data, path.name)
-        if data.startswith(ZIP):
-            _members(zipfile.ZipFile(io.BytesIO(data)), path.name)
     except (EOFError, OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(f"{path.name} is cut off, damaged or locked ({error}). Download or save it again.") from error
     if not data or data.isspace():
@@ -62,14 +68,15 @@ def _gunzip(data: bytes, name: str) -> bytes:
     return content.getvalue()
 
 
-def _members(archive: zipfile.ZipFile, name: str) -> list[str]:
+def zip_members(data: bytes, name: str) -> list[str]:
+    """The names in a ZIP file or workbook, unless it unpacks to too much."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
     check_size(sum(member.file_size for member in archive.infolist()), name)
     return archive.namelist()
 
 
 def _unzip(data: bytes, name: str) -> bytes:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    members = _members(archive, name)
+    members = zip_members(data, name)
     if WORKBOOK_PARTS.intersection(members):
         return data
     # macOS adds a hidden twin of every file.
@@ -80,4 +87,4 @@ def _unzip(data: bytes, name: str) -> bytes:
         raise InputError(
             f"{name} should hold one table but holds {', '.join(tables[:5]) or 'none'}. Unpack it and give the files."
         )
-    return archive.read(tables[0])
+    return zipfile.ZipFile(io.BytesIO(data)).read(tables[0])

@@ -10,7 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestration.errors import InputError
-from orchestration.readers.tables import delimited, read_parts, read_table, typed, unpack, write_parts, write_table
+from orchestration.readers.tables import (
+    delimited,
+    grid,
+    read_parts,
+    read_table,
+    typed,
+    unpack,
+    write_parts,
+    write_table,
+)
 from orchestration.readers.values import parse_numbers
 
 ROWS = [["name", "flag", "tons"], ["Sjöfart, Côte", "NA", "12"], ["None", "", "7.5"], ['The "Gull"', "null", "3"]]
@@ -136,9 +145,10 @@ def test_bad_rows_are_rejected_alone(tmp_path):
         (FORMS["Parquet"][:-20], "cut off"),
         (zipped(a="x\n1", b="x\n2"), "one table"),
         (bytes(range(256)), "no text"),
+        (as_csv().encode("utf-16-le"), "UTF-8"),
         ("a,a,b\n1,2,3\n", "two different columns"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals_name_the_file_and_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"table\.csv.*{cause}"):
@@ -150,6 +160,58 @@ def test_the_limit_is_on_the_unpacked_size(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(unpack, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
         read_table(saved(tmp_path, pack("a,b\n" * 300)))
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "size", "forms"),
+    [
+        (grid, "MAX_ROWS", 3, ["plain", "Parquet"]),
+        (grid, "MAX_COLUMNS", 3, ["plain", "Parquet", "workbook"]),
+        (grid, "MAX_CELLS", 9, ["plain", "Parquet"]),
+        (typed, "MAX_WORKBOOK_CELLS", 19, ["workbook"]),
+        (delimited, "MAX_ROW_CHARACTERS", 22, ["plain"]),
+    ],
+)
+def test_a_table_at_a_limit_is_read_and_one_past_it_refused(tmp_path, monkeypatch, module, limit, size, forms):
+    for form in forms:
+        monkeypatch.setattr(module, limit, size)
+        assert cells(read_table(saved(tmp_path, FORMS[form]))) == ROWS
+        monkeypatch.setattr(module, limit, size - 1)
+        with pytest.raises(InputError, match=f"limit of {size - 1} "):
+            read_table(saved(tmp_path, FORMS[form]))
+
+
+def test_a_text_that_parquet_stores_once_counts_each_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(unpack, "MAX_BYTES", 10_000)
+    with pytest.raises(InputError, match="unpacked"):
+        read_table(saved(tmp_path, pd.DataFrame({"a": ["x" * 200] * 60}).to_parquet()))
+
+
+def test_a_workbooks_error_is_text_as_in_csv(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["name", "tons"], ["Gull", "#DIV/0!"]):
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert cells(read_table(tmp_path / "book.xlsx"))[1] == ["Gull", "#DIV/0!"]
+
+
+def test_a_text_too_long_for_a_sheet_is_refused_not_cut(tmp_path):
+    with pytest.raises(InputError, match=r"narrative.*32,767"):
+        write_table(pd.DataFrame({"narrative": ["x" * 32_768]}), tmp_path / "out.xlsx")
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(["1,2", "é, x", '3,"a\nb"', '4,5" gun', '6,"open', "7", "", '"8","9"']), max_size=12))
+def test_where_the_parts_end_changes_nothing(tmp_path_factory, lines):
+    path = saved(tmp_path_factory.mktemp("parts"), "\n".join(["a,b", "0,0", *lines, '0,"end"', ""]))
+
+    def read(characters):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(delimited, "PART_CHARACTERS", characters)
+            table = read_table(path, ["a", "b"])
+        return cells(table), table.frame.index.tolist(), table.rejects
+
+    assert read(1) == read(9) == read(1000)
 
 
 def test_other_columns_settle_a_doubtful_decimal_mark(tmp_path):
@@ -185,7 +247,7 @@ def test_parts_add_up_to_the_whole(tmp_path, monkeypatch, suffix):
     source, copy = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
     write_table(frame, source)
     parts = list(read_parts(source))
-    assert len(parts) > 5 or suffix == ".xlsx"
+    assert len(parts) > 5
     write_parts((part.typed for part in parts), copy)
     for result in (pd.concat(part.frame for part in parts), read_table(copy).frame):
         pd.testing.assert_frame_equal(result, read_table(source).frame)
