@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import product_interfaces as interfaces
+from benchmarks import product_studies as studies
 from benchmarks.measuring import HIGHSEA, RELEASES, apart, data_parser, measured, print_table
 
 SEED = 90210  # used nowhere else, so nothing was tuned on it
@@ -14,14 +15,9 @@ GIVEN = [word for finding in interfaces.FINDINGS for word in ("--given", finding
 RUN, IDLE_RUN, QUERY = "`run`", "`run`, nothing new", "`query`"
 
 
-def command_line(deliveries, folder, repeats):
+def command_line(highsea, add, deliveries, folder):
     """Each command in a new process. Those that change the home or take long are timed once."""
-
-    def highsea(*arguments, repeats=repeats):
-        return measured(*HIGHSEA, *arguments, "--home", folder / "home", repeats=repeats)
-
-    adds = [highsea("add", kind, path, "--released", released, repeats=1) for kind, path, released in deliveries]
-    yield "`add`, all files", (sum(seconds for seconds, _ in adds), max(peak for _, peak in adds))
+    yield "`add`, all files", add(deliveries)
     yield RUN, highsea("run", repeats=1)
     yield IDLE_RUN, highsea("run", repeats=3)
     yield QUERY, highsea("query", "severity", *GIVEN, repeats=3)
@@ -56,17 +52,27 @@ def measure(size, data, repeats):
             results[interface, feature] = figure
             print(size, interface, feature, shown(figure), file=sys.stderr)
 
+    def highsea(*arguments, repeats=repeats):
+        return measured(*HIGHSEA, *arguments, "--home", folder / "home", repeats=repeats)
+
+    def add(deliveries):
+        adds = [highsea("add", kind, path, "--released", released, repeats=1) for kind, path, released in deliveries]
+        return sum(seconds for seconds, _ in adds), max(peak for _, peak in adds)
+
     with TemporaryDirectory() as name:
         folder = Path(name)
         if size == "real":
             deliveries = [("accidents", data / path, released) for path, released in RELEASES.items()]
         else:
             deliveries = apart(interfaces.write_synthetic, folder / "files", SEED, ACCIDENTS[size])
-        keep("CLI", command_line(deliveries, folder, repeats))
+        keep("CLI", command_line(highsea, add, deliveries, folder))
         keep("Python", apart(interfaces.python, folder))
+        fleet, ais = studies.deliveries(folder, data, SEED, ACCIDENTS[size])
+        keep("CLI", studies.command_line(highsea, add, fleet, ais, folder))
         keep("Web API", interfaces.web(folder))
         keep("Dagster", apart(interfaces.dagster, folder))
-    return results
+    interface_order = [interface for interface, _ in results]
+    return dict(sorted(results.items(), key=lambda item: interface_order.index(item[0][0])))
 
 
 def shown(figure):

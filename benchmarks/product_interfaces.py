@@ -13,10 +13,12 @@ import timeit
 from functools import partial
 
 from benchmarks.measuring import HIGHSEA, megabytes
+from benchmarks.product_studies import step_seconds
 
 FINDINGS = ["waters=open_sea", "ship_type=fishing"]
 COLUMNS = ["severity", "accident_type", "ship_type", "waters", "sea_area", "gross_tonnage", "port_distance", "ship_age"]
 ROUTES = ["query", "explain", "sensitivity", "table?by=sea_area", "worst", "trends", "matches", "matches.csv"]
+ROUTES += ["traffic"]
 
 
 def write_synthetic(folder, seed, count):
@@ -117,8 +119,9 @@ def dagster(folder):
     repository = definitions(home).get_repository_def()
     results = [("Import and load the definitions", (time.perf_counter() - start, peak_so_far()))]
     with open_instance(home) as instance:
-        [run] = instance.get_run_records(limit=1)
-        results.append(("Job `retrain`, within `highsea run`", (run.end_time - run.start_time, None)))
+        [run] = instance.get_run_records(limit=1, ascending=True)
+        results.append(("Job `retrain`, within the first `run`", (run.end_time - run.start_time, None)))
+        results += step_seconds(instance)
         schedule, sensor = repository.get_schedule_def("monthly_retrain"), repository.get_sensor_def("new_files")
         quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
         features = {

@@ -33,19 +33,19 @@ DETAINED = np.array([0.002, 0.03, 0.35])
 INSPECTED = 0.7
 
 
-def write(folder: Path, seed: int) -> list[DemoFile]:
+def write(folder: Path, seed: int, accidents: int = ACCIDENTS, quiet_ships: int = QUIET_SHIPS) -> list[DemoFile]:
     """The accidents stay as they are, so each year's risk is drawn given whether it had one."""
     from orchestration.demo.accidents.exports import SOCIETIES
     from orchestration.demo.accidents.world import draw_accidents, imo_number, registered
     from orchestration.readers.tables import write_table
 
     random = np.random.default_rng(seed)
-    struck = registered(draw_accidents(ACCIDENTS, seed), seed)
+    struck = registered(draw_accidents(accidents, seed), seed)
     struck = struck.assign(accident_year=struck["occurred_at"].dt.year).query(f"accident_year >= {YEARS[0]}")
     # Younger on the whole, and with numbers that no accident has.
-    quiet = struck.iloc[random.choice(len(struck), QUIET_SHIPS, p=_shares(np.exp(-struck["ship_age"] / 40)))].assign(
-        imo=[imo_number(500_000 + number) for number in range(QUIET_SHIPS)],
-        name=[f"SYNTHETIC TRADER {number + 1}" for number in range(QUIET_SHIPS)],
+    quiet = struck.iloc[random.choice(len(struck), quiet_ships, p=_shares(np.exp(-struck["ship_age"] / 40)))].assign(
+        imo=[imo_number(500_000 + number) for number in range(quiet_ships)],
+        name=[f"SYNTHETIC TRADER {number + 1}" for number in range(quiet_ships)],
         accident_year=0,
     )
     ships = pd.concat([struck, quiet], ignore_index=True)
