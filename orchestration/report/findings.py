@@ -7,6 +7,11 @@ from modeling.analysis.answer import FEW_ROWS
 from orchestration.report.wording import conditions, listed, percent, sentence_case, state_words, words
 
 Parts = dict[str, Any]
+CREDITS = {
+    "gisis": "International Maritime Organization, GISIS Marine Casualties and Incidents, for non-commercial use",
+    "maib": "UK Marine Accident Investigation Branch, under the Open Government Licence",
+    "helcom": "HELCOM",
+}
 PLACES = ("tells most", "comes second", "comes third")
 SPARSE = 0.5
 TREND_YEARS = 3
@@ -21,6 +26,20 @@ def findings(parts: Parts) -> Iterator[str]:
         yield from _trend(parts["trends"])
     if parts["validation"]:
         yield _skill(parts["validation"], parts["unit"])
+
+
+def terms(parts: Parts) -> Iterator[str]:
+    """What a reader of the findings alone would have to ask, and the credit that the sources ask for."""
+    if parts["bundle"].study != "accidents":
+        return
+    yield "“Very serious” is the IMO's grade for a death, the total loss of a ship or severe pollution."
+    if parts["model"] and "imo_band" in parts["model"]["question"].model.variables:
+        yield "The IMO band is the range of a ship's IMO number: the higher, the newer the ship."
+    sources = {
+        each.get("source") for each in parts["deliveries"] if each["kind"] == "accidents" and not each["synthetic"]
+    }
+    if credited := [credit for source, credit in CREDITS.items() if source in sources]:
+        yield f"Accident records: {'; '.join(credited)}."
 
 
 def limits(parts: Parts) -> Iterator[str]:
@@ -67,7 +86,8 @@ def _model_findings(parts: Parts) -> Iterator[str]:
     outcome = f"{words(question.target)} is “{state_words(question.state, question.target)}”"
     chance = percent(float(question.posterior[question.index]), 0)
     if question.cases:
-        yield f"By the model, {outcome} in {chance} of {unit}s. It learnt from {len(question.cases):,}."
+        cases = f"{'reported ' * (question.bundle.study == 'accidents')}{unit}s"
+        yield f"By the model, {outcome} in {chance} of {cases}. It learnt from {len(question.cases):,}."
     else:
         yield f"With no findings, the chance that {outcome} is {chance}."
     main, *others = (_leading(ranking, question.target) for ranking in parts["model"]["sensitivity"])

@@ -44,6 +44,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "model": bundle.model and _model_parts(ask(bundle)),
     }
     parts["findings"] = own["findings"] or list(findings.findings(parts))
+    parts["terms"] = list(findings.terms(parts))
     parts["limits"] = [*own["limits"], *findings.limits(parts)]
     return environment().get_template("report.html").render(parts)
 

@@ -44,8 +44,8 @@ def state_words(state: str, variable: str) -> str:
         return words(state)
     side, *edges = filter(None, bin_name.groups())
     numbers = [float(edge.replace("minus_", "-").replace("p", ".")) for edge in edges]
-    # Four digits may be a year.
-    first, *second = (f"{edge:,.10g}" if max(map(abs, numbers)) >= 10_000 else f"{edge:.10g}" for edge in numbers)
+    may_be_years = max(map(abs, numbers)) < 10_000 and variable != "gross_tonnage"
+    first, *second = (f"{edge:.10g}" if may_be_years else f"{edge:,.10g}" for edge in numbers)
     return f"{first} to {second[0]}" if second else f"under {first}" if side == "under" else f"{first} or more"
 
 
@@ -79,5 +79,5 @@ def number(value: Any, signed: bool = False) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        return f"{value:{sign},}" if isinstance(value, int) else f"{value:{sign},.3f}"
+        return f"{value:{sign},}" if isinstance(value, int) else f"{value:{sign}z,.3f}"
     return "–" if value is None else str(value)
