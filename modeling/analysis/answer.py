@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from modeling.analysis.cases import Cases
-from modeling.analysis.question import Question, unit_of
+from modeling.analysis.question import Findings, Question, unit_of, varied
 from modeling.errors import ModelError
 
 if TYPE_CHECKING:
@@ -41,6 +41,12 @@ def answer(question: Question) -> dict[str, Any]:
         intervals[settled] = question.posterior[settled, None]
     interval = dict(zip(question.states, intervals.tolist(), strict=True))
     return result | {"interval": interval, "support": support, "warnings": _warnings(support)}
+
+
+def compare_answers(question: Question, changes: Findings) -> dict[str, Any]:
+    """The answers to the question (`a`) and to the same with `changes` (`b`), and b less a for each state."""
+    a, b = answer(question), answer(varied(question, changes))
+    return {"a": a, "b": b, "difference": {state: b["posterior"][state] - p for state, p in a["posterior"].items()}}
 
 
 def matching_rows(question: Question, since: date | None = None, until: date | None = None) -> "pd.DataFrame":

@@ -12,6 +12,7 @@ from modeling.analysis.cases import Cases
 from modeling.bundles import Bundle, Model
 from modeling.errors import ModelError
 from modeling.network import Network
+from modeling.network.labels import meaning
 
 Findings = Mapping[str, Any] | Iterable[str]
 
@@ -77,7 +78,7 @@ def ask(
     """
     bundle, cases = (source.bundle, source.cases) if isinstance(source, Question) else _opened(source)
     model = model_of(bundle)
-    target = target or (model.targets or model.network.parents_first[::-1])[0]
+    target = variable_name(model, target) if target else (model.targets or model.network.parents_first[::-1])[0]
     outcome = model.variable(target)
     state = state or bundle.documents.get("study", {}).get("adverse", {}).get(target) or _notable_state(model, target)
     evidence, interventions = model.evidence(_parsed(model, given)), model.evidence(_parsed(model, do))
@@ -102,6 +103,26 @@ def unit_of(bundle: Bundle) -> str:
     return bundle.documents.get("study", {}).get("unit", "row")
 
 
+def varied(question: Question, changes: Findings) -> Question:
+    """The question with some findings replaced or added. A variable that it sets is set to the new state."""
+    changed = _parsed(question.model, changes)
+    do = {name: changed.get(name, state) for name, state in question.interventions.items()}
+    given = question.evidence | {name: finding for name, finding in changed.items() if name not in do}
+    return ask(question, question.target, given, do, question.state)
+
+
+def variable_name(model: Model, text: str) -> str:
+    """The variable that `text` names, whatever its case, and with spaces for underscores."""
+    alike = (
+        [] if text in model.variables else [n for n in (*model.variables, *model.absent) if meaning(n) == meaning(text)]
+    )
+    name = alike[0] if len(alike) == 1 else text
+    if name not in model.variables and "=" in name:
+        raise ModelError(f"Name a variable here, not '{name}'. A finding goes after --given.")
+    model.variable(name)
+    return name
+
+
 def split_setting(model: Model, text: str) -> tuple[str, str]:
     """NAME and VALUE, either of which may itself hold an equals sign."""
     known = [name for name in model.variables if text.startswith(f"{name}=")]
@@ -109,7 +130,7 @@ def split_setting(model: Model, text: str) -> tuple[str, str]:
     name, value = head.strip(), text[len(head) + 1 :].strip()
     if not name or not value:
         raise ModelError(f"Write '{text}' as NAME=VALUE.")
-    return name, value
+    return variable_name(model, name), value
 
 
 def _opened(source: Bundle | Model | Network) -> tuple[Bundle, Cases | None]:
@@ -128,7 +149,7 @@ def _notable_state(model: Model, target: str) -> str:
 
 def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:
     if isinstance(findings, Mapping):
-        return findings
+        return {variable_name(model, name): finding for name, finding in findings.items()}
     parsed = {}
     for name, value in (split_setting(model, text) for text in findings):
         if name in parsed:
@@ -141,17 +162,31 @@ def _finding(model: Model, name: str, text: str) -> Any:
     variable = model.variable(name)
     if text in variable.states or text in variable.groups:
         return text
-    if variable.edges is not None and re.fullmatch(r"[-+\d.]+(,[\d.]+)+", text):
-        raise ModelError(f"{name}={text} could be one number or several. Write a number without commas, as in 1234.5.")
+    if variable.edges is not None:
+        text = _without_unit(name, variable.unit, text)
     parts = [part.strip() for part in text.split("|" if "|" in text else ",")]
     if not all(parts):
         raise ModelError(f"{name}={text} has an empty state.")
+    if stray := next((part for part in parts[1:] if part.partition("=")[0] in model.variables and "=" in part), None):
+        raise ModelError(f"{stray} is no state of {name}. Give each variable a --given of its own.")
     if all(part in variable.states or ":" not in part for part in parts):
         return parts if len(parts) > 1 else text
     try:
         return {label.strip(): float(weight) for label, weight in (part.rsplit(":", 1) for part in parts)}
     except ValueError:
         raise ModelError(f"Write the likelihoods in {name}={text} as STATE:NUMBER,STATE:NUMBER.") from None
+
+
+def _without_unit(name: str, unit: str, text: str) -> str:
+    """A number may carry the variable's own unit. One that could be read in two ways is refused."""
+    text = re.sub(rf"(?<=\d)\s*{re.escape(unit)}$", "", text, flags=re.IGNORECASE)
+    if re.fullmatch(r"[-+\d.]+(,[\d.]+)+", text):
+        raise ModelError(f"{name}={text} could be one number or several. Write a number without commas, as in 1234.5.")
+    if unit == "GT" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):  # as much of the world writes thousands
+        raise ModelError(
+            f"{name}={text} could be {text.replace('.', '')} or about {float(text):.0f}. Write one of those."
+        )
+    return text
 
 
 def _assumption(interventions: Mapping[str, str], bundle: Bundle) -> str | None:

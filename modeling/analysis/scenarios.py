@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from modeling.analysis.question import Question, ask, split_setting
+from modeling.analysis.question import Question, ask, split_setting, variable_name
 from modeling.errors import ModelError
 
 FITTING_ROUNDS = 1000
@@ -16,7 +16,7 @@ Shift = tuple[str, str, float]
 
 def cross_table(question: Question, by: str) -> dict[str, Any]:
     """The target's distribution for each state of another variable."""
-    question.model.variable(by)
+    by = variable_name(question.model, by)
     if by == question.target:
         raise ModelError(f"{by} is the target. Choose another variable to tabulate it by.")
     baseline = dict(zip(question.states, question.posterior.tolist(), strict=True))

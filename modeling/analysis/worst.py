@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from modeling.analysis.question import Question
+from modeling.analysis.question import Question, variable_name
 from modeling.errors import ModelError
 
 MOST_EXTENDED = 20_000
@@ -35,8 +35,9 @@ def worst_combinations(
     A combination counts if it holds in `min_share` of cases, a bundle has `min_matches` training rows of it, and each
     of its conditions adds a point to what the others give. Reporting variables take part only if `among` names them.
     """
-    offered = among or [name for name, variable in question.model.variables.items() if variable.group != "reporting"]
-    names = [name for name in dict.fromkeys(offered) if question.model.variable(name) and name != question.target]
+    named = [variable_name(question.model, name) for name in among]
+    offered = named or [name for name, variable in question.model.variables.items() if variable.group != "reporting"]
+    names = [name for name in dict.fromkeys(offered) if name != question.target]
     level: dict[Conditions, Risk] = {(): Risk(float(question.posterior[question.index]), 1.0)}
     risks = dict(level)
     for count in range(min(size, len(names))):
@@ -57,7 +58,12 @@ def worst_combinations(
         matches = int(question.cases.matching(question.conditions | dict(key)).sum()) if question.cases else None
         if matches is None or matches >= min_matches:
             found.append({"conditions": dict(key), "probability": chance, "share": share, "matches": matches})
-    return question.heading() | {"size": size, "min_share": min_share, "combinations": found}
+    return question.heading() | {
+        "size": size,
+        "min_share": min_share,
+        "min_matches": min_matches if question.cases else None,
+        "combinations": found,
+    }
 
 
 def _extended(

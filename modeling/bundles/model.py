@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from modeling.bundles.variable import Variable
-from modeling.errors import ModelError, Unsupported
+from modeling.errors import Unsupported
 from modeling.network import Network
+from modeling.network.labels import unknown_variable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +31,7 @@ class Model:
         if name in self.absent:
             raise Unsupported(f"{name} is unsupported: the training data has too few values of it.")
         if name not in self.variables:
-            raise ModelError(f"The model has no variable '{name}'. It has {', '.join(self.variables)}.")
+            raise unknown_variable(name, self.variables)
         return self.variables[name]
 
     def evidence(self, findings: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """A bundle as a folder of JSON, Parquet and BIF, with a hash of each file in `bundle.json`."""
 
-import hashlib
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,11 +14,10 @@ import orjson
 from modeling.bundles.bundle import Bundle
 from modeling.bundles.model import Model
 from modeling.bundles.variable import Variable
-from modeling.errors import DamagedBundle, ModelError, NoBundle
+from modeling.errors import ModelError
+from modeling.manifest import checked_manifest, write_manifest
 from modeling.network import Network
 
-FORMAT = 1
-MANIFEST = "bundle.json"
 _ALIAS_BYTES = 64
 
 
@@ -30,7 +28,7 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if bundle.model:
         (folder / "model.json").write_bytes(orjson.dumps(plain(_model_record(bundle.model))))
-        bundle.model.network.write(folder / "network.bif")
+        bundle.model.network.write(folder / "network.bif", " ".join(bundle.notes))
     for name, document in bundle.documents.items():
         (folder / f"{name}.json").write_bytes(_json(document))
     for name, table in bundle.tables.items():
@@ -38,18 +36,15 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
     for name, content in bundle.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    manifest = {
-        "format": FORMAT,
+    contents = {
         "study": bundle.study,
         "version": bundle.version,
         "notes": bundle.notes,
         "documents": list(bundle.documents),
         "tables": list(bundle.tables),
         "files": list(bundle.files),
-        "sha256": {path.relative_to(folder).as_posix(): _sha256(path) for path in paths},
     }
-    (folder / MANIFEST).write_bytes(_json({**manifest, "seal": _seal(manifest)}))
+    write_manifest(folder, contents)
 
 
 def read_bundle(path: Path | str) -> Bundle:
@@ -57,7 +52,7 @@ def read_bundle(path: Path | str) -> Bundle:
     path = _follow_alias(Path(path))
     if path.is_file():
         return Bundle("network", Model.of(Network.read(path)))
-    manifest = _checked_manifest(path)
+    manifest = checked_manifest(path)
     has_model = "model.json" in manifest["sha256"]
     return Bundle(
         study=manifest["study"],
@@ -103,36 +98,6 @@ def _follow_alias(path: Path) -> Path:
     return path
 
 
-def _checked_manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / MANIFEST).is_file():
-        raise NoBundle(f"There is no bundle or network file at {folder}.")
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        stored_format = int(manifest["format"])
-    except (ValueError, KeyError, TypeError):
-        raise _damaged(folder / MANIFEST) from None
-    if stored_format > FORMAT:
-        raise ModelError(
-            f"{folder} has bundle format {stored_format}, newer than this Highsea reads ({FORMAT}). Upgrade to open it."
-        )
-    if manifest.pop("seal", None) != _seal(manifest):
-        raise _damaged(folder / MANIFEST)
-    for name in [*manifest["sha256"], *manifest["files"]]:
-        outside = PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts
-        if outside or not (folder / name).is_file() or _sha256(folder / name) != manifest["sha256"].get(name):
-            raise _damaged(folder / name)
-    return manifest
-
-
-def _seal(manifest: dict[str, Any]) -> str:
-    """The manifest's own hash, so that damage to it is found too."""
-    return hashlib.sha256(_json(manifest)).hexdigest()
-
-
-def _damaged(path: Path) -> DamagedBundle:
-    return DamagedBundle(f"{path} is damaged: it is not what was published. Restore it, or use another version.")
-
-
 def _model_record(model: Model) -> dict[str, Any]:
     network = model.network
     nodes = {
@@ -160,10 +125,6 @@ def _read_table(path: Path) -> Any:
     import pandas as pd
 
     return pd.read_parquet(path)
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _json(value: Any) -> bytes:

@@ -55,7 +55,8 @@ class Variable:
             raise ModelError(f"{name} has no state '{value}'. Choose from {choices}.")
         number = _number(value)
         if number is None:
-            raise ModelError(f"{name} takes a number or one of {', '.join(self.states)}, not '{value}'.")
+            unit = f" (in {self.unit}, without the unit)" if self.unit else ""
+            raise ModelError(f"{name} takes a number{unit} or one of {', '.join(self.states)}, not '{value}'.")
         if self.span and not self.span[0] <= number <= self.span[1]:
             covered = f"{self.span[0]:g} to {self.span[1]:g} {self.unit}".strip()
             raise Unsupported(f"{name}={number:g} is unsupported: the training data covers {covered}.")

@@ -3,9 +3,10 @@
 import gc
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from modeling.errors import DamagedBundle, ModelError
 from orchestration.cli.common import ANALYSE, DATA, MODELS, STUDIES, messages
@@ -28,8 +29,26 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _stop(f"{error.strerror}: {error.filename}" if error.filename else str(error), 2 if is_usage else 1)
 
 
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Program(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help shows `--json <bool>`, as though a flag took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
 def _application() -> typer.Typer:
-    application = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    application = typer.Typer(cls=_Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     application.callback()(_options)
     commands = [
         command
@@ -37,6 +56,8 @@ def _application() -> typer.Typer:
         if hasattr(module, "app")
         for command in module.app.registered_commands
     ]
+    for command in commands:
+        command.cls = _Command
     panels: list[str | None] = [DATA, ANALYSE, MODELS, STUDIES]
     application.registered_commands = sorted(commands, key=lambda command: panels.index(command.rich_help_panel))
     return application

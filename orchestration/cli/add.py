@@ -6,22 +6,28 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
-from orchestration.errors import InputError
+from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, messages
+from orchestration.errors import InputError, UnknownLayout
 from orchestration.home import Home
 from orchestration.home.raw import KINDS, Decision, Delivery, ReadOptions
 
 app = typer.Typer()
 
 DeliveryArgument = Annotated[str, typer.Argument(help="Its id or file name, as `highsea status` shows them.")]
+_REVISED_KINDS = ("accidents", "ships")
 
 
-@app.command(rich_help_panel=DATA)
+@app.command(rich_help_panel=DATA, epilog="Example: highsea add accidents export.csv --released 2026-01-15")
 def add(
     kind: Annotated[str, typer.Argument(help=f"One of {', '.join(KINDS)}.")],
     paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
     released: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="Later releases revise earlier ones.", show_default="today")
+        str | None,
+        typer.Option(
+            metavar="YYYY-MM-DD",
+            help="The day of the download. Later releases revise earlier ones.",
+            show_default="today",
+        ),
     ] = None,
     mapping: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="A mapping file, for a table in another layout.")
@@ -35,9 +41,12 @@ def add(
     """Take in files or folders. The layout is known by its header; `highsea run` then uses them."""
     from orchestration.operations import intake
 
-    taken = intake.add(
-        Home(home), kind.lower(), paths, _day(released) if released else None, ReadOptions(mapping, date_order)
-    )
+    day = _day(released) if released else None
+    try:
+        taken = intake.add(Home(home), kind.lower(), paths, day, ReadOptions(mapping, date_order))
+    except UnknownLayout as error:
+        others = ", ".join(other for other in KINDS if other != kind.lower())
+        raise InputError(f"{error}\nIf it holds no {kind.lower()}, give its kind: {others}.") from None
     result = {
         "added": [
             {**_named(delivery), "records": reading.records, "rejected": len(reading.rejects)}
@@ -48,6 +57,11 @@ def add(
         "skipped": [{"path": path, "reason": reason} for path, reason in taken.skipped],
     }
     emit(result, as_json, _show_intake)
+    if day and (misdated := sorted({each.id for _, each in taken.known if each.released != day})):
+        messages.print(f"A known file keeps its date. To change that: highsea redate {' '.join(misdated)} {day}")
+    if not day and taken.added and kind.lower() in _REVISED_KINDS:
+        ids = " ".join(each.id for each, _ in taken.added)
+        messages.print(f"Dated today, so it revises earlier releases. If it is older: highsea redate {ids} DATE")
 
 
 @app.command(rich_help_panel=DATA)
@@ -74,19 +88,21 @@ def withdraw(
 
 @app.command(rich_help_panel=DATA)
 def redate(
-    delivery: DeliveryArgument,
+    deliveries: Annotated[list[str], typer.Argument(help="Ids or file names, as `highsea status` shows them.")],
     released: Annotated[str, typer.Argument(help="The right release date, as YYYY-MM-DD.")],
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Correct a delivery's release date."""
+    """Correct the release date of deliveries."""
     from orchestration.steps.deliveries.verdicts import find
 
     place = Home(home)
-    found, day = find(place, delivery), _day(released)
+    day, found = _day(released), [find(place, name) for name in deliveries]
     with place.locked():
-        place.raw.redate(found, day)
-    emit({**_named(found), "released": day}, as_json, lambda _: console.print(f"{found.name} is now dated {day}."))
+        for each in found:
+            place.raw.redate(each, day)
+    said = "\n".join(f"{each.name} is now dated {day}." for each in found)
+    emit([{**_named(each), "released": day} for each in found], as_json, lambda _: console.print(said))
 
 
 def _decide(path: Path | None, name: str, action: Decision, reason: str, as_json: bool) -> None:
@@ -103,9 +119,13 @@ def _decide(path: Path | None, name: str, action: Decision, reason: str, as_json
 
 def _day(text: str) -> date:
     try:
-        return date.fromisoformat(text)
+        day = date.fromisoformat(text)
     except ValueError:
         raise InputError(f"A release date is written YYYY-MM-DD, not '{text}'.") from None
+    if day > date.today():
+        warning = f"{day} is in the future: until then, no new release will revise this one. `highsea redate` mends it."
+        messages.print(warning, style="yellow")
+    return day
 
 
 def _named(delivery: Delivery) -> dict[str, Any]:
@@ -121,9 +141,8 @@ def _named(delivery: Delivery) -> dict[str, Any]:
 def _show_intake(result: dict[str, Any]) -> None:
     for each in result["added"]:
         rejected = f", {each['rejected']:,} unusable" if each["rejected"] else ""
-        console.print(
-            f"Added {each['file']} as {each['delivery']}: {each['layout']}, {each['records']:,} records{rejected}"
-        )
+        records = f"{each['records']:,} record{'s' * (each['records'] != 1)}"
+        console.print(f"Added {each['file']} as {each['delivery']}: {each['layout']}, {records}{rejected}")
     for each in result["known"]:
         withdrawn = "; it is withdrawn, and `highsea accept` lets it in" if each["decision"] == "withdraw" else ""
         console.print(

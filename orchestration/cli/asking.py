@@ -1,6 +1,6 @@
 """The options and wording that the analysis commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from modeling.analysis.question import Question
 
 TargetArgument = Annotated[
-    str | None, typer.Argument(help="The variable to ask about.", show_default="the model's main outcome")
+    str | None,
+    typer.Argument(
+        help="The variable to ask about; `highsea variables` lists them.", show_default="the model's main outcome"
+    ),
 ]
 StateOption = Annotated[
     str | None,
@@ -24,7 +27,8 @@ GivenOption = Annotated[
     typer.Option(
         "--given",
         metavar="NAME=VALUE",
-        help="A finding: a state or number, either of some states (A,B), or likelihoods (A:0.7,B:0.3). Repeatable.",
+        help="What is known: a state, a number, one of several states (A,B) or likelihoods (A:0.7,B:0.3). Repeat it "
+        "for each variable.",
     ),
 ]
 DoOption = Annotated[
@@ -46,11 +50,33 @@ def open_question(
     return ask(open_bundle(*source), target, given or (), do or (), state)
 
 
+def scenario_words(result: Mapping[str, Any]) -> list[str]:
+    parts = {"given": result["given"], "setting": result["do"]}
+    return [f"{word} {conditions(findings, plain=False)}" for word, findings in parts.items() if findings]
+
+
+def marked(effect: Mapping[str, Any]) -> str:
+    """A state, with a dagger if few training rows speak for its figures."""
+    return effect["state"] + "†" * _is_thin(effect)
+
+
+def explain_marks(effects: Iterable[Mapping[str, Any]]) -> None:
+    from modeling.analysis.answer import FEW_ROWS
+
+    if any(map(_is_thin, effects)):
+        console.print(f"† Under {FEW_ROWS} training rows match: the figure is borrowed from other cases.")
+
+
+def _is_thin(effect: Mapping[str, Any]) -> bool:
+    from modeling.analysis.answer import FEW_ROWS
+
+    return effect["matches"] is not None and effect["matches"] < FEW_ROWS
+
+
 def print_question(result: Mapping[str, Any], *, with_state: bool = True) -> None:
     subject = f"{result['target']} = {result['state']}: {percent(result['probability'])}"
     console.print(subject if with_state else result["target"], style="bold")
-    for key, words in (("given", "given"), ("do", "setting")):
-        if result[key]:
-            console.print(f"  {words} {conditions(result[key], plain=False)}")
+    for phrase in scenario_words(result):
+        console.print(f"  {phrase}")
     if result["assumption"]:
         console.print(result["assumption"], style="yellow")

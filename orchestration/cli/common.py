@@ -21,8 +21,13 @@ HomeOption = Annotated[
     typer.Option("--home", help="The folder with all state.", show_default="HIGHSEA_HOME, else ./highsea-home"),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
-ModelOption = Annotated[str, typer.Option("--model", help="A version, a bundle folder or a network file.")]
-StudyOption = Annotated[str, typer.Option("--study", help="accidents, ship-risk or human-error.")]
+ModelOption = Annotated[
+    str,
+    typer.Option("--model", help="A version such as 3, a bundle folder or a network file; by default the one in use."),
+]
+StudyOption = Annotated[str, typer.Option("--study", help="accidents, ship-risk, human-error or traffic.")]
+
+_SHORT = 15  # characters: an id, a date or a number
 
 # Markup is off: ship names and narratives may hold brackets. Style with rich.text.Text or `style=`.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -59,14 +64,26 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str
     from rich.table import Table
 
     rows = list(rows)
-    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
-    for position, name in enumerate(header):
-        is_number = any(isinstance(row[position], int | float) for row in rows)
-        table.add_column(name, justify="right" if is_number else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(_cell, row))
+    cells = [list(map(_cell, row)) for row in rows]
+    table = Table(
+        title=title,
+        title_justify="left",
+        title_style="bold",
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+    )
     # Piped output has no width of its own, and folded cells would defeat grep.
-    console.print(table) if console.is_terminal else Console(markup=False, emoji=False, width=200).print(table)
+    screen = console if console.is_terminal else Console(markup=False, emoji=False, width=200)
+    widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
+    # Rich crops what may not fold, so short columns are kept whole only if that leaves room for the others.
+    has_room = sum(min(width, _SHORT) + 2 for width in widths) <= screen.width
+    for position, (name, width) in enumerate(zip(header, widths, strict=True)):
+        justify: Any = "right" if any(isinstance(row[position], int | float) for row in rows) else "left"
+        table.add_column(name, justify=justify, overflow="fold", no_wrap=has_room and width <= _SHORT)
+    for row in cells:
+        table.add_row(*row)
+    screen.print(table)
 
 
 def _cell(value: Any) -> str:

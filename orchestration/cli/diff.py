@@ -37,4 +37,6 @@ def _show(changes: dict[str, Any]) -> None:
     for sentence in change_sentences(changes):
         console.print(sentence)
     if rows := change_table(changes):
-        print_table(["Figure", changes["old"] or "Old", changes["new"] or "New", "Change"], rows)
+        print_table(
+            ["Figure", *(f"{side.title()} {changes[side] or ''}".strip() for side in ("old", "new")), "Change"], rows
+        )

@@ -22,7 +22,9 @@ from orchestration.report.wording import percent, percent_range
 app = typer.Typer()
 
 
-@app.command(rich_help_panel=ANALYSE)
+@app.command(
+    rich_help_panel=ANALYSE, epilog="Example: highsea query severity --given waters=open_sea --given gross_tonnage=320"
+)
 def query(
     target: TargetArgument = None,
     given: GivenOption = None,
@@ -41,10 +43,10 @@ def query(
     question = open_question((home, model, study), target, given, do)
     result = answer(question)
     if matches:
-        from orchestration.readers.tables import write_table
+        from orchestration.readers.tables import write_parts
 
         rows = matching_rows(question)
-        write_table(rows, matches)
+        write_parts([rows], matches, question.bundle.notes)
         messages.print(f"Wrote {len(rows):,} rows to {matches}.")
     emit(result, as_json, _show)
 
@@ -67,6 +69,6 @@ def _show(result: dict[str, Any]) -> None:
     else:
         print_table(["State", "Probability"], [[state, percent(chance)] for state, chance in posterior.items()])
     if result["given"]:
-        console.print(f"Probability of the evidence: {result['evidence_probability']:.3g}")
+        console.print(f"Probability of these findings, by the model: {result['evidence_probability']:.3g}")
     for warning in result["warnings"]:
         console.print(warning, style="yellow")

@@ -24,7 +24,9 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=ANALYSE)
 def report(
-    out: Annotated[Path | None, typer.Option(help="Save a copy to mail, instead of opening it.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Save a copy to mail as this .html file, instead of opening it.")
+    ] = None,
     model: ModelOption = "champion",
     study: StudyOption = "accidents",
     home: HomeOption = None,
@@ -34,6 +36,8 @@ def report(
     from orchestration.report.render import report_of
 
     bundle = open_bundle(home, model, study)
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is HTML: end {out.name} in .html. For a PDF, print it from a browser.")
     if out:
         write_atomically(out, report_of(bundle))
     elif bundle.folder and "report.html" in bundle.files:
@@ -42,4 +46,4 @@ def report(
             webbrowser.open(out.resolve().as_uri())
     else:
         raise InputError(f"{model} has no stored report. Make one with --out FILE.html.")
-    emit({"report": str(out.resolve())}, as_json, lambda result: console.print(result["report"]))
+    emit({"report": str(out.resolve())}, as_json, lambda _: console.print(f"The report is {out.resolve()}"))

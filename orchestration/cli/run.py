@@ -26,9 +26,11 @@ def run(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring everything up to date, and publish a new model if it passes the gate."""
+    """Check and link the deliveries, learn a model, and make it champion if it passes its tests."""
     result = retrain(Home(home, thorough=thorough))
     emit(result, as_json, show_run)
+    if result["new"] and result["studies"]["accidents"]["champion"] and not as_json:
+        console.print("Next: `highsea report`, `highsea explore` or `highsea query`.", style="dim")
     raise typer.Exit(result["exit_code"])
 
 

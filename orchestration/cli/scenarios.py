@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from orchestration.cli.asking import DoOption, GivenOption, StateOption, TargetArgument, open_question, print_question
+from orchestration.cli.asking import (
+    DoOption,
+    GivenOption,
+    StateOption,
+    TargetArgument,
+    explain_marks,
+    marked,
+    open_question,
+    print_question,
+)
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -29,7 +38,7 @@ app = typer.Typer()
 STATES_ABREAST = 4
 
 
-@app.command(rich_help_panel=ANALYSE)
+@app.command(rich_help_panel=ANALYSE, epilog="Example: highsea scenarios severity --by ship_type --given waters=port")
 def scenarios(
     target: TargetArgument = None,
     by: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Tabulate the target by this variable.")] = None,
@@ -41,7 +50,9 @@ def scenarios(
         int | None, typer.Option(min=1, metavar="K", help="Find the worst combinations of up to K conditions.")
     ] = None,
     among: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Limit --worst to these variables.")] = None,
-    min_share: Annotated[float, typer.Option(min=0, max=1, help="Rarer combinations do not count.")] = 0.01,
+    min_share: Annotated[
+        float, typer.Option(min=0, max=1, help="For --worst: rarer combinations do not count.")
+    ] = 0.01,
     file: Annotated[Path | None, typer.Option(help="Ask the named scenarios in this TOML file.")] = None,
     history: Annotated[bool, typer.Option("--history", help="Ask the named scenarios of every version.")] = False,
     given: GivenOption = None,
@@ -52,7 +63,10 @@ def scenarios(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare conditions. With no option: the two stages' tables, the worst pairs, and the home's scenarios.toml."""
+    """Tabulate by group, shift a share, find the worst conditions, or ask your named scenarios.
+
+    With no option: the tables of accident type and severity, the worst pairs, and the home's scenarios.toml.
+    """
     from modeling.analysis.scenarios import cross_table, shift_marginals, stage_tables
     from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
     from modeling.analysis.worst import worst_combinations
@@ -68,6 +82,8 @@ def scenarios(
         result["worst"] = worst_combinations(question, worst or 2, among=among or (), min_share=min_share)
     path = file or Home(home).user_file("scenarios.toml")
     if file or history or (overview and path.exists()):
+        if not path.exists():
+            raise InputError(f"There is no {path}. Write it, with a [[scenario]] table for each name and its findings.")
         named = read_scenarios(path.read_bytes(), path.name)
         if not named and not overview:
             raise InputError(f"{path} names no scenario. Add a [[scenario]] table with a name and findings.")
@@ -108,6 +124,9 @@ def _show(result: dict[str, Any]) -> None:
         _show_worst(worst)
     if tracked := result.get("tracked"):
         print_table(["Scenario", "Version", "Outcome", "Probability", "95% interval"], map(_tracked_row, tracked))
+        for item in tracked:
+            for warning in item["answer"]["warnings"] if item["answer"] else ():
+                console.print(f"{item['name']}: {warning}", style="yellow")
 
 
 def _show_table(table: dict[str, Any]) -> None:
@@ -116,8 +135,9 @@ def _show_table(table: dict[str, Any]) -> None:
     states = list(table["baseline"])
     for start in range(0, len(states), STATES_ABREAST):
         some = states[start : start + STATES_ABREAST]
-        cells = [[row["state"], *(percent(row["posterior"][state]) for state in some), row["matches"]] for row in rows]
+        cells = [[marked(row), *(percent(row["posterior"][state]) for state in some), row["matches"]] for row in rows]
         print_table([table["by"], *some, "Matches"], cells)
+    explain_marks(rows)
 
 
 def _show_worst(worst: dict[str, Any]) -> None:
@@ -133,6 +153,8 @@ def _show_worst(worst: dict[str, Any]) -> None:
     ]
     if rows:
         print_table(["Worst combinations", worst["state"], "Share", "Matches"], rows)
+        if worst["min_matches"]:
+            console.print(f"Those with under {worst['min_matches']} matching rows are left out, however bad.")
     else:
         console.print("No combination that is common enough raises it by a point.")
 

@@ -16,13 +16,20 @@ from orchestration.cli.common import (
     messages,
     open_bundle,
 )
+from orchestration.errors import InputError
+from orchestration.report.wording import listed
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=ANALYSE)
 def score(
-    file: Annotated[Path, typer.Argument(help="A CSV, Parquet or Excel table. An empty cell is unobserved.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A CSV, Parquet or Excel table, its columns named as in `highsea variables`. Cells may be empty."
+        ),
+    ],
     out: Annotated[Path, typer.Option(help="The .csv, .parquet or .xlsx file to write.")],
     target: Annotated[
         str | None, typer.Option(help="The variable to predict.", show_default="the model's main outcome")
@@ -36,6 +43,8 @@ def score(
     from modeling.analysis.question import ask
     from orchestration.tools.score import score_file
 
+    if out.exists() and file.exists() and out.samefile(file):
+        raise InputError(f"--out would replace {file}, and lose its formatting and other sheets. Name a new file.")
     question = ask(open_bundle(home, model, study), target)
     result = score_file(question.model, question.target, file, out, question.bundle.notes)
     for row in result["left_out"]:
@@ -52,3 +61,5 @@ def score(
 def _show(result: dict[str, Any]) -> None:
     console.print(f"Scored {result['target']} for {result['rows']:,} rows into {result['out']}.")
     console.print(f"Evidence: {', '.join(result['used'])}.")
+    if result["unused"]:
+        console.print(f"Copied but not used: {listed(result['unused'], 20)}. `highsea variables` lists what counts.")

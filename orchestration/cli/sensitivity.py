@@ -4,8 +4,26 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.asking import DoOption, GivenOption, StateOption, TargetArgument, open_question, print_question
-from orchestration.cli.common import ANALYSE, HomeOption, JsonOption, ModelOption, StudyOption, emit, print_table
+from orchestration.cli.asking import (
+    DoOption,
+    GivenOption,
+    StateOption,
+    TargetArgument,
+    explain_marks,
+    marked,
+    open_question,
+    print_question,
+)
+from orchestration.cli.common import (
+    ANALYSE,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StudyOption,
+    console,
+    emit,
+    print_table,
+)
 from orchestration.report.wording import percent, points
 
 app = typer.Typer()
@@ -13,7 +31,7 @@ app = typer.Typer()
 HALF_BAR = 7
 
 
-@app.command(rich_help_panel=ANALYSE)
+@app.command(rich_help_panel=ANALYSE, epilog="Example: highsea sensitivity severity --given waters=open_sea")
 def sensitivity(
     target: TargetArgument = None,
     given: GivenOption = None,
@@ -44,15 +62,19 @@ def _show(result: dict[str, Any]) -> None:
         ["Variable", "Bits", "Lowest", "Tornado".center(2 * HALF_BAR + 1), "Highest"],
         [
             [
-                item["variable"],
+                item["variable"] + "*" * (item["group"] == "reporting"),
                 f"{item['mutual_information']:.4f}",
-                f"{percent(item['low']['probability'], 0)} {item['low']['state']}",
+                f"{percent(item['low']['probability'], 0)} {marked(item['low'])}",
                 f"{bar(item['low']):.>{HALF_BAR}}|{bar(item['high']):.<{HALF_BAR}}",
-                f"{percent(item['high']['probability'], 0)} {item['high']['state']}",
+                f"{percent(item['high']['probability'], 0)} {marked(item['high'])}",
             ]
             for item in variables
         ],
     )
+    console.print(f"Bits: how much it tells. Lowest, highest: the chance of {result['state']} over its states.")
+    if any(item["group"] == "reporting" for item in variables):
+        console.print("* Largely reflects who reports what, not who is safer.")
+    explain_marks(item[end] for item in variables for end in ("low", "high"))
 
 
 def _show_states(result: dict[str, Any]) -> None:

@@ -1,11 +1,14 @@
 """`highsea status`."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import typer
 
 from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
 from orchestration.home import Home
+from orchestration.report.wording import percent
 
 app = typer.Typer()
 
@@ -25,10 +28,11 @@ def show_studies(studies: dict[str, dict[str, Any]]) -> None:
         if champion := state["champion"]:
             console.print(f"{study}: champion {describe_version(champion)}", style="bold")
         if challenger := state["challenger"]:
-            reason = f". Not champion: {challenger['reason']}" if challenger.get("reason") else ""
+            why = "it was rolled back" if challenger.get("rolled_back") else challenger.get("reason")
+            reason = f". Not champion: {why}" if why else ""
             console.print(f"{study}: latest {describe_version(challenger)}{reason}", style="yellow")
         if state["lacking"]:
-            console.print(f"{study}: not run. {state['lacking']}", style="dim")
+            console.print(f"{study}: not run: {state['lacking']}", style="dim")
 
 
 def describe_version(summary: dict[str, Any]) -> str:
@@ -42,23 +46,34 @@ def describe_version(summary: dict[str, Any]) -> str:
 
 def _show(result: dict[str, Any]) -> None:
     console.print(f"Home: {result['home']}{' (synthetic data)' if result['synthetic'] else ''}\n")
-    columns = ["delivery", "kind", "file", "released", "state", "records", "loaded", "merged", "rejected"]
-    rows = [[each[column] for column in columns] for each in result["deliveries"]]
-    print_table(columns, rows, "Deliveries")
+    ordered = sorted(result["deliveries"], key=itemgetter("kind", "released", "file"))
+    for kind, group in groupby(ordered, itemgetter("kind")):
+        deliveries = list(group)
+        counts = [
+            name for name in ("records", "loaded", "merged", "rejected") if any(each[name] for each in deliveries)
+        ]
+        columns = ["delivery", "file", "released", "state", *counts]
+        print_table(columns, map(itemgetter(*columns), deliveries), f"Deliveries of {kind}")
+    if any(each["merged"] for each in ordered):
+        console.print("A merged record is not lost: it joins another record of the same thing.", style="dim")
     _show_checks(result["deliveries"])
     for each in result["deliveries"]:
         if each["kind"] == "reports" and each["layout"] != "report" and each["state"] != "withdrawn":
             console.print(f"{each['file']}: {each['layout']}", style="yellow")
     if result["coverage"]:
-        rows = [[row["variable"], _share(row["before"]), _share(row["after"])] for row in result["coverage"]]
-        print_table(["variable", "before fusion", "after"], rows, "Accidents with a value")
+        rows = [[row["variable"], percent(row["before"], 0), percent(row["after"], 0)] for row in result["coverage"]]
+        print_table(["variable", "as delivered", "after linking"], rows, "Accidents with a value")
     if unknown := sorted(result["unknown_values"], key=lambda row: -row["records"]):
         rows = [[row["field"], row["value"], row["records"]] for row in unknown[:_MOST_UNKNOWN_VALUES]]
         print_table(["field", "value", "records"], rows, "Values that no vocabulary knows")
-        console.print(f"All {len(unknown):,} are in the warehouse's fct_unknown_values.\n", style="dim")
+        console.print(f"All {len(unknown):,} are in fct_unknown_values; vocabularies/ can name them.\n", style="dim")
     show_studies(result["studies"])
     for step, message in result["failures"].items():
         console.print(f"The last run failed in {step}: {message}", style="red")
+    for path in result["refused"]:
+        console.print(f"Refused, and `highsea alerts` says why: {path}", style="yellow")
+    for path in result["misplaced"]:
+        console.print(f"Not taken in, since it is in no folder of a kind such as accidents/: {path}", style="yellow")
     if result["inbox"]:
         console.print(f"Waiting in the inbox: {', '.join(path.name for path in result['inbox'])}")
     if result["inbox"] or not result["up_to_date"]:
@@ -67,7 +82,7 @@ def _show(result: dict[str, Any]) -> None:
 
 def _show_checks(deliveries: list[dict[str, Any]]) -> None:
     from orchestration.checks.finding import Finding
-    from orchestration.operations.alerts import describe
+    from orchestration.operations.alerts import describe, remedy
 
     failed = sum(len(each["failed_checks"]) for each in deliveries)
     console.print(f"Checks on deliveries: {sum(each['checks'] for each in deliveries):,} made, {failed} failed.\n")
@@ -76,8 +91,5 @@ def _show_checks(deliveries: list[dict[str, Any]]) -> None:
             reason = f" ({each['reason']})" if each["reason"] else ""
             style = "bold red" if each["state"] == "quarantined" else "bold yellow"
             console.print(f"{each['file']} ({each['delivery']}) is {each['state']}{reason}:", style=style)
-            console.print("\n".join(describe(Finding(**finding)) for finding in each["failed_checks"]) + "\n")
-
-
-def _share(value: float | None) -> str:
-    return "" if value is None else f"{value:4.0%}"
+            console.print("\n".join(describe(Finding(**finding)) for finding in each["failed_checks"]))
+            console.print(f"{remedy(each['delivery'], each['state'])}\n")

@@ -22,11 +22,15 @@ def ui(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Serve Dagster's UI, with the monthly schedule and the inbox sensor on."""
+    """Run unattended: retrain monthly, watch the inbox, and serve Dagster's view of lineage and runs.
+
+    The time is schedule.cron in the home's highsea.toml; restart this after changing it.
+    """
+    from orchestration.definitions.automation import checked_cron
     from orchestration.definitions.instance import prepare, workspace_file
 
     place = Home(home)
-    cron = place.settings.schedule.cron
+    cron = checked_cron(place)
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
@@ -35,8 +39,10 @@ def ui(
     for kind in KINDS:
         place.inbox(kind).mkdir(parents=True, exist_ok=True)
     url = f"http://127.0.0.1:{port}"
-    said = f"Lineage and runs will be at {url} in a few seconds. Ctrl-C stops them.\n"
+    said = f"Lineage and runs will be at {url} in a few seconds. Ctrl+C stops them.\n"
     said += f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}."
+    if not place.settings.alerts.channels:
+        said += "\nalerts.channels is not set, so alerts reach nobody. `highsea alerts` shows them."
     emit({"url": url, "cron": cron}, as_json, lambda _: console.print(said))
     options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
     os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts

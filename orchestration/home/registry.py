@@ -43,8 +43,8 @@ class Registry:
             return self.folder / version
         if not versions:
             raise InputError(
-                f"There is no {self.folder.name} model in {self.folder.parent.parent} yet. Add data and call "
-                "`highsea run`, or name another home with --home."
+                f"There is no {self.folder.name} model in {self.folder.parent.parent} yet. `highsea run` makes one "
+                "or says what data it lacks. For another home, give --home; the demo's is highsea-demo."
             )
         raise InputError(
             f"The {self.folder.name} study has no model '{name}'. It has {', '.join(versions)}; see `highsea models`."

@@ -1,5 +1,6 @@
 """Alerts are written to the home first and then sent, once to each channel; what could not be sent is tried again."""
 
+import shlex
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -25,14 +26,18 @@ class Alert:
 def delivery_alert(verdict: Verdict) -> Alert:
     delivery, is_quarantined = verdict.delivery, verdict.state == "quarantined"
     named = f"{delivery.name} ({delivery.id}, released {delivery.released})"
-    if is_quarantined:
-        title = f"Quarantined: {named}"
-        remedy = f'It is kept but not used. If it is right as it is: `highsea accept {delivery.id} --reason "..."`.'
-    else:
-        title = f"Warning on {named}"
-        remedy = f"It is used. To take it out: `highsea withdraw {delivery.id}`."
-    body = "\n".join([*map(describe, verdict.failed), remedy])
+    title = f"Quarantined: {named}" if is_quarantined else f"Warning on {named}"
+    body = "\n".join([*map(describe, verdict.failed), remedy(delivery.id, verdict.state)])
     return Alert(digest([delivery.id, verdict.state]), "error" if is_quarantined else "warning", title, body)
+
+
+def remedy(delivery_id: str, state: str) -> str:
+    if state != "quarantined":
+        return f"It is used. To take it out: `highsea withdraw {delivery_id}`."
+    return (
+        f"It is kept but not used; the other deliveries go on. If it is faulty, `highsea withdraw {delivery_id}` and "
+        f'add a mended file. If it is right as it is, `highsea accept {delivery_id} --reason "..."`.'
+    )
 
 
 def describe(finding: Finding) -> str:
@@ -69,7 +74,7 @@ def send(home: Home) -> list[str]:
             alert["unsent"] = [key for key in channels if key not in alert["sent"]]
             write_json(path, alert)
         for key in [key for key in alert["unsent"] if key in channels and key not in failed]:
-            if _notify(channels[key], alert):
+            if _notify(home, channels[key], alert):
                 alert["unsent"].remove(key)
                 alert["sent"].append(key)
                 write_json(path, alert)
@@ -80,6 +85,23 @@ def send(home: Home) -> list[str]:
         for position, key in enumerate(channels, start=1)
         if key in failed
     ]
+
+
+def raised(home: Home) -> list[dict[str, Any]]:
+    """Every alert so far, the oldest first, and whether it still waits for a channel."""
+    stored = sorted(map(read_json, visible(home.alerts)), key=lambda alert: (alert["at"], alert["title"]))
+    shown = ("at", "level", "title", "body")
+    return [{**{key: alert[key] for key in shown}, "waiting": bool(alert["unsent"])} for alert in stored]
+
+
+def send_test(home: Home) -> list[bool]:
+    """Whether each channel took a test message, which is not recorded."""
+    if not (channels := home.settings.alerts.channels):
+        raise InputError(
+            f'No channel is set. Put channels = ["ADDRESS"] under [alerts] in {home.root / SETTINGS_FILE}.'
+        )
+    test = asdict(Alert("", "warning", "A test", "Alerts will arrive here. Nothing is wrong."))
+    return [_notify(home, channel.get_secret_value(), test) for channel in channels]
 
 
 def _channels(home: Home) -> dict[str, str] | None:
@@ -93,10 +115,10 @@ def _channels(home: Home) -> dict[str, str] | None:
     return {digest(channel.get_secret_value()): channel.get_secret_value() for channel in channels}
 
 
-def _notify(address: str, alert: dict[str, Any]) -> bool:
+def _notify(home: Home, address: str, alert: dict[str, Any]) -> bool:
     import apprise
 
     kind = apprise.NotifyType.FAILURE if alert["level"] == "error" else apprise.NotifyType.WARNING
-    title = f"Highsea: {alert['title']}"
-    sent = apprise.Apprise(address).notify(alert["body"], title, kind, body_format=apprise.NotifyFormat.TEXT)
+    title, body = f"Highsea: {alert['title']}", f"{alert['body']}\nCommands take --home {shlex.quote(str(home.root))}"
+    sent = apprise.Apprise(address).notify(body, title, kind, body_format=apprise.NotifyFormat.TEXT)
     return bool(sent)

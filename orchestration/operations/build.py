@@ -82,7 +82,7 @@ class Build:
         """Build and test dbt models, and return dbt's results."""
         names = set(names)
         self.bring_up({read for name in names for read in self.graph.reads[name]} - names)
-        self.announce(f"dbt: build and test {len(names)} tables")
+        self.announce(f"dbt: build and test {len(names)} table{'s' * (len(names) > 1)}")
         # The open connection keeps the database in memory; dbt would open and checkpoint it for every node.
         with self._recording_failure("dbt"), database.connect(self.home):
             results = dbt.build(self.home, sorted(names))

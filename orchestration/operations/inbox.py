@@ -21,14 +21,28 @@ _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".filepart", ".t
 
 def waiting(home: Home) -> list[tuple[str, Path]]:
     """The kind and path of each file in the inbox."""
-    return [
-        (kind, path)
-        for kind in KINDS
-        for path in sorted(home.inbox(kind).rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(home.inbox(kind)).parts)
-        and not path.name.lower().endswith(_UNFINISHED)
+    return [(kind, path) for kind in KINDS for path in _files(home.inbox(kind))]
+
+
+def refused(home: Home) -> list[Path]:
+    return _files(home.inbox("refused"))
+
+
+def misplaced(home: Home) -> list[Path]:
+    """Files and folders of files at the top of the inbox, where nothing tells their kind."""
+    top = home.inbox("")
+    return sorted(
+        {top / path.relative_to(top).parts[0] for path in _files(top)} - set(map(home.inbox, (*KINDS, "refused")))
+    )
+
+
+def alert_on_misplaced(home: Home) -> list[alerts.Alert]:
+    advice = f"Move it into the folder of {home.inbox('')} for its kind: {', '.join(KINDS)}."
+    found = [
+        alerts.Alert(digest([path.name, path.stat().st_ino]), "warning", f"Not taken in: {path.name}", advice)
+        for path in misplaced(home)
     ]
+    return alerts.record(home, found)
 
 
 def finished(home: Home, quiet_seconds: float) -> list[tuple[str, Path]]:
@@ -45,7 +59,7 @@ def take(home: Home, *, unattended: bool = False) -> list[alerts.Alert]:
     """
     if not unattended and (ages := [_age(path) for _, path in waiting(home)]):
         time.sleep(min(_WATCH_SECONDS, max(0, _WATCH_SECONDS - min(ages))))
-    refusals = []
+    refusals = alert_on_misplaced(home)
     for kind, path in finished(home, QUIET_SECONDS if unattended else _WATCH_SECONDS):
         from orchestration.operations import intake
 
@@ -71,6 +85,16 @@ def _set_aside(home: Home, kind: str, path: Path, error: Exception) -> list[aler
     kept.parent.mkdir(parents=True, exist_ok=True)
     path.replace(kept)
     return raised
+
+
+def _files(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and not path.name.lower().endswith(_UNFINISHED)
+    ]
 
 
 def _age(path: Path) -> float:

@@ -25,6 +25,8 @@ def overview(home: Home) -> dict[str, Any]:
         "synthetic": any(delivery.synthetic for delivery in home.deliveries),
         "up_to_date": progress.complete and progress.fingerprint == fingerprint(home),
         "inbox": [path for _, path in inbox.waiting(home)],
+        "refused": inbox.refused(home),
+        "misplaced": inbox.misplaced(home),
         "deliveries": [_delivery(verdict, counts) for verdict in judge(home, check_new=False)],
         "coverage": summary.get("fct_coverage", []),
         "unknown_values": summary.get("fct_unknown_values", []),

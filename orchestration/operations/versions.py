@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from modeling.bundles import read_bundle
 from modeling.errors import ModelError
+from modeling.manifest import checked_manifest
 from orchestration.errors import InputError
 from orchestration.home import Home
+from orchestration.home.files import read_json
+from orchestration.home.raw import Delivery
 from orchestration.home.registry import Registry
 
 
 def summary(registry: Registry, version: str) -> dict[str, Any]:
     known = {"version": version, "champion": version == registry.champion(), "folder": registry.folder / version}
     try:
-        documents = read_bundle(registry.folder / version).documents
+        documents = _documents(registry, version)
     except ModelError as error:
         return {**known, "problem": str(error)}
     metrics, deliveries = documents.get("metrics", {}), documents["inputs"]["deliveries"]
@@ -21,6 +23,11 @@ def summary(registry: Registry, version: str) -> dict[str, Any]:
         **known,
         "passed": documents["gate"]["passed"],
         "reason": documents["gate"]["reason"],
+        "rolled_back": any(
+            each["action"] == "rollback" and each["previous"] == version for each in registry.history.entries()
+        )
+        and not known["champion"],
+        "synthetic": any(delivery["synthetic"] for delivery in deliveries),
         "deliveries": len(deliveries),
         "latest_release": max((delivery["released"] for delivery in deliveries), default=None),
         "rows": metrics.get("rows"),
@@ -32,7 +39,7 @@ def promote(home: Home, study: str, name: str) -> str:
     registry = home.registry(study)
     version = registry.find(name).name
     with home.locked():
-        read_bundle(registry.folder / version)  # a damaged bundle must not become champion
+        checked_manifest(registry.folder / version)  # a damaged bundle must not become champion
         registry.crown(version, "promote")
     return version
 
@@ -45,9 +52,28 @@ def roll_back(home: Home, study: str) -> str:
         reigns = _reigns(registry)
         if len(reigns) < 2:
             raise InputError(f"{registry.champion()} is the first champion of the {study} study: none came before it.")
-        read_bundle(registry.folder / reigns[-2])
+        checked_manifest(registry.folder / reigns[-2])
         registry.crown(reigns[-2], "rollback", data=_latest_data(registry))
     return reigns[-2]
+
+
+def left_behind(home: Home, study: str) -> list[Delivery]:
+    """Deliveries that the latest version used and the champion did not. The next version will use them again."""
+    registry = home.registry(study)
+    try:
+        kept, latest = (
+            {delivery["id"] for delivery in _documents(registry, str(version))["inputs"]["deliveries"]}
+            for version in (registry.champion(), registry.latest())
+        )
+    except ModelError:
+        return []
+    return [each for each in home.deliveries if each.id in latest - kept and each.decision != "withdraw"]
+
+
+def _documents(registry: Registry, version: str) -> dict[str, Any]:
+    folder = registry.folder / version
+    stored = checked_manifest(folder)["documents"]
+    return {name: read_json(folder / f"{name}.json") for name in ("inputs", "gate", "metrics") if name in stored}
 
 
 def _reigns(registry: Registry) -> list[str]:
@@ -63,6 +89,6 @@ def _reigns(registry: Registry) -> list[str]:
 
 def _latest_data(registry: Registry) -> str | None:
     try:
-        return read_bundle(registry.folder / str(registry.latest())).documents["inputs"]["data"]
+        return _documents(registry, str(registry.latest()))["inputs"]["data"]
     except ModelError:
         return next((entry["data"] for entry in reversed(registry.history.entries()) if "data" in entry), None)

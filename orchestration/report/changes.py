@@ -11,9 +11,15 @@ def change_sentences(changes: dict[str, Any]) -> list[str]:
     rows, sentences = changes["data"]["rows"], []
     if None not in rows.values() and rows["old"] != rows["new"]:
         sentences.append(f"The training rows went from {rows['old']:,} to {rows['new']:,}.")
+    deliveries = {
+        verb: {each["id"]: f"{each['file']} ({each['released']})" for each in moved}
+        for verb, moved in changes["data"]["deliveries"].items()
+    }
+    if redated := {key: text for key, text in deliveries["added"].items() if key in deliveries["removed"]}:
+        sentences.append(f"Deliveries redated: {listed(sorted(redated.values()), MOST_NAMED)}.")
     for verb in ("added", "removed"):
         named = {
-            "Deliveries": [f"{each['file']} ({each['released']})" for each in changes["data"]["deliveries"][verb]],
+            "Deliveries": sorted(text for key, text in deliveries[verb].items() if key not in redated),
             "Variables": changes["variables"][verb],
             "Arcs": [" → ".join(arc) for arc in changes["arcs"][verb]],
         }

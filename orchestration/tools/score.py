@@ -37,7 +37,8 @@ def score_file(model: Model, target: str, file: Path, out: Path, notes: Sequence
             if taken := [name for name in scores if name in table.typed]:
                 raise InputError(f"{file.name} already has a column {taken[0]}. Rename or remove it.")
             unsupported.update({name: _beyond_span(findings[name], model.variables[name]) for name in findings})
-            result.update(rows=result["rows"] + len(scores), used=list(findings))
+            unused = [str(shown) for shown, name in zip(table.typed, table.frame, strict=True) if name not in findings]
+            result.update(rows=result["rows"] + len(scores), used=list(findings), unused=unused)
             yield table.typed.assign(**scores)
 
     write_parts(scored_parts(), out, notes)

@@ -33,6 +33,7 @@ def render(network: Network, note: str) -> str:
     root = Element("smile", version="1.0", id="highsea", numsamples="10000", discsamples="10000")
     nodes = add_element(root, "nodes")
     genie = add_element(add_element(root, "extensions"), "genie", version="1.0", app="Highsea", name="highsea")
+    add_element(genie, "comment", note)  # The network's description: a reader of XML drops XML comments.
     for name, (x, y) in positions(network).items():  # Parents first, which readers of this format rely on.
         node = add_element(nodes, "cpt", id=name)
         for state in network.states[name]:

@@ -51,7 +51,8 @@ def read_settings(path: Path, only: str | None = None) -> Settings:
 def _describe(problem: Any) -> str:
     key = ".".join(str(part) for part in problem["loc"])
     if problem["type"] != "extra_forbidden":
-        return f"{key}: {problem['msg']}"
+        said = "write a list in square brackets" if problem["type"] == "tuple_type" else problem["msg"]
+        return f"{key}: {said.removeprefix('Value error, ')}"
     section: Any = Settings()
     for name in problem["loc"][:-1]:
         section = getattr(section, name)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -31,6 +32,67 @@ def test_query_takes_numbers_and_says_what_it_rests_on(cli):
     assert "Synthetic" in shown.err
 
 
+def test_names_may_be_written_as_they_read(cli):
+    exact = cli("scenarios", "severity", "--given", "gross_tonnage=320", "--by", "ship_type", "--among", "waters")
+    loose = cli("scenarios", "Severity", "--given", "Gross tonnage=320 gt", "--by", "Ship type", "--among", "WATERS")
+    assert (loose.code, loose.out) == (0, exact.out)
+
+
+@pytest.mark.parametrize("option", ["--given", "--do"])
+def test_compare_changes_only_what_versus_names(cli, option):
+    arguments = ["compare", "--given", "ship_type=tanker", option, "waters=port", "--versus", "waters=open_sea"]
+    a, b = (
+        NETWORK.do({"waters": waters}).query("severity", {"ship_type": "tanker"})
+        if option == "--do"
+        else NETWORK.query("severity", {"ship_type": "tanker", "waters": waters})
+        for waters in ("port", "open_sea")
+    )
+    result = cli(*arguments, "--json").json
+    assert result["difference"] == pytest.approx((b - a).to_dict())
+    assert result["b"][option[2:]]["waters"] == "open_sea"
+    assert f"{100 * (b - a)['very_serious']:+.1f}" in cli(*arguments).out
+
+
+def test_variables_name_what_a_question_can_use(cli, tmp_path):
+    assert "a number in GT, or under_500" in cli("variables").out
+    assert "PAN" in cli("variables", "flag").out
+    [waters] = cli("variables", "waters", "--json").json
+    assert {each["state"]: each["rows"] for each in waters["states"]} == dict(training_rows()["waters"].value_counts())
+    NETWORK.write(tmp_path / "network.bif")
+    assert "very_serious" in cli("variables", "--model", tmp_path / "network.bif").out
+
+
+def test_figures_on_few_rows_and_reporting_variables_are_marked(cli):
+    shown = cli("sensitivity").out
+    assert (" cited†" in shown, "not_cited†" in shown, "flag*" in shown, "waters*" in shown) == (
+        True,
+        False,
+        True,
+        False,
+    )
+    assert "† Under 30" in cli("scenarios", "--by", "fatigue").out
+    assert "†" not in cli("scenarios", "--by", "waters").out
+
+
+def test_score_names_unused_columns_and_spares_its_input(cli, tmp_path):
+    (file := tmp_path / "own.csv").write_text(content := "Waters,GT\nport,320\n")
+    assert "Copied but not used: GT." in cli("score", file, "--out", tmp_path / "scored.csv").out
+    assert (cli("score", file, "--out", file).code, file.read_text()) == (2, content)
+
+
+def test_synthetic_data_is_named_where_other_programs_look(cli, home, tmp_path):
+    cli("export", tmp_path / "network.xdsl")
+    assert "Synthetic" in ElementTree.parse(tmp_path / "network.xdsl").findtext("extensions/genie/comment")
+    assert "Synthetic" in (home.registry("accidents").folder / "v0001/network.bif").read_text()
+    cli("query", "--matches", tmp_path / "rows.xlsx")
+    assert "Synthetic" in str(pd.read_excel(tmp_path / "rows.xlsx", 1, header=None, engine="openpyxl").to_numpy())
+
+
+def test_help_shows_no_value_after_a_flag(cli):
+    shown = cli("query", "--help").out + cli("--help").out
+    assert ("--json" in shown, "bool" in shown) == (True, False)
+
+
 def test_query_lists_its_matches_with_text_as_text(cli, tmp_path):
     assert cli("query", "--matches", tmp_path / "all.csv").code == 0
     assert f"'{FORMULA}" in set(pd.read_csv(tmp_path / "all.csv")["ship_name"])
@@ -52,6 +114,13 @@ def test_query_loads_no_heavy_library(home):
         (["query", "--given", "gross_tonnage=50000"], "unsupported"),
         (["query", "--do", "flag=PAN"], "how a case was recorded"),
         (["sensitivity", "weather"], "no variable 'weather'"),
+        (["query", "severty"], "Did you mean 'severity'"),
+        (["query", "waters=port"], "goes after --given"),
+        (["query", "--given", "waters=port,fatigue=cited"], "a --given of its own"),
+        (["query", "--given", "gross_tonnage=320 t"], "in GT"),
+        (["query", "--given", "gross_tonnage=3.200"], "could be 3200"),
+        (["query", "--given", "gross_tonnage=3,200 GT"], "without commas"),
+        (["report", "--out", "report.pdf"], "print it from a browser"),
         (["scenarios", "--by", "severity"], "is the target"),
         (["scenarios", "--history"], "scenarios.toml"),
         (["trends", "--by", "flag"], "waters or sea_area"),

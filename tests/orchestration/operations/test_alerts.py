@@ -10,8 +10,26 @@ def test_an_alert_is_sent_once_however_often_it_is_raised(home, webhook):
         assert alerts.record(home, [ALERT]) == expected_new
         assert alerts.send(home) == []
     assert [(each["title"], each["message"]) for each in webhook.received] == [
-        ("Highsea: Quarantined: x.csv", "Expected: rows")
+        ("Highsea: Quarantined: x.csv", f"Expected: rows\nCommands take --home {home.root}")
     ]
+
+
+def test_channels_can_be_tried_before_anything_is_wrong(cli, home, webhook):
+    assert cli("alerts", "--test").code == 2
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    assert (cli("alerts", "--test").code, len(webhook.received)) == (0, 1)
+    webhook.status = 500
+    refused = cli("alerts", "--test")
+    assert (refused.code, "Channel 1 did not take" in refused.out, "s3cret" in refused.out) == (1, True, False)
+    assert cli("alerts", "--json").json == []
+
+
+def test_past_alerts_can_be_read_again(cli, home, webhook):
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    alerts.record(home, [ALERT])
+    assert "Quarantined: x.csv (a channel has yet to take it)\nExpected: rows" in cli("alerts").out
+    alerts.send(home)
+    assert "Quarantined: x.csv\nExpected: rows" in cli("alerts").out
 
 
 def test_an_outage_loses_no_alert_and_shows_no_secret(home, webhook, caplog):

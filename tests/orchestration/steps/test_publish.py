@@ -69,7 +69,7 @@ def test_a_refused_model_is_kept_with_its_reason_until_promoted(release, cli):
 
 def test_a_rollback_holds_until_there_is_new_data(release, cli, home):
     release(), release()
-    assert cli("rollback", "--json").json == {"champion": "v0001"}
+    assert cli("rollback", "--json").json["champion"] == "v0001"
     assert release(new_data=False) == ("v0002", "v0001")
     write_atomically(home.root / "expert.toml", "# changed")
     assert release(new_data=False) == ("v0003", "v0001")
