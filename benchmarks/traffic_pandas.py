@@ -1,4 +1,4 @@
-"""The features of a day of NOAA's AIS in plain pandas: the benchmark's peer, and the tests' independent answer."""
+"""The features of a day of AIS in plain pandas: the benchmark's peer, and the tests' independent answer."""
 
 import numpy as np
 import pandas as pd
@@ -7,12 +7,19 @@ from scipy.spatial import KDTree
 from orchestration.home.product import DBT_PROJECT
 
 KEY = ["period_start", "cell_y", "cell_x"]
-COLUMNS = ["MMSI", "BaseDateTime", "LAT", "LON", "SOG", "COG", "VesselType", "Cargo"]
+COLUMNS = ["mmsi", "basedatetime", "lat", "lon", "sog", "cog", "vesseltype", "cargo"]
+HEADERS = {
+    "noaa": ["MMSI", "BaseDateTime", "LAT", "LON", "SOG", "COG", "VesselType", "Cargo"],
+    "noaa_2025": ["mmsi", "base_date_time", "latitude", "longitude", "sog", "cog", "vessel_type", "cargo"],
+    "danish": ["MMSI", "# Timestamp", "Latitude", "Longitude", "SOG", "COG", "Ship type", "Cargo type"],
+}
 
 
-def features(path, cell=0.1, hours=2, limit=0.5):
-    reports = pd.read_csv(path, usecols=COLUMNS, parse_dates=["BaseDateTime"], date_format="ISO8601")
-    reports.columns = reports.columns.str.lower()
+def features(path, cell=0.1, hours=2, limit=0.5, layout="noaa", engine="c"):
+    header, times = HEADERS[layout], "%d/%m/%Y %H:%M:%S" if layout == "danish" else "ISO8601"
+    dates = {"parse_dates": [header[1]], "date_format": times}  # Arrow reads ISO times by itself, and sooner
+    reports = pd.read_csv(path, usecols=header, engine=engine, **(dates if engine == "c" or layout == "danish" else {}))
+    reports = reports.rename(columns=dict(zip(header, COLUMNS, strict=True)))
     reports = reports[reports["mmsi"].between(10_000_000, 989_999_999)]
     positions = _clean(reports)
     positions["slot"] = positions["basedatetime"].dt.floor("10min")
@@ -62,7 +69,11 @@ def _clean(reports):
 
 
 def _ships(reports):
-    codes = reports.groupby("mmsi")[["vesseltype", "cargo"]].last().replace(0, np.nan)
+    codes = reports.groupby("mmsi")[["vesseltype", "cargo"]].last()
+    if pd.api.types.is_string_dtype(codes["vesseltype"].dtype):
+        words = pd.read_csv(DBT_PROJECT / "seeds/ais_type_words.csv", index_col="word")["code"]
+        codes = codes.apply(lambda column: column.astype("str").str.lower().map(words))
+    codes = codes.replace(0, np.nan)
     hazard = (codes % 10).where((codes // 10).isin([2, 4, 6, 7, 8, 9]) & (codes % 10).isin([1, 2, 3, 4])).min(axis=1)
     flags = pd.read_csv(DBT_PROJECT / "seeds/maritime_identification_digits.csv")
     open_mids = flags.merge(pd.read_csv(DBT_PROJECT / "seeds/open_registers.csv"))["mid"]

@@ -7,34 +7,24 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import parquet
 
 from orchestration.errors import InputError, UnknownLayout
+from orchestration.home.files import write_atomically
 from orchestration.readers.ais import SUFFIXES, delimited, nmea
-from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, read_mapping
-from orchestration.readers.ais.values import DAY_SECONDS, NO_POSITION, NOTES, Typed, typed
-from orchestration.readers.reading import Reading, ReadOptions
+from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, Layout, read_mapping
+from orchestration.readers.ais.reports import as_parquet, encode_by_day
+from orchestration.readers.ais.values import NO_POSITION, Typed, typed
+from orchestration.readers.reading import Reading, ReadOptions, Reject
 
 UNREADABLE = "unreadable"
 """The folder of the records that have no day or no ship."""
-SHARDS = 17
-"""A day's ships are dealt into this many groups, which can be read apart. A prime, since many MMSIs end in 000."""
 THREADS = 2
 """Each holds a block in memory. More cores are for more Dask workers."""
-
-ENCODING = {
-    "use_dictionary": ["note", "shard"],
-    "column_encoding": dict.fromkeys(["row", "reported_at"], "DELTA_BINARY_PACKED"),
-    "write_statistics": ["shard"],
-    "compression": "none",  # coordinates hardly shrink, and trying costs a tenth of the day's work
-}
 
 Result = TypeVar("Result")
 
@@ -42,16 +32,16 @@ Result = TypeVar("Result")
 def check(path: Path, options: ReadOptions) -> Reading:
     """Go through the whole file, to count its records and to refuse one that is cut off or makes no sense."""
 
-    def look(parse: Callable[[], Chunk]) -> tuple[Chunk, int, int, list[tuple[int, str, str]]]:
+    def look(parse: Callable[[], Chunk]) -> tuple[tuple[Layout, tuple[str, ...]], int, int, list[Reject]]:
         reports, _, rejects = typed(chunk := parse(), options.date_order)
         counts = len(reports["row"]) + len(rejects), int((reports["note"] != NO_POSITION).sum())
-        return chunk._replace(records=None, rejects=[]), *counts, rejects[-1:]
+        return (chunk.layout, chunk.header), *counts, rejects[-1:]
 
     looks = list(in_threads(partial(look, parse) for parse in _chunks(path, options)))
     records = sum(count for _, count, _, _ in looks)
     if not records:
         raise InputError(f"{path.name} holds no AIS reports.")
-    layout, header = looks[0][0].layout, looks[0][0].header
+    layout, header = looks[0][0]
     if sum(usable for _, _, usable, _ in looks) >= records / 4:
         return Reading(layout.name, f"ais_{layout.name}", records, columns=header)
     if layout is NMEA:
@@ -69,10 +59,13 @@ def check(path: Path, options: ReadOptions) -> Reading:
 def write_by_day(path: Path, options: ReadOptions, folder: Path) -> None:
     """Write `folder/YYYY-MM-DD/{reports,particulars}-*.parquet`. Each record is a report, or in `folder/unreadable`."""
 
-    def write(number: int, parse: Callable[[], Chunk]) -> None:
-        _write(typed(parse(), options.date_order), folder, f"{number:06d}.parquet")
+    def encode(number: int, parse: Callable[[], Chunk]) -> dict[Path, pa.Buffer]:
+        files = _files(typed(parse(), options.date_order))
+        return {folder / f"{name}{number:06d}.parquet": content for name, content in files}
 
-    deque(in_threads(partial(write, *each) for each in enumerate(_chunks(path, options))), maxlen=0)
+    # Other threads wait for the disk, so that these go on parsing.
+    encoded = in_threads(partial(encode, *each) for each in enumerate(_chunks(path, options)))
+    deque(in_threads(partial(write_atomically, *file) for files in encoded for file in files.items()), maxlen=0)
 
 
 def in_threads(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
@@ -86,29 +79,13 @@ def in_threads(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         yield from (future.result() for future in running)
 
 
-def _write(records: Typed, folder: Path, name: str) -> None:
+def _files(records: Typed) -> Iterator[tuple[str, pa.Buffer]]:
+    """The start of each file's name, and its content."""
     if records.rejects:
-        (folder / UNREADABLE).mkdir(parents=True, exist_ok=True)
-        rejects = pa.table(list(zip(*records.rejects, strict=True)), names=["row", "reason", "delivered"])
-        parquet.write_table(rejects, folder / UNREADABLE / name)
-    reports = records.reports | {"shard": (records.reports["mmsi"] % SHARDS).astype("int8")}
-    by_shard = np.argsort(reports["shard"], kind="stable")
-    days = (reports["second"] // DAY_SECONDS)[by_shard]
-    for day in np.flatnonzero(np.bincount(days)):
-        rows = by_shard[days == day]
-        columns = {field: pa.array(values[rows], from_pandas=True) for field, values in reports.items()}
-        columns["reported_at"] = columns.pop("second").view(pa.timestamp("s"))
-        columns["note"] = pa.DictionaryArray.from_arrays(columns["note"], NOTES)
-        date = np.datetime64(int(day), "D").item()
-        table, target = pa.table(columns), folder / str(date)
-        target.mkdir(parents=True, exist_ok=True)
-        # One row group a shard, unless that would make them tiny.
-        edges = np.searchsorted(reports["shard"][rows], range(SHARDS + 1)) if len(rows) > 20_000 else [0, len(rows)]
-        with parquet.ParquetWriter(target / f"reports-{name}", table.schema, **ENCODING) as writer:
-            for start, end in pairwise(np.unique(edges)):
-                writer.write_table(table.slice(start, end - start))
-        particulars = records.particulars.filter(pc.equal(records.particulars["day"], date))
-        parquet.write_table(particulars, target / f"particulars-{name}", use_dictionary=False, write_statistics=False)
+        yield f"{UNREADABLE}/", as_parquet(pa.table(list(zip(*records.rejects, strict=True)), names=Reject._fields))
+    for day, content in encode_by_day(records.reports):
+        yield f"{day}/reports-", content
+        yield f"{day}/particulars-", as_parquet(records.particulars.filter(pc.equal(records.particulars["day"], day)))
 
 
 def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import pyarrow as pa
-
 from orchestration.errors import InputError
+from orchestration.readers.ais.cells import Cells
 from orchestration.readers.mapping.mapping import Origin, load_mapping
+from orchestration.readers.reading import Reject
 from orchestration.readers.tables import header_key
 
 REQUIRED = ("time", "mmsi", "latitude", "longitude")
 FIELDS = (*REQUIRED, "speed", "course", "imo", "name", "call_sign", "ship_type", "cargo", "station")
-MEASURES = ("latitude", "longitude", "speed", "course")
 
 
 @dataclass(frozen=True)
@@ -34,15 +33,13 @@ class Layout:
 
 
 class Chunk(NamedTuple):
-    """Some records of a file, as text; the `MEASURES` may be numbers already."""
+    """Some records of a file."""
 
     layout: Layout
     header: tuple[str, ...]
-    records: pa.Table
-    """`row`, and a column for each field that the file has."""
-    rejects: list[tuple[int, str, str]]
-    """Row, reason and text of each record that cannot be split into fields."""
-    decimal_comma: bool = False
+    records: Cells
+    rejects: list[Reject]
+    """The records that cannot be split into fields."""
 
 
 _MOTION = {"mmsi": "MMSI", "speed": "SOG", "course": "COG", "imo": "IMO", "call_sign": "CallSign"}

@@ -9,19 +9,21 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-from pyarrow import dataset
+from pyarrow import parquet
 
-from modeling.traffic.grid import SNAPSHOT_MINUTES, Grid
-from orchestration.readers.ais.by_day import SHARDS, in_threads
-from orchestration.readers.ais.values import DAY_SECONDS, NOTES, POSITION, STATIC
+from modeling.traffic.grid import Grid
+from orchestration.readers.ais import tracks
+from orchestration.readers.ais.by_day import in_threads
+from orchestration.readers.ais.reports import SHARDS, as_table, read_shards
+from orchestration.readers.ais.values import DAY_SECONDS, NOTES, POSITION, STATIC, Columns
 
 REASONS = (*NOTES, "outside the region", "impossible jump", "repeat")
 OUTSIDE, JUMP, REPEAT = range(len(NOTES), len(REASONS))
+OUTCOMES = ("loaded", "loaded", *REASONS[STATIC + 1 : REPEAT], "merged")
+"""By reason."""
 ROWS_A_PASS = 130_000
-LONGEST_STEP_HOURS = 2
-
-Columns = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -31,26 +33,23 @@ class Rules:
     max_knots: float
 
 
-def read_legs(reports: dict[str, list[Path]], rules: Rules) -> dict[str, pa.Table]:
-    """`legs`, `repeats` and `set_aside`, from the report files of each delivery. Each day is cleaned alone."""
-    deliveries = sorted(reports)
-    datasets = [dataset.dataset(reports[delivery]) for delivery in deliveries]
-    passes = min(sum(each.count_rows() for each in datasets) // ROWS_A_PASS + 1, SHARDS)
-    results = in_threads(partial(_pass, datasets, shards, rules) for shards in np.array_split(range(SHARDS), passes))
+def read_legs(files: list[tuple[str, Path]], rules: Rules) -> dict[str, pa.Table]:
+    """`legs`, `set_aside` and `outcomes`, from report files and the delivery of each. Each day is cleaned alone."""
+    deliveries, paths = zip(*sorted(files), strict=True)
+    opened = [(path, parquet.read_metadata(path)) for path in paths]
 
-    def table(columns: Columns) -> pa.Table:
-        arrays = {name: pa.array(values, from_pandas=True) for name, values in columns.items()}
-        for name, words in {"delivery": deliveries, "reason": REASONS}.items():
-            if name in arrays:
-                arrays[name] = pa.DictionaryArray.from_arrays(arrays[name], words)
-        return pa.table(arrays)
+    def clean(shards: np.ndarray) -> dict[str, pa.Table]:
+        reports = read_shards(opened, shards.tolist())
+        reports["delivery"] = reports.pop("file")  # whose word, below, is its delivery
+        words = {"delivery": deliveries, "reason": REASONS, "outcome": OUTCOMES}
+        return {name: as_table(columns, **words) for name, columns in _clean(reports, rules).items()}
 
-    parts = [{name: table(columns) for name, columns in result.items()} for result in results]
+    passes = min(sum(metadata.num_rows for _, metadata in opened) // ROWS_A_PASS + 1, SHARDS)
+    parts = list(in_threads(partial(clean, shards) for shards in np.array_split(range(SHARDS), passes)))
     return {name: pa.concat_tables(part[name] for part in parts) for name in parts[0]}
 
 
-def _pass(datasets: list[dataset.Dataset], shards: np.ndarray, rules: Rules) -> dict[str, Columns]:
-    reports = _load(datasets, shards)
+def _clean(reports: Columns, rules: Rules) -> dict[str, Columns]:
     reason = reports.pop("note")
     west, south, east, north = rules.region
     if (west, south, east, north) != (-180, -90, 180, 90):
@@ -59,83 +58,32 @@ def _pass(datasets: list[dataset.Dataset], shards: np.ndarray, rules: Rules) -> 
         reason[(reason == POSITION) & (outside | (reports["latitude"] < south) | (reports["latitude"] > north))] = (
             OUTSIDE
         )
-    day, clock = np.divmod(reports["second"], DAY_SECONDS)
-    key = (day << 30 | reports["mmsi"]) << 17 | clock
-    order = np.flatnonzero(reason == POSITION)
-    order = order[np.argsort(key[order], kind="stable")]  # so of two repeats, the first in the file stays
-    is_repeat = np.diff(key[order], prepend=-1) == 0
+    day = reports["second"] // DAY_SECONDS
+    clock = reports["second"] - day * DAY_SECONDS
+    ship, ships = pd.factorize(day << 30 | reports["mmsi"], sort=True)
+    # Stable, so of two repeats the first in the file stays.
+    order = tracks.sort_by(tracks.sort_by(np.flatnonzero(reason == POSITION), clock, DAY_SECONDS), ship, len(ships))
+    is_repeat = np.diff((ship * DAY_SECONDS + clock)[order], prepend=-1) == 0
     reason[order[is_repeat]] = REPEAT
     order = order[~is_repeat]
 
-    track = {name: values[order] for name, values in reports.items() if name != "row"} | {"ship": key[order] >> 17}
-    is_jump = _follow(track, rules.max_knots)
+    track = tracks.Track(ship.take(order), *(reports[name].take(order) for name in tracks.Track._fields[1:]))
+    is_jump = tracks.follow(track, rules.max_knots)
     reason[order[is_jump]] = JUMP
+    last, legs = tracks.legs(track, is_jump, rules.grid)
+    legs |= {"delivery": reports["delivery"][order[last]], "mmsi": reports["mmsi"][order[last]].astype("int64")}
     reports |= {"day": day.view("M8[D]"), "reported_at": reports.pop("second").view("M8[s]"), "reason": reason}
-    repeats, aside = np.flatnonzero(reason == REPEAT), np.flatnonzero((reason > STATIC) & (reason != REPEAT))
+    aside = np.flatnonzero((reason > STATIC) & (reason != REPEAT))
     return {
-        "legs": _legs({name: values[~is_jump] for name, values in track.items()}, rules.grid),
-        "repeats": {name: reports[name][repeats] for name in ("day", "delivery")},
+        "legs": legs,
         "set_aside": {name: values[aside] for name, values in reports.items()},
+        "outcomes": _outcomes(reports),
     }
 
 
-def _load(datasets: list[dataset.Dataset], shards: np.ndarray) -> Columns:
-    wanted = (dataset.field("shard") >= int(shards[0])) & (dataset.field("shard") <= int(shards[-1]))
-    tables = [each.to_table(filter=wanted, use_threads=False) for each in datasets]
-    table = pa.concat_tables(tables)
-    notes = table["note"].combine_chunks()
-    return {name: table[name].to_numpy() for name in ("row", "mmsi", "latitude", "longitude", "speed", "course")} | {
-        "second": table["reported_at"].cast(pa.timestamp("s")).to_numpy().view("int64"),
-        "note": np.array([NOTES.index(note) for note in notes.dictionary.to_pylist()], "int8")[
-            notes.indices.to_numpy()
-        ],
-        "delivery": np.repeat(np.arange(len(tables), dtype="int32"), [len(each) for each in tables]),
-    }
-
-
-def _follow(track: Columns, max_knots: float) -> np.ndarray:
-    """Mark the impossible jumps, and fill in unknown speeds and courses from the step to each position."""
-
-    def step(name: str) -> np.ndarray:
-        return np.diff(track[name], prepend=track[name][:1])
-
-    def ahead(flags: np.ndarray, rows: int) -> np.ndarray:
-        return np.roll(flags, -rows)  # what wraps around is the first row, which follows none
-
-    follows, hours = np.diff(track["ship"], prepend=-1) == 0, step("second") / 3600
-    rise, run = step("latitude"), step("longitude")
-    north, east = rise * 60, (run - 360 * np.rint(run / 360)) * 60 * np.cos(np.radians(track["latitude"] - rise / 2))
-    miles = np.sqrt(north * north + east * east)
-    far = follows & (miles > max_knots * (hours + 1 / 60))  # a minute's grace: some feeds cut times to the minute
-    usable = follows & ~far & (hours <= LONGEST_STEP_HOURS)
-    rows = np.flatnonzero(usable & np.isnan(track["speed"]))
-    track["speed"][rows] = (miles[rows] / hours[rows]).round(1)
-    rows = np.flatnonzero(usable & np.isnan(track["course"]) & (miles > 0))
-    track["course"][rows] = (np.degrees(np.arctan2(east[rows], north[rows])) % 360).round(1)
-    # The end of a track has one neighbour only, and is at fault if that neighbour agrees with the next.
-    near = follows & ~far
-    return far & ahead(far, 1) | ~follows & ahead(far, 1) & ahead(near, 2) | far & ~ahead(follows, 1) & ahead(near, -1)
-
-
-def _legs(track: Columns, grid: Grid) -> Columns:
-    slot = track["second"] // (SNAPSHOT_MINUTES * 60) * (SNAPSHOT_MINUTES * 60)
-    cell_y, cell_x = grid.index(track["latitude"]), grid.index(track["longitude"])
-    starts = np.ones(len(slot), bool)
-    starts[1:] = np.any([values[1:] != values[:-1] for values in (track["ship"], slot, cell_y, cell_x)], axis=0)
-    first, last = np.flatnonzero(starts), np.flatnonzero(np.roll(starts, -1))
-    is_known = ~np.isnan(track["speed"])
-    return {
-        "delivery": track["delivery"][last],
-        "mmsi": track["mmsi"][last].astype("int64"),
-        "slot_start": slot[last].view("M8[s]"),
-        "cell_y": cell_y[last].astype("int32"),
-        "cell_x": cell_x[last].astype("int32"),
-        "positions": last - first + 1,
-        "speeds": np.add.reduceat(is_known, first, dtype="int64"),
-        "speed_tenths": np.add.reduceat(np.rint(np.where(is_known, track["speed"], 0) * 10), first, dtype="int64"),
-        "ends_slot": (np.roll(slot, -1)[last] != slot[last])
-        | np.roll(np.diff(track["ship"], prepend=-1) != 0, -1)[last],
-        "reported_at": track["second"][last].view("M8[s]"),
-        **{name: track[name][last] for name in ("latitude", "longitude")},
-        **{name: track[name][last].astype(float).round(1) for name in ("speed", "course")},
-    }
+def _outcomes(reports: Columns) -> Columns:
+    files = reports["delivery"]
+    counts = np.bincount(files * len(REASONS) + reports["reason"])
+    file, reason = np.divmod(np.flatnonzero(counts), len(REASONS))
+    day = reports["day"][np.searchsorted(files, file)]  # a file holds one day
+    return {"day": day, "delivery": file, "outcome": reason, "records": counts[counts > 0]}

@@ -1,17 +1,21 @@
 """AIS as NMEA sentences. A sentence holds no date, so its time comes from a tag block or a trailing field."""
 
+import csv
+import io
 import re
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-import pyarrow as pa
+import numpy as np
 from pyais.exceptions import AISBaseException
 from pyais.messages import AISSentence, NMEASentenceFactory
 
 from orchestration.errors import InputError
+from orchestration.readers.ais.cells import split
 from orchestration.readers.ais.layouts import FIELDS, NMEA, Chunk
+from orchestration.readers.reading import Reject
 
 SENTENCE = re.compile(rb"(?:\\(?P<tags>[^\\]*)\\)*(?P<sentence>!\w\wVD[MO],[^*]*\*\w\w)(?P<after>.*)")
 TAG_TIME = re.compile(rb"(?:^|,)c:(\d{10})")  # some receivers add milliseconds
@@ -22,7 +26,7 @@ STATIC_TYPES = {5, 24}
 OTHER_STATIONS = {4: "base station", 9: "SAR airborne", 21: "AtoN"}
 ATTRIBUTES = {"latitude": "lat", "longitude": "lon", "name": "shipname", "call_sign": "callsign"}
 LONG_RANGE, NO_LONG_RANGE_SPEED = 27, 63
-SCHEMA = pa.schema([("row", pa.int64()), ("is_static", pa.bool_()), *((field, pa.string()) for field in FIELDS)])
+COLUMNS = {field: column for column, field in enumerate((*FIELDS, "is_static"))}
 
 INCOMPLETE = "incomplete message"
 
@@ -45,14 +49,19 @@ def chunks(stream: IO[bytes], name: str, lines: int) -> Generator[Callable[[], C
 
 
 def _chunk(messages: list[Message]) -> Chunk:
-    records, rejects = [], []
+    """Decoded messages are written as CSV, so that the same code types them as every other layout."""
+    lines, rows, rejects = io.StringIO(), [], []
+    writer = csv.DictWriter(lines, list(COLUMNS))
     for row, text, time, sentence in messages:
         fields = sentence if isinstance(sentence, str) else _decode(sentence)
         if isinstance(fields, str):
-            rejects.append((row, fields, text.decode(errors="replace")))
+            rejects.append(Reject(row, fields, text.decode(errors="replace")))
         else:
-            records.append(fields | {"row": row, "time": time and time.decode()})
-    return Chunk(NMEA, (), pa.Table.from_pylist(records, SCHEMA), rejects)
+            writer.writerow(fields | {"time": time and time.decode()})
+            rows.append(row)
+    data = np.frombuffer(bytearray(lines.getvalue().encode()), "uint8")
+    records, broken = split(data, np.array(rows, "int64"), ",", len(COLUMNS), COLUMNS)
+    return Chunk(NMEA, (), records, rejects + broken)
 
 
 def _messages(lines: Iterator[tuple[int, bytes]], name: str) -> Iterator[Message]:
@@ -113,4 +122,4 @@ def _decode(sentence: AISSentence) -> dict[str, Any] | str:
     if values["ship_type"] is not None:
         values["ship_type"] = int(values["ship_type"])
     text = {field: str(value) for field, value in values.items() if value is not None}
-    return text | {"is_static": kind in STATIC_TYPES, "station": OTHER_STATIONS.get(kind)}
+    return text | {"is_static": int(kind in STATIC_TYPES), "station": OTHER_STATIONS.get(kind)}

@@ -4,16 +4,16 @@ dbt itself would cost seconds a day and need the warehouse file, which a day's w
 These models use only `ref`, `source` and the macros of `traffic.sql`, so Jinja alone compiles them.
 """
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 import jinja2
+import pyarrow as pa
+import pyarrow.dataset  # DuckDB scans Arrow tables with it, and would import it in several threads at once
 from pyarrow import csv
 
 from modeling.traffic.grid import SNAPSHOT_MINUTES, UNDER_WAY_KNOTS
@@ -21,27 +21,30 @@ from orchestration.home.product import DBT_PROJECT
 from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import THREADS
 
-OUTPUTS = {name: f"int_ais_{name}" for name in ("features", "tracks", "encounters", "ships", "coverage")}
-"""The models that are kept for each day, by the name of their folder."""
-STORED = ("int_ais_ships", "int_ais_encounters")
-"""Costly and read twice. The other models are views."""
-SEEDS = ("ais_type_words", "maritime_identification_digits", "open_registers")
+MODELS = {path.stem: path for path in sorted(DBT_PROJECT.glob("models/*/traffic/*_ais_*.sql"))}
+MACROS = DBT_PROJECT / "macros" / "traffic.sql"
+SEEDS = {
+    name: DBT_PROJECT / "seeds" / f"{name}.csv"
+    for name in ("ais_type_words", "maritime_identification_digits", "open_registers")
+}
 MEMORY_LIMIT = "1GB"
 
 
-@contextmanager
-def scratch_database(folder: Path) -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
-    """A database of bounded memory, and the temporary folder under `folder` to which it spills."""
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".scratch-") as scratch:
-        config: dict[str, Any] = {
-            "memory_limit": MEMORY_LIMIT,
-            "temp_directory": str(Path(scratch) / "spill"),
-            "preserve_insertion_order": False,
-            "threads": THREADS,
-        }
-        with duckdb.connect(config=config) as database:
-            database.execute("set enable_progress_bar = false")
-            yield database, Path(scratch)
+class Query(NamedTuple):
+    sql: str
+    reads: tuple[str, ...]
+    """Sources, seeds and models."""
+
+
+def scratch_database(folder: Path) -> duckdb.DuckDBPyConnection:
+    """A database of bounded memory, which spills to the folder."""
+    config: dict[str, Any] = {
+        "memory_limit": MEMORY_LIMIT,
+        "temp_directory": str(folder),
+        "preserve_insertion_order": False,
+        "threads": THREADS,
+    }
+    return duckdb.connect(config=config)
 
 
 def variables(settings: Traffic) -> dict[str, float]:
@@ -53,41 +56,54 @@ def variables(settings: Traffic) -> dict[str, float]:
 
 
 @cache
-def statements() -> tuple[str, ...]:
-    """The SQL that builds every model, in order."""
-    macros = vars(jinja2.Template((DBT_PROJECT / "macros" / "traffic.sql").read_text()).module)
-    compiled, parents = {}, {}
-    for path in sorted(DBT_PROJECT.glob("models/*/traffic/*_ais_*.sql")):
-        compiled[path.stem], parents[path.stem] = _compile(path.read_text(), macros)
-    return tuple(
-        f"create {'table' if name in STORED else 'view'} {name} as {compiled[name]}"
-        for name in TopologicalSorter(parents).static_order()
-        if name in compiled
-    )
+def model(name: str) -> Query:
+    """A model's SQL. Staging models become part of those that read them."""
+    reads: list[str] = []
+
+    def ref(parent: str) -> str:
+        query = model(parent) if parent.startswith("stg_") else None
+        reads.extend(query.reads if query else [parent])
+        return f"({query.sql})" if query else parent
+
+    context = _macros() | {"ref": ref, "source": lambda _, table: ref(table), "config": lambda **_: ""}
+    sql = jinja2.Template(MODELS[name].read_text(), undefined=jinja2.StrictUndefined).render(context)
+    return Query(sql, tuple(dict.fromkeys(reads)))
 
 
-def seed_files() -> list[Path]:
-    return [DBT_PROJECT / "seeds" / f"{name}.csv" for name in SEEDS]
+def run_queries(
+    database: duckdb.DuckDBPyConnection,
+    sources: dict[str, pa.Table],
+    settings: Traffic,
+    outputs: dict[str, Query],
+    keep: Callable[[str, pa.Table], None],
+) -> None:
+    """Hand each output to `keep`. Every query has a thread, as DuckDB alone leaves a core idle for most of a day."""
+    tables = sources | {name: csv.read_csv(path) for name, path in SEEDS.items()}
+    results: dict[Query, Future[pa.Table]] = {}
+
+    def start(query: Query) -> Future[pa.Table]:
+        if query not in results:
+            parents = {name: start(model(name)) for name in query.reads if name in MODELS}
+            results[query] = pool.submit(run, query, parents, database.cursor())
+        return results[query]
+
+    def run(query: Query, parents: dict[str, Future[pa.Table]], cursor: duckdb.DuckDBPyConnection) -> pa.Table:
+        cursor.execute("set enable_progress_bar = false")
+        for name, value in variables(settings).items():
+            if name in query.sql:
+                cursor.execute(f"set variable {name} = ?", [value])
+        for name in query.reads:
+            cursor.register(name, parents[name].result() if name in parents else tables[name])
+        return cursor.sql(query.sql).to_arrow_table()
+
+    def finish(name: str, result: Future[pa.Table]) -> None:
+        keep(name, result.result())
+
+    with ThreadPoolExecutor(len(MODELS) + 2 * len(outputs)) as pool:
+        for kept in [pool.submit(finish, name, start(query)) for name, query in outputs.items()]:
+            kept.result()
 
 
-def run_models(database: duckdb.DuckDBPyConnection, sources: dict[str, Any], settings: Traffic) -> None:
-    """Build the models from Arrow tables of the dbt source `ais`."""
-    for name, value in variables(settings).items():
-        database.execute(f"set variable {name} = ?", [value])
-    for seed in seed_files():
-        database.register(seed.stem, csv.read_csv(seed))
-    for name, table in sources.items():
-        database.register(name, table)
-    for statement in statements():
-        database.execute(statement)
-
-
-def _compile(template: str, macros: dict[str, Any]) -> tuple[str, list[str]]:
-    parents: list[str] = []
-
-    def ref(name: str) -> str:
-        parents.append(name)
-        return name
-
-    context = macros | {"ref": ref, "source": lambda _, table: table, "config": lambda **_: ""}
-    return jinja2.Template(template, undefined=jinja2.StrictUndefined).render(context), parents
+@cache
+def _macros() -> dict[str, Any]:
+    return vars(jinja2.Template(MACROS.read_text()).module)

@@ -7,9 +7,10 @@ import psutil
 import pytest
 
 from benchmarks import traffic_pandas
-from benchmarks.traffic import assert_same, generate
+from benchmarks.traffic import assert_same
+from benchmarks.traffic_day import LAYOUTS, generate
 from orchestration.errors import InputError
-from orchestration.readers.ais import legs
+from orchestration.readers.ais import delimited, legs
 from orchestration.steps.traffic import days
 from orchestration.steps.traffic.cluster import dask_client
 
@@ -45,10 +46,12 @@ def test_features_equal_those_of_plain_pandas(seed, longitude, cell, hours, noaa
     assert_same(made.table("features"), traffic_pandas.features(path, cell, hours))
 
 
-def test_a_day_read_in_several_passes_gives_the_same(tmp_path, store, monkeypatch):
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_day_read_in_several_blocks_and_passes_gives_the_same(layout, tmp_path, store, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 3_800_000)  # files with a row group for each shard, and a small one
     monkeypatch.setattr(legs, "ROWS_A_PASS", 7000)
-    generate(tmp_path / "day.csv", 30_000, reports_a_ship=144)
-    assert_same(store(tmp_path / "day.csv").table("features"), traffic_pandas.features(tmp_path / "day.csv"))
+    generate(path := tmp_path / "day.csv", 50_000, layout)
+    assert_same(store(path).table("features"), traffic_pandas.features(path, layout=layout))
 
 
 def test_an_encounter_has_the_cpa_and_tcpa_worked_out_by_hand(noaa, store):

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.traffic import assert_same, generate
+from benchmarks.traffic import assert_same
+from benchmarks.traffic_day import generate
 from modeling.bundles import read_bundle
 from orchestration.definitions.traffic import PARTITIONS, definitions
 from orchestration.demo import traffic as demo
@@ -91,17 +92,17 @@ def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cl
 
 
 def test_dbt_itself_makes_the_same_features_of_the_day_models(home, store, tmp_path, monkeypatch):
-    run_models = day_models.run_models
+    run_queries = day_models.run_queries
 
-    def also_in_the_warehouse(database, sources, settings):
-        run_models(database, sources, settings)
+    def also_in_the_warehouse(database, sources, *others):
+        run_queries(database, sources, *others)
         for name in ("legs", "particulars"):
             write_table(home, f"ais.{name}", sources[name])
 
-    monkeypatch.setattr(day_models, "run_models", also_in_the_warehouse)
-    generate(tmp_path / "day.csv", 10_000, reports_a_ship=100)
+    monkeypatch.setattr(day_models, "run_queries", also_in_the_warehouse)
+    generate(tmp_path / "day.csv", 30_000)
     made = store(tmp_path / "day.csv")
-    dbt.build(home, day_models.SEEDS)
+    dbt.build(home, list(day_models.SEEDS))
     (compiled,) = [
         each.node
         for each in dbt.invoke(home, "compile", "--select", "int_ais_features")

@@ -11,7 +11,11 @@ models:
     description: One row a ship under way and ten minutes, reckoned forward to their end so that ships can be compared.
   - name: int_ais_encounters
     description: One row a pair of ships and snapshot from which they pass close (CPA) before the next one (TCPA).
+  - name: int_ais_counts
+    description: One row a cell and period in which a ship was seen, with its ships counted by kind, and their speed.
+  - name: int_ais_distances
+    description: One row a cell and period in which ships were under way together, with their median distance.
   - name: int_ais_features
-    description: One row a cell and period in which a ship was seen.
+    description: One row a cell and period in which a ship was seen, with all its features.
   - name: int_ais_coverage
     description: One row a delivery and half hour in which it has a position, with the box around those positions.

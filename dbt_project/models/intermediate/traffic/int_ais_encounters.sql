@@ -25,7 +25,7 @@ bands as (
     from sweeps
 ),
 
-tiles as (
+tiles as materialized (
     select
         mmsi, slot_start, snapshot_at, cell_y, cell_x, latitude, longitude, knots_east, knots_north, tile_y,
         (unnest(generate_series(floor(west * {{ tiles_per_degree }})::integer, floor(east * {{ tiles_per_degree }})::integer))
