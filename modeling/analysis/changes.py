@@ -20,6 +20,7 @@ def compare(old: Bundle, new: Bundle) -> dict[str, Any]:
     return {
         "old": old.version,
         "new": new.version,
+        "notes": list(dict.fromkeys([*old.notes, *new.notes])),
         "data": {
             "rows": {"old": _rows(old), "new": _rows(new)},
             "deliveries": _added_and_removed(_deliveries(old), _deliveries(new)),

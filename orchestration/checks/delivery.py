@@ -103,5 +103,5 @@ def _whole_world(ports: int) -> Check:
         error=None,
         expected=f"at least {FEWEST_PORTS:,} ports",
         observed=f"{ports:,} ports",
-        advice="Delivered ports replace the embedded list, so a part of the index overstates distances. Add all of it.",
+        advice="Delivered ports replace the embedded list, so distances are overstated until the whole index is added.",
     )

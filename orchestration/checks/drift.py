@@ -7,7 +7,7 @@ import pandas as pd
 
 from orchestration.checks.expect import Check, count_between, example_lines, few_rows
 from orchestration.checks.limits import ERROR, WARNING, Tolerance, most_of
-from orchestration.checks.records import FAR_FROM_PORT_MILES
+from orchestration.checks.records import FAR_FROM_PORT_MILES, NEW_WORDING
 from orchestration.checks.release import FEWEST_TO_COMPARE, Release
 from orchestration.checks.severity import in_vocabulary
 from orchestration.readers.geography.coast import miles_to_port
@@ -106,7 +106,7 @@ def _unknown_words(rows: pd.DataFrame, column: str, history: pd.Series) -> Check
         f"new records with a wording of the {_spoken(column)} that no earlier release had",
         **limits,
         usual=usual,
-        advice="If the source has changed its wording, add the new words to vocabularies/ in the home and accept it.",
+        advice=NEW_WORDING,
     )
 
 

@@ -13,6 +13,10 @@ from orchestration.readers.geography.sphere import on_globe
 from orchestration.readers.gisis.layouts import HEADERS as GISIS_HEADERS
 
 NEAR_PORT_MILES, FAR_FROM_PORT_MILES = 25, 100
+NEW_WORDING = (
+    "If the source has changed its wording, list the new words in the home's vocabularies/words.csv, under the header "
+    "field,words,state, and accept it."
+)
 
 
 def record_checks(release: Release) -> Iterator[Check]:
@@ -63,7 +67,7 @@ def _severities(release: Release) -> Iterator[Check]:
         "records with a severity that is empty, or new to both the vocabulary and earlier releases",
         warn_over=share_of(len(rows), 0.05, at_least=2),
         fail_over=share_of(len(rows), 0.25, at_least=4),
-        advice="If the source has changed its wording, add the new words to vocabularies/ in the home and accept it.",
+        advice=NEW_WORDING,
     )
     yield few_rows(
         "one_severity",

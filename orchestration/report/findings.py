@@ -71,13 +71,10 @@ def limits(parts: Parts) -> Iterator[str]:
     for year in years[:-1]:
         ended = [words(item["name"]) for item in variables if item["last_year"] == year]
         yield f"Nothing is known after {year} about {listed(ended)}."
-    rare = [
-        f"{conditions({item['name']: state['state']})} ({state['rows']})"
-        for item in known
-        for state in item["states"]
-        if state["rows"] < FEW_ROWS
-    ]
-    if rare:
+    counts = {conditions({item["name"]: state["state"]}): state["rows"] for item in known for state in item["states"]}
+    if unseen := [label for label, rows in counts.items() if not rows]:
+        yield f"No {unit} is known to have these, so their figures are only assumed: {listed(unseen, most=12)}."
+    if rare := [f"{label} ({rows})" for label, rows in counts.items() if 0 < rows < FEW_ROWS]:
         yield f"Answers that involve these rest on fewer than {FEW_ROWS} {unit}s: {listed(rare, most=12)}."
 
 

@@ -54,6 +54,21 @@ def test_the_findings_come_first_and_follow_the_model():
     assert "says nothing of wave height" in page.text
 
 
+@pytest.mark.parametrize("synthetic", [False, True])
+def test_real_records_are_credited_and_synthetic_ones_are_not(synthetic):
+    delivery = {"id": "1", "kind": "accidents", "source": "gisis", "file": "a.csv", "released": "2026-01-15"}
+    bundle = accident_bundle()
+    documents = {**bundle.documents, "inputs": {"deliveries": [delivery | {"synthetic": synthetic}]}}
+    text = Page(render(replace(bundle, documents=documents))).text
+    assert ("International Maritime Organization" in text) != synthetic
+
+
+def test_a_state_that_no_row_has_is_called_assumed():
+    text = Page(render(accident_bundle())).text
+    assert "are only assumed: ship type: yacht." in text
+    assert "fewer than 30 accidents: fatigue:" in text
+
+
 def test_a_broken_scenarios_file_is_named_and_stops_nothing():
     broken = replace(accident_bundle(), files={"home/scenarios.toml": b"[["})
     assert "scenarios.toml is not TOML" in Page(render(broken, accident_bundle())).text

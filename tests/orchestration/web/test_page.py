@@ -125,3 +125,12 @@ def test_a_busy_port_is_named(cli, model):
         outcome = cli("explore", "--model", model, "--port", taken.getsockname()[1])
     assert outcome.code == 2
     assert "--port" in outcome.err
+
+
+def test_a_phone_shows_every_tab_and_both_ends_of_the_tornado(page, address):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{address}?view=sensitivity")
+    expect(page.locator(".bar nav > :last-child")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".tornado td:last-child").first).to_be_in_viewport(ratio=0.99)
+    page.goto(page.locator(".bar nav > :last-child").evaluate("link => link.href"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
