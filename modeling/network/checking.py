@@ -11,6 +11,7 @@ from modeling.errors import ModelError
 from modeling.inference.layout import MAX_AXES, MAX_STATES
 from modeling.network.labels import unknown_variable
 
+MAX_VARIABLES = 10_000  # Ordering them takes a byte for each pair.
 MAX_TABLE_CELLS = 2**25
 _EXACT_ENOUGH = 1e-6  # Such a row is kept to the last digit, so that answers equal other programs' on the same file.
 _ROUNDED = 0.0201  # Such a row, as in 0.33 0.33 0.33, is rescaled.
@@ -19,6 +20,8 @@ _ROUNDED = 0.0201  # Such a row, as in 0.33 0.33 0.33, is rescaled.
 def checked_states(states: Mapping[str, Iterable[Any]]) -> dict[str, list[str]]:
     if not states:
         raise ModelError("A network needs at least one variable.")
+    if len(states) > MAX_VARIABLES:
+        raise ModelError(f"The network has {len(states):,} variables; the limit is {MAX_VARIABLES:,}.")
     checked = {name: [str(state) for state in labels] for name, labels in states.items()}
     for name, labels in checked.items():
         if not isinstance(name, str) or not name:

@@ -10,11 +10,14 @@ from modeling.network.formats.names import make_legal, restore
 from modeling.network.network import Network
 
 FORMATS = {".bif": bif, ".xdsl": xdsl, ".net": hugin, ".xml": xmlbif, ".bifxml": xmlbif, ".xmlbif": xmlbif}
+MAX_FILE_BYTES = 2**27
 
 
 def read_network(path: Path) -> Network:
     form = _format(path)
     try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ModelError(f"The file is over the limit of {MAX_FILE_BYTES >> 20} MiB for a network. Remove arcs.")
         content = path.read_bytes()
         return restore(form.parse(content), content)
     except OSError as error:

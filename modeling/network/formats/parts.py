@@ -11,12 +11,15 @@ from modeling.network.checking import table_shape
 from modeling.network.labels import unknown_variable
 from modeling.network.network import Network
 
+MAX_FILE_CELLS = 2**26  # With BIF's default rows, a few lines can declare any number.
+
 
 class Draft:
     def __init__(self) -> None:
         self.states: dict[str, list[str]] = {}
         self.parents: dict[str, list[str]] = {}
         self.tables: dict[str, np.ndarray] = {}
+        self.cells = 0
 
     def declare(self, name: str, states: Iterable[str]) -> None:
         if name in self.states:
@@ -31,7 +34,11 @@ class Draft:
         if name in self.parents:
             raise ModelError(f"{name} has two tables.")
         self.parents[name] = list(parents)
-        return table_shape(self.states, name, parents)
+        shape = table_shape(self.states, name, parents)
+        self.cells += prod(shape)
+        if self.cells > MAX_FILE_CELLS:
+            raise ModelError(f"The tables have over the limit of {MAX_FILE_CELLS:,} cells in all. Remove arcs.")
+        return shape
 
     def define(self, name: str, parents: Sequence[str], text: str) -> None:
         """In `text` the variable's own state varies fastest, then the last parent's."""
