@@ -5,7 +5,8 @@ with recursive links as (
 ),
 
 reached (reference_no, lead_no) as (
-    select reference_no, reference_no from links
+    -- Only a reference below all its neighbours can lead. Starting from every one would take the cube of a group's size.
+    select reference_no, reference_no from links group by reference_no having reference_no < min(linked_no)
     union
     select links.linked_no, reached.lead_no
     from reached
