@@ -10,7 +10,7 @@ from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.mapping import Mapping, built_in, load_mapping
 from orchestration.readers.reading import Reading, ReadOptions, Reject
 from orchestration.readers.tables import SUFFIXES, Table, read_table
-from orchestration.readers.values import locate, parse_dates, parse_imo_numbers
+from orchestration.readers.values import first_faults, locate, parse_dates, parse_imo_numbers
 
 __all__ = ["SUFFIXES", "categories_of", "read"]
 
@@ -53,9 +53,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
         & inspections["categories"].isna(),
         "detained is neither yes nor no": text["detained"].notna() & detained.isna(),
     }
-    found = pd.DataFrame(faults)
-    kept = ~found.any(axis=1)
-    reasons = found[~kept].idxmax(axis=1)
+    reasons = first_faults(faults)
+    kept = ~inspections.index.isin(reasons.index)
     if not kept.any():
         raise InputError(f"{path.name} has no usable inspection. In row {reasons.index[0]}: {reasons.iloc[0]}.")
 

@@ -2,14 +2,21 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.mapping import Mapping, built_in, load_mapping, recognise
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, Table, read_table
-from orchestration.readers.values import left_out, parse_dates, parse_imo_numbers, parse_integers, parse_numbers, within
+from orchestration.readers.values import (
+    first_faults,
+    left_out,
+    parse_dates,
+    parse_imo_numbers,
+    parse_integers,
+    parse_numbers,
+    within,
+)
 
 __all__ = ["SUFFIXES", "read"]
 
@@ -43,13 +50,13 @@ def read(path: Path, options: ReadOptions) -> Reading:
         "the dates of validity cannot be read": unread[["valid_from", "valid_to", "reporting_year"]].any(axis=1),
         "valid_to is before valid_from": dated & (ships["valid_to"] < ships["valid_from"]),
     }
-    reasons = pd.Series(np.select(list(faults.values()), list(faults), ""), ships.index)
-    kept = reasons == ""
+    reasons = first_faults(faults)
+    kept = ~ships.index.isin(reasons.index)
     if not kept.any():
         raise InputError(f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.")
 
     tables = {"ships": ships[kept].reset_index(), "ship_corrections": left_out(given[kept], ships[kept], RULES)}
-    rejects = table.reject(reasons.mask(kept))
+    rejects = table.reject(reasons)
     return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
 
 

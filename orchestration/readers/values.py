@@ -34,6 +34,7 @@ TIME = re.compile(
     r"\s*(?:z|utc|gmt|lt)?(?:[+-]\d\d:?(?:\d\d)?)?$",
     re.IGNORECASE,
 )
+LONGEST_TIME = 60
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})\.?Z?|(\d{4})(\d\d)(\d\d)")
 YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
 SERIAL = re.compile(r"\d{5}([.,]\d+)?")
@@ -76,6 +77,12 @@ def parse_integers(column: pd.Series) -> pd.Series:
 
 def within(numbers: pd.Series, low: float, high: float) -> pd.Series:
     return numbers.where(numbers.between(low, high))
+
+
+def first_faults(faults: Mapping[str, pd.Series]) -> pd.Series:
+    """For each row that has a fault, the name of its first."""
+    found = pd.DataFrame(faults)
+    return found[found.any(axis=1)].idxmax(axis=1)
 
 
 def left_out(given: pd.DataFrame, parsed: pd.DataFrame, rules: Mapping[str, str]) -> pd.DataFrame:
@@ -180,15 +187,20 @@ def parse_times(column: pd.Series) -> pd.Series:
 
     def parse(text: str) -> timedelta | None:
         text = re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?$", r"\1:\2", text.strip())
-        return _split_time(text)[1] if TIME.search(text) else None
+        return _split_time(text)[1] if _find_time(text) else None
 
     codes, distinct = pd.factorize(column.astype("str"))
     return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
 
 
+def _find_time(text: str) -> re.Match[str] | None:
+    # Only near the end, since the search takes the square of a long cell's length.
+    return TIME.search(text, max(0, len(text) - LONGEST_TIME))
+
+
 def _split_time(text: str) -> tuple[str, timedelta | None]:
     """The date's text and the time of day: zero if none is written, None if it is impossible."""
-    match = TIME.search(text)
+    match = _find_time(text)
     if not match:
         return text, timedelta()
     hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from modeling.bundles import Bundle
 
 MOSTLY = 0.9  # A column with this share of numbers is one of numbers, and a word in it is a mistake.
+MAX_CELLS = 8_000_000  # Validation takes some 600 bytes for each.
 
 
 def learn_file(
@@ -37,6 +38,11 @@ def learn_file(
         raise InputError(f"{out} is not empty, and a bundle is never overwritten. Name a new folder.")
     advice = Expert.parse(read_toml_text(expert), str(expert)) if expert else Expert()
     read = read_table(table, expect=[target, *ignore, *advice.variables, *filter(None, [weights])])
+    if len(read.frame) * len(read.frame.columns.difference(list(ignore))) > MAX_CELLS:
+        raise InputError(
+            f"{table.name} has more than the limit of {MAX_CELLS:,} cells to learn from. Give a sample of its rows, "
+            "or leave columns out with --ignore."
+        )
     notes = [f"Row {reject.row} was set aside: {reject.reason}." for reject in read.rejects]
     frame = read.frame.assign(
         **{

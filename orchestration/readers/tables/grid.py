@@ -14,7 +14,7 @@ from orchestration.readers.reading import Reject
 
 HEAD_ROWS = 100
 MAX_COLUMNS = 5_000
-MAX_ROWS = 5_000_000
+MAX_ROWS = 2_000_000
 MAX_CELLS = 100_000_000
 PART_CELLS = 2_000_000
 

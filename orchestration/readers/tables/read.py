@@ -18,6 +18,7 @@ from orchestration.readers.tables.typed import read_parquet, read_workbook
 from orchestration.readers.values import decimal_mark
 
 SUFFIXES = (*unpack.TABLE_SUFFIXES, ".gz", ".zip")
+JSON_ROWS = 10_000  # at a time, since a cell takes ten times its size as a Python object
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ def _with_rejects(rejects: list[Reject], frame: pd.DataFrame, reasons: pd.Series
 def _as_json(frame: pd.DataFrame) -> pd.Series:
     names = list(frame.columns)
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    rows = frame.to_numpy(object, na_value=None).tolist()
+    parts = (frame.iloc[start : start + JSON_ROWS] for start in range(0, len(frame), JSON_ROWS))
+    rows = (row for part in parts for row in part.to_numpy(object, na_value=None).tolist())
     texts = [encode({name: cell for name, cell in zip(names, row, strict=True) if cell}) for row in rows]
     return pd.Series(texts, frame.index, dtype="str")

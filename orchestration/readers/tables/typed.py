@@ -25,7 +25,7 @@ from orchestration.readers.tables.grid import (
 )
 from orchestration.readers.tables.unpack import ZIP, check_size, zip_members
 
-MAX_WORKBOOK_CELLS = 25_000_000  # A cell costs about ten times what it does in CSV.
+MAX_WORKBOOK_CELLS = 10_000_000  # A cell costs about ten times what it does in CSV.
 PART_ROWS = 65_536
 
 

@@ -10,7 +10,7 @@ from bs4 import UnicodeDammit
 
 from orchestration.errors import InputError
 
-MAX_BYTES = 1 << 30
+MAX_BYTES = 1 << 29  # One emoji makes Python hold a text in four bytes a character, and it is copied once.
 MAX_TOML_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 ZIP, GZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1"

@@ -5,6 +5,7 @@ import pytest
 from modeling import load_model
 from modeling.tsets.expert import Expert
 from modeling.tsets.table import learn_table
+from orchestration.tools import learn
 
 
 @pytest.fixture
@@ -69,3 +70,10 @@ def test_a_hidden_variable_explains_its_children():
     arcs += [{"parent": a, "child": b, "status": "forbidden"} for a in frame for b in frame if a != b]
     model = learn_table(frame, "y", Expert(variables={"h": {"states": ["u", "v"]}}, arcs=arcs)).model
     assert model.query("y", {"a": True, "b": True, "c": True})["True"] == pytest.approx(0.9, abs=0.05)
+
+
+def test_too_many_cells_are_refused_not_counting_ignored_columns(cli, table, tmp_path, monkeypatch):
+    monkeypatch.setattr(learn, "MAX_CELLS", 3_000)
+    command = ["learn", table, "--target", "case", "--out", tmp_path / "model"]
+    assert "limit of 3,000 cells" in cli(*command).err
+    assert "cannot also be ignored" in cli(*command, "--ignore", "case").err
