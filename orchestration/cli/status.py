@@ -76,7 +76,9 @@ def _show(result: dict[str, Any]) -> None:
         console.print(f"Not taken in, since it is in no folder of a kind such as accidents/: {path}", style="yellow")
     if result["inbox"]:
         console.print(f"Waiting in the inbox: {', '.join(path.name for path in result['inbox'])}")
-    if result["inbox"] or not result["up_to_date"]:
+    if not (result["deliveries"] or result["inbox"]):
+        console.print("There are no deliveries here. Start with `highsea add accidents FILE`, or give another --home.")
+    elif result["inbox"] or not result["up_to_date"]:
         console.print("There is work for `highsea run`.")
 
 

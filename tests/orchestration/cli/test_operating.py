@@ -55,6 +55,11 @@ def test_a_redated_delivery_is_not_called_new(cli, home, exports):
     assert cli("diff", "1").out == f"Deliveries redated: {exports[0].path.name} (2021-07-01).\n"
 
 
+def test_status_of_a_folder_that_is_no_home_asks_for_data_not_for_a_run(cli, tmp_path):
+    shown = cli("status", "--home", tmp_path).out
+    assert ("highsea add" in shown, "highsea run" in shown) == (True, False)
+
+
 def test_status_finds_damage_without_loading_a_network(cli, home):
     publish(home, "v0001")
     command = [sys.executable, "-X", "importtime", "-m", "orchestration.cli", "status", "--home", home.root]
