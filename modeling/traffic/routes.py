@@ -42,10 +42,8 @@ def usual_routes(tracks: pd.DataFrame) -> Routes:
     tuning = np.zeros_like(later)
     tuning[~later] = is_later(fixes["reported_at"][~later])
     first = ~later & ~tuning
-    place = in_space(fixes["latitude"], fixes["longitude"])
-    velocity = _velocity(fixes)
-    state = np.hstack([place, velocity * MOTION_HOURS])
-    reckoned = place + velocity * (HORIZON / pd.Timedelta(hours=1))
+    state, reckoned = _state_and_reckoning(fixes)
+    place = state[:, :3]
     drift = _place_after_horizon(fixes, place) - reckoned
     followed = ~np.isnan(drift[:, 0]) & (fixes["speed"] >= UNDER_WAY_KNOTS).to_numpy()
     if (
@@ -103,17 +101,24 @@ def _sample(rows: np.ndarray) -> np.ndarray:
     return np.flatnonzero(rows)[at_most(int(rows.sum()), KNOWN_FIXES)]
 
 
+def _state_and_reckoning(fixes: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Each fix as a point of place and motion, and the place that it reaches in a horizon if it goes straight on."""
+    velocity, place = _velocity(fixes), in_space(fixes["latitude"], fixes["longitude"])
+    reckoned = place + velocity * (HORIZON / pd.Timedelta(hours=1))
+    velocity *= MOTION_HOURS
+    return np.hstack([place, velocity]), reckoned
+
+
 def _velocity(fixes: pd.DataFrame) -> np.ndarray:
     """Knots along the three axes of `in_space`."""
     latitude, longitude, course = (
         np.radians(fixes[name].fillna(0).to_numpy()) for name in ("latitude", "longitude", "course")
     )
-    east = np.column_stack([-np.sin(longitude), np.cos(longitude), np.zeros(len(fixes))])
-    north = np.column_stack(
-        [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]
-    )
     speed = fixes["speed"].where(fixes["speed"] >= UNDER_WAY_KNOTS, 0).to_numpy()
-    return speed[:, None] * (np.sin(course)[:, None] * east + np.cos(course)[:, None] * north)
+    east, north = np.sin(course), np.cos(course)
+    x = east * -np.sin(longitude) + north * (-np.sin(latitude) * np.cos(longitude))
+    y = east * np.cos(longitude) + north * (-np.sin(latitude) * np.sin(longitude))
+    return np.column_stack([speed * x, speed * y, speed * (north * np.cos(latitude))])
 
 
 def _place_after_horizon(fixes: pd.DataFrame, place: np.ndarray) -> np.ndarray:
@@ -127,17 +132,22 @@ def _place_after_horizon(fixes: pd.DataFrame, place: np.ndarray) -> np.ndarray:
     return np.where((gaps <= LONGEST_GAP.total_seconds())[:, None], after, np.nan)
 
 
+def _first_at_spot(fixes: pd.DataFrame, state: np.ndarray) -> np.ndarray:
+    """Marks one fix a ship, day and spot, or a single ship at anchor would make its place usual."""
+    spots = pd.DataFrame({axis: (values * 4).round().astype("int32") for axis, values in enumerate(state.T)})
+    spots = spots.assign(mmsi=fixes["mmsi"], day=fixes["reported_at"].dt.floor("D"))
+    return ~pd.util.hash_pandas_object(spots, index=False).duplicated().to_numpy()  # hashes take far less memory
+
+
 def _departures(
     fixes: pd.DataFrame, state: np.ndarray, first: np.ndarray, tuning: np.ndarray, later: np.ndarray
 ) -> tuple[pd.DataFrame, float, int]:
     """Runs of two or more rare fixes, each as its second fix (when it could first be known), with its worst miles."""
 
+    is_new_spot = _first_at_spot(fixes, state)
+
     def rarity(known: np.ndarray, asked: np.ndarray, axes: int) -> np.ndarray:
-        # One point a ship, day and spot, or a single ship at anchor would make its place usual.
-        spots = pd.DataFrame((state[known] * 4).round()).assign(
-            mmsi=fixes["mmsi"].to_numpy()[known], day=fixes["reported_at"].dt.floor("D").to_numpy()[known]
-        )
-        points = state[known][~spots.duplicated().to_numpy(), :axes]
+        points = state[known & is_new_spot, :axes]
         return KDTree(points).query(state[asked, :axes], k=[min(NEIGHBOURS, len(points))])[0][:, 0]
 
     ordinary = rarity(first, _sample(tuning), 6)

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,14 +19,17 @@ from orchestration.home.files import write_atomically
 from orchestration.readers.ais import SUFFIXES, delimited, nmea
 from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, Layout, read_mapping
 from orchestration.readers.ais.reports import as_parquet, encode_by_day
-from orchestration.readers.ais.values import NO_POSITION, Typed, typed
+from orchestration.readers.ais.values import NO_POSITION, typed
 from orchestration.readers.reading import Reading, ReadOptions, Reject
 
 UNREADABLE = "unreadable"
 """The folder of the records that have no day or no ship."""
 THREADS = 2
 """Each holds a block in memory. More cores are for more Dask workers."""
+BLOCKS_A_PARTICULARS_FILE = 16
 
+File = tuple[str, pa.Buffer]
+"""A path without its suffix, and the content."""
 Result = TypeVar("Result")
 
 
@@ -38,7 +42,7 @@ def check(path: Path, options: ReadOptions) -> Reading:
         return (chunk.layout, chunk.header), *counts, rejects[-1:]
 
     looks = list(in_threads(partial(look, parse) for parse in _chunks(path, options)))
-    records = sum(count for _, count, _, _ in looks)
+    records = sum(seen for _, seen, _, _ in looks)
     if not records:
         raise InputError(f"{path.name} holds no AIS reports.")
     layout, header = looks[0][0]
@@ -59,13 +63,28 @@ def check(path: Path, options: ReadOptions) -> Reading:
 def write_by_day(path: Path, options: ReadOptions, folder: Path) -> None:
     """Write `folder/YYYY-MM-DD/{reports,particulars}-*.parquet`. Each record is a report, or in `folder/unreadable`."""
 
-    def encode(number: int, parse: Callable[[], Chunk]) -> dict[Path, pa.Buffer]:
-        files = _files(typed(parse(), options.date_order))
-        return {folder / f"{name}{number:06d}.parquet": content for name, content in files}
+    def encode(number: int, parse: Callable[[], Chunk]) -> tuple[list[File], pa.Table]:
+        reports, particulars, rejects = typed(parse(), options.date_order)
+        files = [(f"{day}/reports-{number:06d}", content) for day, content in encode_by_day(reports)]
+        if rejects:
+            table = pa.table(list(zip(*rejects, strict=True)), names=Reject._fields)
+            files.append((f"{UNREADABLE}/{number:06d}", as_parquet(table)))
+        return files, particulars
 
-    # Other threads wait for the disk, so that these go on parsing.
-    encoded = in_threads(partial(encode, *each) for each in enumerate(_chunks(path, options)))
-    deque(in_threads(partial(write_atomically, *file) for files in encoded for file in files.items()), maxlen=0)
+    def all_files() -> Iterator[File]:
+        blocks = in_threads(partial(encode, *each) for each in enumerate(_chunks(path, options)))
+        for number in count():
+            said = []
+            for files, particulars in islice(blocks, BLOCKS_A_PARTICULARS_FILE):
+                yield from files
+                said.append(particulars)
+            if not said:
+                return
+            yield from _particulars_files(pa.concat_tables(said), number)
+
+    # Other threads wait for the disk, so that those above go on parsing.
+    writes = (partial(write_atomically, folder / f"{name}.parquet", content) for name, content in all_files())
+    deque(in_threads(writes), maxlen=0)
 
 
 def in_threads(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
@@ -79,13 +98,13 @@ def in_threads(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         yield from (future.result() for future in running)
 
 
-def _files(records: Typed) -> Iterator[tuple[str, pa.Buffer]]:
-    """The start of each file's name, and its content."""
-    if records.rejects:
-        yield f"{UNREADABLE}/", as_parquet(pa.table(list(zip(*records.rejects, strict=True)), names=Reject._fields))
-    for day, content in encode_by_day(records.reports):
-        yield f"{day}/reports-", content
-        yield f"{day}/particulars-", as_parquet(records.particulars.filter(pc.equal(records.particulars["day"], day)))
+def _particulars_files(table: pa.Table, number: int) -> Iterator[File]:
+    """Block after block a ship says the same, so only the last row of each saying is kept."""
+    sayings = table.group_by([name for name in table.column_names if name != "row"], use_threads=False)
+    table = sayings.aggregate([("row", "max")]).rename_columns({"row_max": "row"})
+    for day in pc.unique(table["day"]).to_pylist():  # a day of nothing but buoys too gets a file, for its columns
+        from_ships = pc.and_(pc.equal(table["day"], day), pc.greater(table["row"], 0))
+        yield f"{day}/particulars-{number:06d}", as_parquet(table.filter(from_ships))
 
 
 def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:

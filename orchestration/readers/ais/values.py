@@ -29,7 +29,7 @@ class Typed(NamedTuple):
     reports: Columns
     """`row`, `second` (Unix time), `mmsi`, `note`, `latitude`, `longitude`, `speed` and `course`; NaN for unknown."""
     particulars: pa.Table
-    """One row a day and ship, with the last value of each field, as text."""
+    """One row a day and ship, with the last value of each field, as text. `row` is its last, or 0 if it is no ship."""
     rejects: list[Reject]
 
 
@@ -129,4 +129,4 @@ def _particulars(records: Cells, reports: Columns, numbered: bool) -> pa.Table:
     mid = np.where(mmsi // 10_000_000 == 98, mmsi // 10_000 % 1000, mmsi // 1_000_000)  # 98: a ship's own craft
     columns = {"day": (keys >> 30).view("M8[D]"), "row": last_row[:-1], "mmsi": mmsi, "mid": mid * (not numbered)}
     columns |= {field: records.last_known(field, ship, len(keys), UNKNOWN) for field in PARTICULARS}
-    return pa.table(columns).filter(last_row[:-1] > 0)
+    return pa.table(columns)

@@ -4,10 +4,12 @@ dbt itself would cost seconds a day and need the warehouse file, which a day's w
 These models use only `ref`, `source` and the macros of `traffic.sql`, so Jinja alone compiles them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple
 
 import duckdb
@@ -28,6 +30,8 @@ SEEDS = {
     for name in ("ais_type_words", "maritime_identification_digits", "open_registers")
 }
 MEMORY_LIMIT = "1GB"
+SIDE_BY_SIDE_ROWS = 500_000
+"""On fewer rows one query leaves a core idle, so all run at once. On more, each needs the memory for itself."""
 
 
 class Query(NamedTuple):
@@ -77,31 +81,32 @@ def run_queries(
     outputs: dict[str, Query],
     keep: Callable[[str, pa.Table], None],
 ) -> None:
-    """Hand each output to `keep`. Every query has a thread, as DuckDB alone leaves a core idle for most of a day."""
+    """Hand each output to `keep`. A query starts, in a thread of its own, when the models that it reads are built."""
     tables = sources | {name: csv.read_csv(path) for name, path in SEEDS.items()}
+    turn = Lock() if max(map(len, sources.values())) > SIDE_BY_SIDE_ROWS else nullcontext()
     results: dict[Query, Future[pa.Table]] = {}
 
-    def start(query: Query) -> Future[pa.Table]:
-        if query not in results:
-            parents = {name: start(model(name)) for name in query.reads if name in MODELS}
-            results[query] = pool.submit(run, query, parents, database.cursor())
-        return results[query]
-
-    def run(query: Query, parents: dict[str, Future[pa.Table]], cursor: duckdb.DuckDBPyConnection) -> pa.Table:
+    def run(query: Query, cursor: duckdb.DuckDBPyConnection) -> pa.Table:
         cursor.execute("set enable_progress_bar = false")
         for name, value in variables(settings).items():
             if name in query.sql:
                 cursor.execute(f"set variable {name} = ?", [value])
         for name in query.reads:
-            cursor.register(name, parents[name].result() if name in parents else tables[name])
-        return cursor.sql(query.sql).to_arrow_table()
+            cursor.register(name, results[model(name)].result() if name in MODELS else tables[name])
+        with turn, cursor:
+            return cursor.sql(query.sql).to_arrow_table()
 
-    def finish(name: str, result: Future[pa.Table]) -> None:
-        keep(name, result.result())
+    queries = dict.fromkeys(_parents_first(outputs.values()))
+    with ThreadPoolExecutor(len(queries) + len(outputs)) as pool:
+        for query in queries:
+            results[query] = pool.submit(run, query, database.cursor())
+        list(pool.map(lambda name: keep(name, results[outputs[name]].result()), outputs))
 
-    with ThreadPoolExecutor(len(MODELS) + 2 * len(outputs)) as pool:
-        for kept in [pool.submit(finish, name, start(query)) for name, query in outputs.items()]:
-            kept.result()
+
+def _parents_first(queries: Iterable[Query]) -> Iterator[Query]:
+    for query in queries:
+        yield from _parents_first(model(name) for name in query.reads if name in MODELS)
+        yield query
 
 
 @cache

@@ -24,11 +24,11 @@ sources:
           - {name: course, data_type: double, description: Its degrees over ground.}
 
       - name: particulars
-        description: One row a ship, day and block of a file, with what the ship last said of itself. Empty here too.
+        description: One row a ship, day and set of particulars that it sent in a stretch of a file. Empty here too.
         columns:
           - {name: day, data_type: date, description: The day in UTC.}
           - {name: delivery, data_type: varchar, description: The delivery.}
-          - {name: row, data_type: bigint, description: The ship's last line in the block.}
+          - {name: row, data_type: bigint, description: The last line that said so.}
           - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
           - {name: mid, data_type: bigint, description: The digits of the MMSI that tell the flag; 0 without an MMSI.}
           - {name: name, data_type: varchar, description: The ship's name.}
