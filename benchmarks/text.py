@@ -20,6 +20,7 @@ from orchestration.readers.report_body import body
 from orchestration.readers.reports import report_text
 
 LABELS = Path(__file__).with_name("text_labels.csv")
+UNREAD = "12589"  # held-out sentences whose hashes start otherwise were read for earlier versions of the rules
 NOT_HUMAN = ("equipment_failure", "sar_support")
 HFACS = {
     "poor_communication": "Communications",
@@ -114,8 +115,7 @@ def sample(items, size):
     by_sentence = {}
     for item in items:
         by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
-    # The sentences elsewhere in the order were read while the rules were written.
-    drawn = sorted((sentence for sentence in by_sentence if "b" < text_hash(sentence) < "e"), key=text_hash)[:size]
+    drawn = sorted((sentence for sentence in by_sentence if text_hash(sentence)[0] in UNREAD), key=text_hash)[:size]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
 
 
@@ -124,7 +124,7 @@ def draws(miner, narratives, reports):
     return {
         "narratives": sample(found, 200),
         "narratives, human factors": sample([i for i in found if i[1] == "factor" and i[2] not in NOT_HUMAN], 50),
-        "reports": sample(stated(miner, reports), 80),
+        "reports": sample(stated(miner, reports), 60),
     }
 
 

@@ -51,7 +51,7 @@ def _measures(thing: str, units: dict[str, float]) -> list[tuple[re.Pattern[str]
     ]
 
 
-_WIND = _measures("winds?", _SPEEDS)
+_WIND = _measures("(?:winds?|blowing)", _SPEEDS)
 _WAVES = _measures(_SEA, _HEIGHTS)
 _BEAUFORT = [
     re.compile(
@@ -60,7 +60,7 @@ _BEAUFORT = [
     ),
     re.compile(rf"{_AMOUNT} ?(?:bft?|(?:(?:on|in) (?:the )?)?beaufort)\b"),
 ]
-_WIND_WORDS = ("wind", "gale", "force", "beaufort", "bf")
+_WIND_WORDS = ("wind", "blowing", "gale", "force", "beaufort", "bf")
 _SEA_WORDS = ("wave", "swell", "seas", "sea height", "sea state", "sea was")
 _NOT_OBSERVED = re.compile(
     r"\b(?:forecast\w*|predict\w*|warnings?|limit\w*|design\w*|expected|if|should|maximum)\b|\bgust.{0,18}$"

@@ -17,11 +17,13 @@ _RULE = (
 )
 _STANDING = (
     r"(?:circumstances and causes|causes and circumstances|apportion\w* blame|(?:assign|ascribe)\w* (?:fault|blame)"
-    r"|purpose of (?:\w+ ){1,3}(?:investigations?|inquir(?:y|ies)))"
+    r"|purpose of (?:\w+ ){1,3}(?:investigations?|inquir(?:y|ies))"
+    r"|(?:analysis|section|chapter|report|it)(?: [\d.]+)? (?:also |then )?(?:discusses|describes|examines|considers))"
 )
 _OTHER_ACCIDENT = (
     r"(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
     r"(?:accidents?|incidents?|occurrences?|casualty|inquir(?:y|ies)|investigations?|collisions?|groundings?|cases)\b"
+    r"|(?:19|20)\d\d (?:, )?(?:a similar|a sister|another) (?:vessel|ship|boat)"
     r"|(?:years?|months) (?:earlier|before|previously|ago)\b|(?:has|had|have) (?:previously|also) investigated"
     r"|previously (?:found|investigated|identified|commented|raised)|(?:commission|branch|board|bureau) has found"
     r"|(?:accidents|incidents|occurrences|groundings|collisions) involving"
@@ -33,8 +35,14 @@ _GENERAL = re.compile(
     r"|\( [a-z][a-z &.]+ , (?:19|20)\d\d[a-z]? \)"  # a source in the literature
 )
 _ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_OTHER_ACCIDENT})")
+_OPENS_ADVICE = re.compile(rf"(?:, )?(?:and|so|but|;) .*(?:{_ADVICE})")
 _DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}(?:{_OTHER_ACCIDENT})")
 _POSSIBILITIES = re.compile(r"\b(?:(?:can|may)\b(?! (?:\w+ )?have| \d)|if|symptoms|signs of|side effects)\b")
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|could|have (?:been|\w+ed)|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
+    r"|(?:this|the) (?:accident|incident)|factors?|causes? of)\b"
+)
+_LONGEST_NARRATIVE = 80  # in sentences
 _LONGEST_LIST = 12
 _RETURN = re.compile(r"\b(?:this|the present) (?:accident|case|occasion|incident|occurrence)")
 
@@ -44,10 +52,38 @@ def is_general(sentence: Sentence) -> bool:
     return bool(_GENERAL.search(sentence.text))
 
 
-def is_aside(sentences: Sentences, index: int) -> bool:
+def _is_background(sentences: Sentences, sentence: Sentence) -> bool:
+    """A long report tells its accident in the past tense, and how things work in the present."""
+    return len(sentences.all) > _LONGEST_NARRATIVE and not _PAST.search(sentence.text) and _is_present(sentence)
+
+
+def _is_present(sentence: Sentence) -> bool:
+    """No verb is in the simple past. Before "by", a word in -ed is a participle."""
+    tags = sentence.tags
+    return not any(
+        sentence.phrase(verb.end(), verb.end() + 1) != "by" and not re.search("[XH][R!]*$", tags[: verb.start() + 1])
+        for verb in re.finditer("[NUW)]R*E", tags)
+    ) and bool(re.search("[VXHM]", tags))
+
+
+def _before_advice(sentence: Sentence, position: int) -> str:
+    """The sentence, less any advice that follows the clause at `position`: "Fatigue led to it, and owners should"."""
+    end = sentence.clause(position)[1]
+    is_finding = _PAST.search(sentence.phrase(0, end)) and _OPENS_ADVICE.match(
+        sentence.phrase(end, len(sentence.words))
+    )
+    return sentence.phrase(0, end) if is_finding else sentence.text
+
+
+def is_aside(sentences: Sentences, token: int) -> bool:
     """The opening of a list carries its items along, and a turn to another accident its paragraph's next sentence."""
+    index = sentences.index(token)
     sentence, before = sentences.all[index], sentences.before(index)
-    if _ASIDE.search(sentence.text) or "?" in sentence.words[-2:]:
+    if (
+        _ASIDE.search(_before_advice(sentence, token - sentence.start))
+        or "?" in sentence.words[-2:]
+        or _is_background(sentences, sentence)
+    ):
         return True
     opening = _list_opening(sentences, index)
     if _ASIDE.search(opening) or _POSSIBILITIES.search(opening):

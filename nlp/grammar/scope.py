@@ -124,7 +124,9 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
     if is_conditional(sentence, start) or _PURPOSE.search(sentence.phrase(max(opening, start - 8), start) + " "):
         return True
     phrase_start = len(tags[:start].rstrip("DAN"))
-    if any(_PROSPECT.search(sentence.phrase(at - 2, at)) for at in range(phrase_start, start + 1)):
+    if tags[start] != "L" and any(
+        _PROSPECT.search(sentence.phrase(at - 2, at)) for at in range(phrase_start, start + 1)
+    ):
         return True
     if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
         end += verb.end()

@@ -14,8 +14,11 @@ MAX_SENTENCE_TOKENS = 150
 
 _ENDINGS = frozenset(".!?\n")
 _CLOSERS = frozenset("\"”’')")
+_NUMBERED = re.compile(r"[.:]?\d")
 _BRACKETS = re.compile(r"\([^()]{1,20}\)")
-_NEW_CLAUSE = re.compile(r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5})?)R*[VXHME])")
+_NEW_CLAUSE = re.compile(
+    r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5}|(?<=D.)C[NA]{1,3}|(?<=D..)C[NA]{1,3})?)R*[VXHME])"
+)
 
 
 class Sentence:
@@ -41,7 +44,7 @@ class Sentence:
             # Before any verb, "and" joins the parts of a subject: "the liner and the piston were worn".
             if (
                 match[0] != "C"
-                or re.search("[VXHME]", outside_brackets[starts[-1] : match.start()])
+                or re.search("[VXHME]", re.split("(?<=[VEA])W", outside_brackets[starts[-1] : match.start()])[-1])
                 or not match.start()
             ):
                 starts.append(match.start())
@@ -61,6 +64,9 @@ class Sentences:
 
     def __init__(self, doc: Doc, words: list[str]) -> None:
         self.starts = list(_starts(doc, words))
+        for at in [at for at, word in enumerate(words) if word == "no"]:
+            if _NUMBERED.match("".join(words[at + 1 : at + 3])):  # "No. 2 pump" denies nothing
+                words[at] = "number"
         ends = [*self.starts[1:], len(words)]
         self.all = [Sentence(start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
 

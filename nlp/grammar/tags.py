@@ -14,7 +14,7 @@ from nlp.lexicon.concepts import read_data
 from nlp.lexicon.patterns import inflections
 
 _ENGLISH = read_data("english.toml")
-_LISTED = {word: tag for tag, words in _ENGLISH["tags"].items() for word in words.split()}
+_LISTED = {form: tag for tag, words in _ENGLISH["tags"].items() for word in words.split() for form in inflections(word)}
 _ENDINGS = [(tag, tuple(endings.split())) for tag, endings in _ENGLISH["endings"].items()]
 
 # Each rule retags its match by the tags around it, in this order.
@@ -23,21 +23,26 @@ _IN_CONTEXT = [
     for pattern, tag in [
         (r"Z(?=R*[VXHME,.;]|$)", "U"),  # this led to
         (r"Z", "D"),
+        (r"(?<=N)D(?=R*E[DPT])", "R"),  # fog and haste both led to
+        (r"D(?=[TXHM.,])", "U"),  # caused her to list
+        (r"(?<=N!)L(?=[DAN])", "G"),  # the mate not following the plan
+        (r"(?<=O)K(?=N)", "N"),  # of back pain
+        (r"(?<=[PO]#)M|M(?=#)", "N"),  # on 28 May
         (r"(?<=[!XG])B(?=[AR]|E[^NA])", "R"),  # not yet open, being so close
-        (r"(?<=[XEG])P(?=[,.;BL])", "K"),  # was switched off
+        (r"(?<=[XEGVNU])P(?=[,.;BL]|C[^P])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
         (r"-", ";"),
         (r"(?<=D)PP?(?=[NA])", "A"),  # the on board radar
         (r"(?<=N)Q(?=[NA])|Q(?=[NA#D])|(?<=[NA#])Q", "A"),  # quotes and the plural possessive stay in their phrase
-        (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE])", "A"),  # a badly worn rope
-        (r"(?<=[DSAO#])[EG]+(?=[NA]|C[AE]N)|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
+        (r"(?<=[DSA])R+(?=[AEGN])|(?<=[OPT])R(?=[AE#])", "A"),  # a badly worn rope
+        (r"(?<=[DSAO#])(?:E+G*|G+)(?=[NA]|C[AE]N)|(?<=[PLT])E(?=[NAG])|^E(?=N)", "A"),  # the damaged hull
         (
             r"(?<=[DSA])[GVK](?![DU])|(?<=D)E|(?<=DA)E(?=[K.,])|(?<=[OPLTN])G(?=[OXHM])|^G(?=[OXHM])",
             "N",
         ),  # the grounding
         (
-            r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)[NA](?=[DU])|(?<=[NK]C)N(?=[DU])",
+            r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)[NA](?=[DU])|(?<=[NKV]C)N(?=[DU])|(?<=TVC)N|(?<=!VC)N",
             "V",
         ),  # did not notice
         (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time
@@ -72,6 +77,8 @@ def tag_words(words: list[str]) -> str:
     tags = "".join(map(word_tag, words))
     if "board" in words:  # "on board" is a preposition
         tags = "".join("P" if words[at - 1 : at + 1] == ["on", "board"] else tag for at, tag in enumerate(tags))
+    for at in (at for at, word in enumerate(words) if word == "turn" and words[at - 1 : at] == ["in"]):
+        tags = tags[: at - 1] + "RR" + tags[at + 1 :]
     for rule, tag in _IN_CONTEXT:
         for match in rule.finditer(tags):
             tags = tags[: match.start()] + tag * len(match[0]) + tags[match.end() :]

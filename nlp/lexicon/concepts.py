@@ -20,6 +20,8 @@ class Entries(BaseModel):
 
     phrases: list[str] = []  # cite the concept unless they are denied
     duties: list[str] = []  # cite it when they are said to be lacking
+    subjects: list[str] = []  # cite it when their clause finds any fault with them
+    topics: list[str] = []  # cite it anywhere in a clause that tells of something not done or done badly
     ambiguous: list[str] = []  # as phrases, but not in a text that uses the word in another sense
     unless: list[str] = []  # other senses: nothing inside them cites it
 
@@ -68,7 +70,7 @@ def load_lexicon(extension: Path | None = None) -> Lexicon:
         fault = error.errors()[0]
         raise LexiconError(
             f"{extension}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. The file may have [lists] and "
-            "[concepts.NAME] with phrases, duties, ambiguous and unless, each a list of patterns."
+            "[concepts.NAME] with phrases, duties, subjects, topics, ambiguous and unless, each a list of patterns."
         ) from None
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise LexiconError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None

@@ -42,12 +42,6 @@ def make_sentences(nlp: Language, name: str) -> Callable[[Doc], Doc]:
     return split_sentences
 
 
-def _asides(sentences: Sentences, tokens: list[int]) -> set[int]:
-    """Those of the tokens whose sentence is not about this accident."""
-    asides = {at for at in set(map(sentences.index, tokens)) if is_aside(sentences, at)}
-    return {token for token in tokens if sentences.index(token) in asides} if asides else set()
-
-
 @Language.factory("highsea_mentions")
 def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable[[Doc], Doc]:
     finder = MentionFinder(nlp, Lexicon(**lexicon))
@@ -55,9 +49,10 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
     def find_mentions(doc: Doc) -> Doc:
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
-        asides = _asides(sentences, [mention.start for mention in found])
         general = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
-        doc._.mentions = [mention for mention in found if mention.start not in asides and mention not in general]
+        doc._.mentions = [
+            mention for mention in found if mention not in general and not is_aside(sentences, mention.start)
+        ]
         return doc
 
     return find_mentions
@@ -70,8 +65,7 @@ def make_relations(nlp: Language, name: str) -> Callable[[Doc], Doc]:
     def find_relations(doc: Doc) -> Doc:
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
-        asides = _asides(sentences, [link.cue[0] for link in found])
-        doc._.links = [link for link in found if link.cue[0] not in asides]
+        doc._.links = [link for link in found if not is_aside(sentences, link.cue[0])]
         return doc
 
     return find_relations

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 _INVISIBLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
+    "\x1b\\[[0-9;]*[A-Za-z]|[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
 )
 _MARKUP = re.compile(r"</?(?:b|i|u|em|strong|span)>|\*\*")
 _BREAK_TAG = re.compile(r"</?(?:p|br|li|ul|div) ?/?>")
@@ -31,11 +31,13 @@ def clean(text: str) -> str:
     text = html.unescape(_BREAK_TAG.sub("\n", _MARKUP.sub("", text)))
     lines = [" ".join(line.split()) for line in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()]
     margin = _margin(lines)
+    is_unwrapped = margin == math.inf and max(map(len, lines), default=0) >= _PAGE_WIDTHS.stop
     parts: list[str] = []
     for last, line in pairwise(["", *lines]):
         bullet = _BULLET.match(line)
         if words := line[bullet.end() :] if bullet else line:
-            parts += [" " if last and not bullet and _is_wrapped(last, line, margin) else "\n", words]
+            goes_on = _OPEN_END.search(last[-6:]) if is_unwrapped else _is_wrapped(last, line, margin)
+            parts += [" " if last and not bullet and goes_on else "\n", words]
     return "".join(parts[1:])
 
 

@@ -1,12 +1,16 @@
 """A cue in its sentence, and the words that it is attached to on either side."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
-from nlp.relations import spans
-from nlp.relations.spans import Extent
+from nlp.relations import clauses, phrases
+from nlp.relations.phrases import Extent
+
+Ends = tuple[list[Extent], list[Extent]]  # causes, effects
+NOTHING: Ends = ([], [])
 
 # Stand-ins for an end that is not in the cue's sentence.
 SENTENCE_BEFORE: Extent = (-1, -1)
@@ -17,11 +21,14 @@ POINTERS = frozenset(["this", "that", "these", "it", "which"])
 _PEOPLE = frozenset(["i", "you", "he", "she", "we", "they"])
 _COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
 _INCLUDING = re.compile(r"(?:also )?includ(?:e|es|ed) ")
-_BEFORE_OBJECT = re.compile(r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far) ")
+_BEFORE_OBJECT = re.compile(
+    r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far|more than|up to|over|about"
+    r"|what \w+ to be) "
+)
 _BEFORE_COMPLEMENT = re.compile(
     r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
 )
-_BEFORE_AGENT = re.compile(r"(?:\w+ly |in part |either |both )?(?:by(?! far)|due to) ")
+_BEFORE_AGENT = re.compile(r"(?:\w+ly |(?:in|over) (?:\w+ ){1,2}|either |both |not only )?(?:by(?! far)|due to) ")
 _EXAMPLES = re.compile(r"(?:, )?(?:such as|including|as well as|(?:combined|together|coupled|in combination) with) ")
 
 
@@ -37,7 +44,11 @@ class Cue(NamedTuple):
 
     @property
     def floor(self) -> int:
-        return self.previous.end if self.previous else 0
+        if not self.previous:
+            return 0
+        copula = self.sentence.tags.find("X", self.previous.end, self.verb_group)
+        is_inverted = self.previous.kind.endswith("noun") or self.previous.start == 0
+        return copula + 1 if is_inverted and copula > 0 else self.previous.end  # "The cause of Y was X, due to"
 
     @property
     def word(self) -> str:
@@ -57,7 +68,7 @@ class Cue(NamedTuple):
             elif at > 1 and (
                 (tags[at - 1] == "T" and words[at - 2] in group("reporting"))
                 or tags[at - 2 : at + 1] == "RCR"
-                or words[at - 2 : at] in (["in", "turn"], ["in", "part"])
+                or words[at - 2 : at] == ["in", "part"]
             ):
                 at -= 2
             else:
@@ -66,7 +77,7 @@ class Cue(NamedTuple):
 
     @property
     def follows_be(self) -> bool:
-        return "X" in self.sentence.tags[self.verb_group : self.start]
+        return "X" in self.sentence.tags[self.verb_group : self.start].rpartition("T")[2]
 
     @property
     def is_active(self) -> bool:
@@ -76,7 +87,7 @@ class Cue(NamedTuple):
     @property
     def is_no_verb(self) -> bool:
         """True for "the cause", "the resulting fire" and "a leading role"."""
-        if not self.start or self.word_before in ("this", "these", "all", "both"):
+        if not self.start or self.word_before in ("this", "these", "all", "both", "board"):
             return False
         before = self.sentence.tags[self.start - 1]
         return (
@@ -89,7 +100,11 @@ class Cue(NamedTuple):
     def agent(self) -> int | None:
         """Where the agent of a passive begins."""
         at = self._past(_BEFORE_AGENT, self.end)
-        return at if at > self.end else None
+        return at if at > self.end and not self.word.endswith(("s", "ing")) else None
+
+    def any_of(self, extents: list[Extent], test: Callable[..., bool], *arguments: str) -> bool:
+        """Whether any of the spans in this sentence passes the test."""
+        return any(extent[0] >= 0 and test(self.sentence, extent, *arguments) for extent in extents)
 
     def objects(self, start: int | None = None) -> list[Extent]:
         """The noun phrases after the cue, or from `start`."""
@@ -97,14 +112,17 @@ class Cue(NamedTuple):
         start = self._past(_BEFORE_OBJECT, self.end if start is None else start)
         if sentence.phrase(start, start + 2) == "the fact":
             return self.clause_after(start + 2)
-        found = spans.phrases_after(sentence, start, self.limit)
+        found = phrases.phrases_after(sentence, start, self.limit)
         while found:
             end = found[-1][1]
             again = re.compile(",?CR*[PT]").match(sentence.tags, end, self.limit)  # "by fog or by rain"
             repeats = again and sentence.words[again.end() - 1] == sentence.words[start - 1]
             resume = again.end() if again and repeats else self._past(_EXAMPLES, end)
-            if resume == end or not (more := spans.phrases_after(sentence, resume, self.limit)):
+            if resume == end or not (more := phrases.phrases_after(sentence, resume, self.limit)):
                 break
+            is_aside = not repeats and re.search("[OPT]", sentence.tags[slice(*found[-1])])
+            if is_aside and not any(phrases.is_event(sentence, example) for example in more):
+                break  # "blocked with debris including rags"
             found += more
         return found
 
@@ -119,7 +137,7 @@ class Cue(NamedTuple):
         rest = self._replace(limit=len(sentence.words)) if self.limit <= start + 1 else self
         if sentence.phrase(start, start + 1) in ("that", "because"):
             return rest.clause_after(start + 1)
-        if sentence.phrase(start, start + 1) in group("unknown"):
+        if sentence.phrase(start, start + 1) in group("unknown") and not re.match(".N", sentence.tags[start:]):
             return []
         found = [(first, last) for first, last in rest.objects(start) if re.search("[NG]", sentence.tags[first:last])]
         if len(found) == 1 and re.match("R*[VXHE]", sentence.tags[found[0][1] : rest.limit]):  # a clause with no "that"
@@ -127,10 +145,12 @@ class Cue(NamedTuple):
         return found
 
     def clause_after(self, start: int) -> list[Extent]:
-        return spans.clause_after(self.sentence, start, self.limit)
+        tags = self.sentence.tags
+        is_its_verb = re.fullmatch("[^VXHME]+E", tags[start : self.limit + 1])  # "As a result, the wind caused"
+        return clauses.clause_after(self.sentence, start, len(tags) if is_its_verb else self.limit)
 
     def clause_before(self, end: int) -> list[Extent]:
-        return spans.clause_before(self.sentence, end, self.floor)
+        return clauses.clause_before(self.sentence, end, self.floor)
 
     def left(self, qualifies_noun: bool = False) -> list[Extent]:
         """What a verb is said of: its subject, the noun that it qualifies, or the clause that it continues."""
@@ -138,8 +158,9 @@ class Cue(NamedTuple):
         if not at:
             return []
         tags, before = sentence.tags, sentence.tags[at - 1]
-        if self.sentence.words[at - 1] == "what":
-            return []
+        if self.sentence.words[at - 1] == "what":  # "What caused it was fog"
+            effects = self.objects() if at == 1 else []
+            return self.complement(effects[-1][1]) if effects else []
         if before == "W" and at > 1 and tags[at - 2] not in "C;":
             return self._antecedents(at - 1)
         if before in "DUW" and sentence.words[at - 1] in POINTERS:
@@ -157,14 +178,14 @@ class Cue(NamedTuple):
 
     def _subjects(self, at: int) -> list[Extent]:
         sentence, tags, previous = self.sentence, self.sentence.tags, self.previous
-        if previous and not re.search("[VXHME,]", tags[: previous.start].rpartition("W")[2] + tags[self.floor : at]):
+        if previous and not re.search("[VXHME,]", tags[: previous.start].rpartition("W")[2] + tags[previous.end : at]):
             # "The leak due to corrosion caused". In "the cause of the leak was due to", the noun has said it all.
             if previous.kind.endswith("noun"):
                 return []
             opens_clause = previous.is_active and "C" in tags[self.floor : at] and tags[previous.start] != "G"
-            if not opens_clause and (named := spans.phrases_before(sentence, previous.start)):
+            if not opens_clause and (named := phrases.phrases_before(sentence, previous.start)):
                 return named
-        found = spans.subjects(sentence, at, self.floor)
+        found = clauses.subjects(sentence, at, self.floor)
         if found and self.is_active and sentence.phrase(*found[0]) in _PEOPLE:
             return []
         return found
@@ -172,28 +193,30 @@ class Cue(NamedTuple):
     def _pointed_at(self, pointer: int) -> list[Extent]:
         """What "this" stands for: the clause before it, or else the sentence before."""
         tags = self.sentence.tags
-        if pointer and tags[pointer - 1] != "W" and spans.has_verb(tags[: pointer - 1]):
+        if pointer and tags[pointer - 1] != "W" and phrases.has_verb(tags[: pointer - 1]):
             return [] if self.sentence.words[pointer] == "it" else self.clause_before(pointer)
         return [SENTENCE_BEFORE]
 
     def _antecedents(self, end: int) -> list[Extent]:
         """What the "which" or the participle at `end` refers to: an event that is named, or else the whole clause."""
         sentence, tags = self.sentence, self.sentence.tags
-        found = spans.phrases_before(sentence, end) if tags[end - 1] in "NGA#)" else []
+        found = phrases.phrases_before(sentence, end) if tags[end - 1] in "NG#)" else []
+        if tags[end - 1 : end + 1] in (",E", ",R") and (named := phrases.phrase_before(sentence, end - 1, links="O")):
+            found = named if phrases.names_outcome(sentence, named[0]) else []  # "showed wear, caused by"
         if not found or (tags[found[0][0] - 1] == "P" and end - found[0][0] == 1 and sentence.words[end] == "which"):
             return self.clause_before(end)
         if found[0][0] < self.floor < end:  # in a chain, only what follows the cue before
             found = [(max(first, self.floor), last) for first, last in found if last > self.floor]
         start = found[0][0]
         if tags[start - 1 : start] == "X" and sentence.words[start] in ("a", "an"):  # "Rust is a decay that causes"
-            named = spans.subjects(sentence, start - 1, 0)
+            named = clauses.subjects(sentence, start - 1, 0)
             if named and tags[named[0][0]] != "U":
                 return [(named[0][0], end)]
         is_object = re.search("[VEK][PT]?$", tags[:start])
-        is_event = any(spans.is_headed_by(sentence, extent, "outcomes") for extent in found)
+        is_event = any(phrases.names_outcome(sentence, extent) for extent in found)
         if sentence.words[end] != "which":
             is_event = (
-                is_event or any(spans.is_event(sentence, extent) for extent in found) or tags[start - 1] not in "PT"
+                is_event or any(phrases.is_event(sentence, extent) for extent in found) or tags[start - 1] not in "PT"
             )
         return self.clause_before(end) if is_object and not is_event else found
 

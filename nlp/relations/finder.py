@@ -1,6 +1,5 @@
 """Finds the cues in a document and turns each into directed pairs of spans."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, product
 from typing import NamedTuple
@@ -14,20 +13,16 @@ from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data
 from nlp.lexicon.matching import PatternMatcher
 from nlp.relations.constructions import CONSTRUCTIONS, settled
-from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue
-from nlp.relations.spans import Extent, clause_before, has_verb, is_event, is_headed_by
+from nlp.relations.cue import SENTENCE_BEFORE, THE_ACCIDENT, Cue, Ends
+from nlp.relations.phrases import Extent
+from nlp.relations.soundness import is_sound, sole_event
 
 MAX_LIST_ITEMS = 8
-_LONG_SENTENCE, _RUN_ON_SENTENCE, _LONGEST_SPAN = 40, 60, 20  # in tokens
 
 # These cues are common words, so they end no other cue's span.
-_WEAK = frozenset(
-    ["circumstance", "means", "emitting", "making", "origin", "none", "bare_noun", "hindrance", "affecting"]
-)
-
-
-_UNFINISHED = frozenset(["having", "considered", "coming"])
-_OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "consequence", "clausal"])
+_WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
+_WEAK |= {"compound", "degree", "bare_noun", "none"}
+_OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "reason", "consequence", "clausal", "degree"])
 
 
 class Link(NamedTuple):
@@ -60,8 +55,9 @@ class RelationFinder:
             for alone in cues:
                 limit = next((start for start in strong if start > alone.end), length)
                 cue = alone._replace(limit=limit, previous=previous)
-                links += _links(cue, sentences.before(index))
-                previous = previous if cue.kind in _WEAK else cue
+                ends = CONSTRUCTIONS[cue.kind](cue)
+                links += _links(cue, ends, sentences.before(index))
+                previous = previous if cue.kind in _WEAK or not any(ends) else cue
         return links
 
     def _cues(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
@@ -74,32 +70,23 @@ class RelationFinder:
                 yield start, end, kind
 
 
-def _links(cue: Cue, before: Sentence | None) -> Iterator[Link]:
+def _links(cue: Cue, ends: Ends, before: Sentence | None) -> Iterator[Link]:
     sentence = cue.sentence
-    causes, effects = CONSTRUCTIONS[cue.kind](cue)
-    causes, effects = ([end for end in ends if _is_sound(sentence, end)] for ends in (causes, effects))
+    causes, effects = ([span for span in side if is_sound(sentence, span)] for side in ends)
+    if cue.word == "therefore" and before and len(before.clause_starts) > 1:  # a conclusion from any part of it
+        causes = [cause for cause in causes if cause != SENTENCE_BEFORE]
     if not causes or not effects or not _is_asserted(cue, causes, effects):
         return
     hedged = is_hedged(sentence, cue.start, cue.end)
     here = (sentence.start + cue.start, sentence.start + cue.end)
     for cause, effect in product(causes[:MAX_LIST_ITEMS], effects[:MAX_LIST_ITEMS]):
         cause_at, effect_at = _locate(cause, sentence, before), _locate(effect, sentence, before)
-        if cause_at and cause_at != effect_at and (effect_at or effect == THE_ACCIDENT):
+        if cause_at and (effect == THE_ACCIDENT or (effect_at and _are_apart(cause_at, effect_at))):
             yield Link(cause_at, effect_at, here, hedged)
 
 
-def _is_sound(sentence: Sentence, extent: Extent) -> bool:
-    """False for the marks of a span that was cut wrongly: no relation is better than a misleading one."""
-    if extent[0] < 0:
-        return True
-    tags = sentence.tags[slice(*extent)]
-    if len(tags) > _LONGEST_SPAN or sentence.phrase(*extent) in ("what", "this", "that"):
-        return False
-    if sentence.words[extent[1] - 1] in _UNFINISHED or "=" in sentence.phrase(*extent):
-        return False
-    if re.search("[VXHE]", tags):  # a clause that runs over a comma, opens with a time, or lies in a run-on sentence
-        return "," not in tags and not re.match("#N{0,2}[,PD]", tags) and len(sentence.words) <= _RUN_ON_SENTENCE
-    return bool(re.search("[NUG]", tags)) and not is_headed_by(sentence, extent, "times")
+def _are_apart(first: Extent, second: Extent) -> bool:
+    return first[1] <= second[0] or second[1] <= first[0]
 
 
 def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
@@ -131,7 +118,7 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
     if kind in _OF_CLAUSES or (kind == "circumstance" and sentence.tags[cue.start - 1] != "N"):
         return not is_supposed(sentence, cue.start, cue.end)
     # "The damage caused by the fire must be repaired" asserts its cause; "smoke, causing" shares its clause's mood.
-    opening = sentence.clause(max(verbs - 2, 0))[0] if cue.word.endswith("ing") else verbs
+    opening = sentence.clause(max(verbs - 2, 0))[0] if cue.word.endswith("ing") or cue.word_before == "and" else verbs
     return not is_conditional(sentence, cue.start) and not is_unreal(sentence, opening, cue.start)
 
 
@@ -146,12 +133,6 @@ def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
 
 def _locate(extent: Extent, sentence: Sentence, before: Sentence | None) -> Extent | None:
     if extent == SENTENCE_BEFORE and before:
-        # Which part of a long sentence "this" points to is anyone's guess, and a heading is no event.
-        last = clause_before(before, len(before.words)) if len(before.words) <= _LONG_SENTENCE else []
-        tells = (
-            last
-            and _is_sound(before, last[0])
-            and (has_verb(before.tags[slice(*last[0])]) or is_event(before, last[0]))
-        )
-        return _locate(last[0], before, None) if tells else None
+        told = sole_event(before)
+        return _locate(told, before, None) if told else None
     return (sentence.start + extent[0], sentence.start + extent[1]) if extent[0] >= 0 else None

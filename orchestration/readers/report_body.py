@@ -36,6 +36,12 @@ _KEPT = re.compile(
     r"|(?:casualty|accident)?analysis|(?:key|main)?findings?|conclusions?|(?:probable|root)?causes?|whathappened"
     r"|whyithappened|contribut(?:ing|ory)factors|safetyissues?|sequenceofevents|discussion|datasummary"
 )
+# Pieces that are no words, so they end the word before: "shaft s", "prompt ly".
+_ENDING = re.compile(
+    r"[b-hj-z]|[a-z]?(?:ed|es|ly|ng)|[a-z]?(?:ing|ions?)(?<![krsw]ing)|ments?|[aeiu]n?ce|ty|ts|er|al|nt"
+)
+_WORD_LIKE_ENDING = frozenset(["bed", "fed", "led", "red", "yes", "fly", "ply", "ice", "ace", "ion", "ions", "x", "m"])
+_STRAY_SPACE = re.compile(r"(?<=\w) (?=-\w|[,.;:)](?!\w)|['’]s\b)|(?<=\w-) (?!and |or |to )|(?<=\() ")
 _SHORTEST_REPORT = 3_000
 _HEADING_WORDS = 8
 
@@ -49,7 +55,7 @@ def body(text: str) -> str:
     numbered = Counter(re.sub(r"\d+", "#", line) for line in lines if _PAGE_NUMBER.search(line))
     lines = [line for line in lines if not numbered or numbered[re.sub(r"\d+", "#", line)] < _OFTEN]
     lines = [line for line in lines if not _FURNITURE.match(line) and not _DOT_LEADER.search(line)]
-    return _rejoin_words(_FOOTNOTE_MARK.sub("", "\n".join(_kept_sections(lines)))).strip()
+    return _rejoin_words(_STRAY_SPACE.sub("", _FOOTNOTE_MARK.sub("", "\n".join(_kept_sections(lines))))).strip()
 
 
 def _openings(line: str) -> Iterator[tuple[tuple[str, ...], int]]:
@@ -123,8 +129,12 @@ def _rejoin_words(text: str) -> str:
     counts = Counter(word.lower() for word in parts[1::2])
     for first, second in pairwise(range(1, len(parts), 2)):
         left, right = parts[first].lower(), parts[second]
+        following = parts[second + 2] if second + 2 < len(parts) else None
         if parts[first + 1] == "-\n" and right.islower():
             parts[first + 1] = "-" if counts[left] > 1 and not counts[left + right] else ""
         elif parts[first + 1] == " " and counts[left + right] >= min(counts[left], counts[right.lower()]):
             parts[first + 1] = ""
+        elif parts[first + 1] == " " and _ENDING.fullmatch(right) and right not in _WORD_LIKE_ENDING:
+            opens_next = following and (parts[second + 1] in ".-" or counts[right + following])  # "e.g.", "o verall"
+            parts[first + 1] = " " if opens_next else ""
     return "".join(parts)

@@ -34,6 +34,18 @@ import pytest
         ("The strength of the lifeline was insufficient.", {"equipment_failure"}),
         ("The sprocket was defective.", {"equipment_failure"}),
         ("The causes were:\n\nfog\n\npoor communication\n\nspeed", {"poor_communication"}),
+        # Whatever finds fault with a piece of equipment, and any failing in a clause about communication
+        ("The radar, which was old, did not paint the yacht.", {"equipment_failure"}),
+        ("The fairlead was open and could not contain the line.", {"equipment_failure"}),
+        ("The design of the winch was awkward.", {"equipment_failure"}),
+        ("The gas detector gave no reading.", {"equipment_failure"}),
+        ("No. 2 generator failed.", {"equipment_failure"}),
+        ("The cadet did not feel able to voice an opinion.", {"poor_communication"}),
+        ("The mate did not call the master as required.", {"poor_communication"}),
+        ("The mate was tired, and owners should check hours of work.", {"fatigue"}),
+        # What would have helped was not done
+        ("Had a proper lookout been kept, the buoy would have been seen.", {"poor_lookout"}),
+        ("A briefing would have prevented the accident.", {"poor_communication"}),
         # Other senses
         ("The shaft failed due to metal fatigue.", {"equipment_failure"}),
         ("The bolt broke because of fatigue.", {"equipment_failure"}),
@@ -87,6 +99,12 @@ def test_denied(read, text, factor):
         "The drug's effects can include:\n\nnausea\n\ndrowsiness\n\npoor judgement",
         "The owner should address:\n\nmanning\n\nthe poor lookout",
         "The cause of the fire is unknown.",
+        "In 2009 a sister ship capsized due to poor training.",
+        "The driver of the crane did not wait.",
+        "The engine was not running and the radar was not used.",
+        "The propeller did not suffer any damage.",
+        "If the pump does not start, the other takes over.",
+        "Had the engine failed, she would have grounded.",
     ],
 )
 def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
@@ -98,6 +116,18 @@ def test_a_hedged_factor_is_cited_and_marked(read, text):
     assert [(found["factor"], found["denied"], found["hedged"]) for found in read(text)["evidence"]] == [
         ("fatigue", False, True)
     ]
+
+
+def test_a_long_report_explains_how_things_work_without_citing_them(read):
+    background, filler = "A worn bearing is noisy. ", "The ship sailed on. " * 100
+    assert read(background)["factors"] == ["equipment_failure"]
+    assert read(filler + background)["factors"] == []
+    assert read(filler + "A worn bearing was noisy.")["factors"] == ["equipment_failure"]
+
+
+def test_the_items_of_an_unwrapped_list_stay_apart(read):
+    summary = "The ferry left her berth in the early morning and " + "steamed on and on " * 6 + "to the north.\n"
+    assert read(summary + "owners should check their ships\nlookout was poor")["factors"] == ["poor_lookout"]
 
 
 def test_a_stated_cause_makes_the_other_factors_not_cited_but_leaves_rescue_unknown(read):

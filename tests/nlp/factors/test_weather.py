@@ -17,6 +17,7 @@ def test_a_wind_force_falls_in_its_official_range(form, force):
     ("text", "speed"),
     [
         ("Winds of 40 knots.", 20.6),
+        ("It was blowing 25 knots.", 12.9),
         ("The wind was from the north-west at 20-30 kts.", 12.9),
         ("a 15 m/s northerly wind", 15.0),
         ("wind speed 72 km/h", 20.0),

@@ -59,8 +59,14 @@ def test_only_the_findings_count_in_every_form(tmp_path, cli, name):
     [found] = cli("extract", tmp_path / name, "--json").json
     assert found["factors"] == ["poor_lookout", "poor_emergency_preparedness"]
     assert [(relation["cause"], relation["effect"]) for relation in found["relations"]] == [
-        ("a poor lookout", "The grounding")
+        ("a poor lookout", "The grounding"),
+        ("the mate was alone", "a poor lookout"),
     ]
+
+
+def test_words_and_marks_that_extraction_split_are_mended():
+    split = "The ship 's stud -bolts and shaft s failed , and prompt ly the bed of red oil ( 3 m deep) burned ."
+    assert body(split) == "The ship's stud-bolts and shafts failed, and promptly the bed of red oil (3 m deep) burned."
 
 
 def test_a_numeric_date_counts_both_ways_unless_the_order_is_given(tmp_path):

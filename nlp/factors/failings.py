@@ -1,0 +1,127 @@
+"""Decides whether a sentence says that a duty was left undone, or that a thing fell short."""
+
+import re
+from typing import NamedTuple
+
+from nlp.grammar.predicates import finds_fault, is_subject, predicates
+from nlp.grammar.scope import governor, is_denied, is_dismissed, is_plain, is_supposed
+from nlp.grammar.sentences import Sentence
+from nlp.grammar.tags import group
+from nlp.lexicon.matching import Run
+
+_LACKING = group("negators") | group("shortcomings")
+_UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b")  # "should have kept a lookout" says that none was
+# "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
+_NOT_A_FAILING = re.compile(
+    r"\b(?:(?<!as )required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing|something|breached"
+    r"|different)\b"
+)
+_UNBROKEN = re.compile("[^,;:BLW(]*$")
+_TOPIC_REACH = 8
+_WOULD_HAVE = re.compile(r"\b(?:would|could|might|may) (?:\w+ ){0,2}have\b")
+_WOULD_HAVE_HELPED = re.compile(rf"{_WOULD_HAVE.pattern} (?:\w+ly )?(?:prevented|avoided|averted|helped|alerted)\b")
+_LESSON = re.compile(
+    r"\b(?:highlight|demonstrat|illustrat|underlin|show|emphasi[sz])\w* the (?:\w+ )?(?:importance of|need for)"
+    r"(?: \w+){0,2}$"
+)
+
+
+class Reading(NamedTuple):
+    """The words of a sentence that name a concept."""
+
+    start: int
+    end: int
+    denied: bool
+
+
+def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
+    """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
+    start, end = runs[0][0], runs[-1][1]
+    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
+        return None
+    before = governor(sentence, start, _LACKING, group("doing"))
+    after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
+    if before is not None:
+        denied = is_denied(sentence, before, end)
+        denied |= sentence.words[before] in group("negators") and _names_shortcoming(sentence, end)
+        start = before
+    elif after is not None:
+        if sentence.words[after + 1 : after + 2] == ["only"]:
+            return None
+        denied = sentence.words[after] in group("negators") and _names_shortcoming(sentence, after + 1)
+        end = after + 1
+    elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in _LACKING]:
+        denied = len(inner) > 1
+    else:
+        return Reading(start, end, False) if _is_wished_for(sentence, start, end) else None
+    if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end, end + 2)):
+        return None
+    return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1]))
+
+
+def faulted_subject(sentence: Sentence, runs: list[Run]) -> Reading | None:
+    """A subject counts with whatever finds fault with it, so the verb needs no place in the lexicon."""
+    start, end = runs[0][0], runs[-1][1]
+    if sentence.words[end : end + 1] and sentence.words[end] in group("aspects"):  # "the winch arrangement"
+        end += 1
+    if not is_subject(sentence, start) and "W" not in sentence.tags[end : end + 2]:
+        return None
+    for predicate in predicates(sentence, end):
+        last = predicate.head + 1
+        if finds_fault(sentence, predicate) and not is_supposed(sentence, start, last):
+            return Reading(start, last, is_denied(sentence, start, end))
+    return None
+
+
+def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
+    """A topic counts wherever it stands in a clause that tells of something not done, or done badly."""
+    start, end = runs[0][0], runs[-1][1]
+    opening, closing = sentence.clause(start)
+    near = _UNBROKEN.search(sentence.tags, max(opening, start - _TOPIC_REACH), start)
+    before = range(start - 1, (near.start() if near else start) - 1, -1)
+    after = _predicate_words(sentence, end) if is_subject(sentence, start) else []
+    adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in _LACKING | {"unaware"}]
+    if len(adverse) != 1:  # two cancel out: "no problems with the briefing"
+        return None
+    first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
+    is_excused = not group("excusing").isdisjoint(sentence.words[adverse[0] + 1 : adverse[0] + 3])
+    if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end):
+        return None
+    return Reading(first, last, False)
+
+
+def _predicate_words(sentence: Sentence, end: int) -> list[int]:
+    return [at for predicate in predicates(sentence, end) for at in range(predicate.start, predicate.head + 1)]
+
+
+def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
+    """What should have been done, or would have helped, was not done."""
+    should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
+    if should is not None and _UNMET.match(sentence.phrase(should, should + 3)):
+        return True
+    if sentence.phrase(end, end + 3) == "should have been" or _LESSON.search(sentence.phrase(start - 8, start)):
+        return True
+    verbs = next(predicates(sentence, end), None) if is_subject(sentence, start) else None
+    if verbs and _WOULD_HAVE_HELPED.match(sentence.phrase(verbs.start, verbs.head + 1)):
+        return True
+    condition = sentence.phrase(0, end + 3)  # "Had he been told", "If a lookout had been kept"
+    is_counterfactual = re.match(r"had |if .*\bhad ", condition) and not re.search("[,!]", sentence.tags[:end])
+    return bool(is_counterfactual and _WOULD_HAVE.search(sentence.phrase(end, len(sentence.words))))
+
+
+def _names_shortcoming(sentence: Sentence, start: int) -> bool:
+    """The second half of a double negative: "no communication problems", "the lookout was not inadequate"."""
+    return not group("shortcomings").isdisjoint(sentence.words[start : start + 1])
+
+
+def _lacking_after(sentence: Sentence, end: int) -> int | None:
+    """Finds "problems" in "communication problems", and "poor" in "communication on the bridge was very poor"."""
+    tags = sentence.tags
+    if tags[end : end + 1] == "N" and _names_shortcoming(sentence, end):
+        return end
+    if tags[end - 1] not in "NG":
+        return None
+    noun_end = len(tags) - len(tags[end:].lstrip("NAGS#"))
+    first = next(predicates(sentence, noun_end), None)
+    said = range(first.start + 1, first.head + 1) if first else ()
+    return next((at for at in said if sentence.words[at] in _LACKING), None)

@@ -1,0 +1,150 @@
+"""How "due to", "because", "as a result" and the other cues that join an end to a clause find their ends."""
+
+import re
+
+from nlp.grammar.tags import group
+from nlp.relations import clauses, phrases
+from nlp.relations.cue import NOTHING, SENTENCE_BEFORE, Cue, Ends
+from nlp.relations.phrases import Extent
+
+_INFERRING = ("therefore", "thereby", "thus", "hence")
+_CAUSING = ("causing", "allowing", "forcing", "leading", "resulting", "preventing")
+_NEXT_CLAUSE = re.compile(r",(?=R*(?:U|[DNA#S]{1,8}(?:[OP][DNA#S]{1,6})?)R*[VXHME])")
+
+
+def circumstance(cue: Cue) -> Ends:
+    """ "Pain from a burn" and "damage after the blast", but not "a letter from home" or "damage after midnight"."""
+    sentence, tags = cue.sentence, cue.sentence.tags
+    if not phrases.is_outcome(cue.word_before):
+        return _after_complement(cue)
+    causes = cue.objects()
+    if (
+        not causes
+        or re.fullmatch("[^P]*#", tags[slice(*causes[0])])
+        or cue.any_of(causes[:1], phrases.is_headed_by, "settings")
+    ):
+        return NOTHING
+    if any(word.startswith("prevent") for word in sentence.words[: cue.start]) and tags[cue.end] == "G":
+        return NOTHING  # "prevented the smoke from spreading"
+    if cue.word == "from" and re.match("#|[DNA]+T", tags[cue.end :]):  # "dents from bow to stern"
+        return NOTHING
+    if cue.word == "after" and re.match("R*[VXHE]", tags[causes[0][1] :]) and phrases.has_verb(tags[: cue.start]):
+        causes = cue.clause_after(cue.end)
+    elif (cue.word != "from" or cue.word_before in group("escaping") | group("sent")) and not cue.any_of(
+        causes, phrases.is_event
+    ):
+        return NOTHING
+    if tags[cue.start - 1] in "NG":
+        harms = phrases.phrases_before(sentence, cue.start, links="O")
+        if harms and sentence.phrase(harms[0][0] - 1, harms[0][0]) in group("removing"):
+            return NOTHING
+        return causes, [harm for harm in harms[:-1] if phrases.is_event(sentence, harm)] + harms[-1:]
+    return causes, cue.clause_before(cue.start)
+
+
+def _after_complement(cue: Cue) -> Ends:
+    """In "damage to the hull from the blast" the cue might belong to either noun, so its object must be an event."""
+    harms = phrases.phrase_before(cue.sentence, cue.start, links="OT")
+    causes = cue.objects()[:1] if cue.any_of(harms, phrases.names_outcome) else []
+    is_noun_phrase = bool(causes) and not cue.sentence.tags.startswith("G", causes[0][0])
+    is_cause = cue.any_of(causes, phrases.is_event) and not cue.any_of(causes, phrases.is_headed_by, "settings")
+    return (causes, harms) if is_noun_phrase and is_cause else NOTHING
+
+
+def _explained(cue: Cue, causes: list[Extent]) -> Ends:
+    """Pairs the causes that follow "due to" or "because" with the clause before, or if there is none, after."""
+    tags, at = cue.sentence.tags, cue.verb_group
+    if not causes:
+        return NOTHING
+    if cue.follows_be:  # "The cause was due to" belongs to its noun
+        effects = cue.left()
+        return NOTHING if cue.any_of(effects, phrases.is_headed_by, "roles") else (causes, effects)
+    opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
+    follows = _NEXT_CLAUSE.match("," + tags[end:].removeprefix(","))
+    is_fronted = (
+        not re.search("[NUVEXG]", tags[:opening]) or tags[opening - 1] in "BCW;:" or (opening < at and bool(follows))
+    )
+    if not is_fronted:
+        if (
+            opening < at and not phrases.has_verb(tags[:at]) and re.match(",?R*[VXHE]", tags[end:])
+        ):  # "The ship, due to fog, slowed"
+            is_verb_a_cue = cue.limit <= end + 2  # "His fatigue, due to long hours, caused"
+            return causes, phrases.phrase_before(cue.sentence, opening) if is_verb_a_cue else cue.clause_after(end)
+        effects = [clauses.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
+        named = phrases.phrase_before(cue.sentence, at)
+        is_long = bool(effects) and effects[0][1] - effects[0][0] > phrases.MAX_SPAN_TOKENS * 2 // 3
+        return causes, named if is_long and cue.any_of(named, phrases.names_outcome) else effects
+    if tags[end : end + 1] != "," and "," in tags[causes[0][0] : end]:  # the list has run on into the subject
+        return NOTHING
+    if not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
+        end = comma.start()
+    elif not follows and tags[end : end + 1] != ",":
+        # No comma marks where the cause ends and the subject begins: "due to the blast 2 men were hurt".
+        end = tags.find("N#", causes[0][0], end) + 1
+        causes = [(causes[0][0], end)]
+        if not end:
+            return NOTHING
+    return causes, cue.clause_after(end) if re.search("[VXE]", tags[end:]) else []
+
+
+def preposition(cue: Cue) -> Ends:
+    causes, tags = cue.objects(), cue.sentence.tags
+    if len(causes) == 1 and phrases.has_verb(tags[: cue.start]) and re.match("R*[XH]", tags[causes[0][1] : cue.limit]):
+        causes = cue.clause_after(cue.end)  # "sank due to the hatch was open", as many non-native writers put it
+    return _explained(cue, causes)
+
+
+def means(cue: Cue) -> Ends:
+    """ "Fell asleep through fatigue", but not "fell through the hatch"."""
+    causes = cue.objects()
+    return _explained(cue, causes) if cue.any_of(causes[:1], phrases.is_headed_by, "failings") else NOTHING
+
+
+def conjunction(cue: Cue) -> Ends:
+    causes = cue.clause_after(cue.end)
+    return _explained(cue, causes) if causes and re.search("[VXHE]", cue.sentence.tags[slice(*causes[0])]) else NOTHING
+
+
+def reason(cue: Cue) -> Ends:
+    """ "As" and "since" may tell the time, but not of what did not happen or was already over."""
+    verbs = "[XHM]!|HX?E|X[AK]" if cue.word == "since" else "[XHM]!|HX?E"
+    clause = re.match(f"(?:U|[DNAS]{{1,5}})(?:{verbs})", cue.sentence.tags[cue.end :])
+    is_comparison = cue.word_before in ("such", "soon", "long", "far", "well", "same", "just", "ever", "much")
+    opens_clause = not cue.start or phrases.has_verb(cue.sentence.tags[: cue.start])
+    return conjunction(cue) if clause and opens_clause and not is_comparison else NOTHING
+
+
+def fatal(cue: Cue) -> Ends:
+    causes = cue.objects()
+    if cue.word.startswith("death") and not cue.any_of(causes, phrases.is_event):
+        return NOTHING
+    subject = phrases.phrase_before(cue.sentence, cue.start) if cue.word == "died" else []
+    return causes, [(subject[0][0] if subject else cue.start, cue.start + 1)]
+
+
+def consequence(cue: Cue) -> Ends:
+    if cue.sentence.words[cue.end - 1] == "this" and re.match("R*[AE]*N+,", cue.sentence.tags[cue.end :]):
+        return preposition(cue._replace(end=cue.end - 1))  # "As a result of this delay,"
+    # After another cue it may follow from either end of that, and in "thereby causing" the verb says it all.
+    if cue.word in _INFERRING and (cue.previous or cue.sentence.phrase(cue.end, cue.end + 1) in _CAUSING):
+        return NOTHING
+    cue = cue._replace(previous=None)  # it follows from the whole clause before, whatever cause that gives
+    tags, at = cue.sentence.tags, cue.verb_group
+    opening = cue.sentence.clause(cue.start)[0]
+    if cue.word in _INFERRING and not group("reporting").isdisjoint(cue.sentence.words[cue.end : cue.end + 6]):
+        return NOTHING  # "Therefore it is thought that"
+    if not re.search("[NUVEXG]", tags[:at]):
+        return NOTHING if cue.word in ("thus", "hence") else ([SENTENCE_BEFORE], cue.clause_after(cue.end))
+    if cue.word == ",":  # ", so"
+        return cue.clause_before(cue.start), cue.clause_after(cue.end) if phrases.has_verb(tags[cue.end :]) else []
+    if tags[at - 1] in ",;CW" and phrases.has_verb(tags[:at]):
+        causes = [clauses.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
+        return causes, cue.clause_after(cue.end if tags[at - 1] != "W" else at)
+    # Inside a clause "therefore" mostly draws a conclusion, and the clause before "but" is no cause of the one after.
+    if cue.word in _INFERRING or cue.sentence.words[opening] == "but":
+        return NOTHING
+    if tags[cue.end : cue.end + 1] in ("", ".", ","):  # "He was injured as a result."
+        effects = cue.clause_before(cue.start)
+    else:
+        effects = cue.clause_after(opening + bool(opening))
+    return cue.clause_before(opening) if phrases.has_verb(tags[:opening]) else [SENTENCE_BEFORE], effects
