@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from operator import call
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,21 +25,21 @@ Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
 
 
 def hold_out(study: Study) -> Pooled:
-    def baselines() -> list[list[Trial]]:
+    def baselines() -> list[tuple[Fold, list[Trial]]]:
         with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
-            return [baseline_trials(study, fold) for fold in study.folds]
+            return [(fold, baseline_trials(study, fold)) for fold in study.folds]
 
-    def networks(fold: Fold) -> list[list[Trial]]:
-        return [network_trials(study, fold, fold.scheme == ABLATION_SCHEME)]
+    def networks(fold: Fold) -> list[tuple[Fold, list[Trial]]]:
+        return [(fold, network_trials(study, fold, fold.scheme == ABLATION_SCHEME))]
 
     # The baselines are mostly Python, so on two threads they would fight over its lock; the networks' kernels do not.
     # Each problem is small, so threads inside a library would only wait for each other.
     with threadpool_limits(1, "blas"):
-        jobs = [baselines, *(partial(networks, fold) for fold in study.folds)]
-        of_baselines, *of_networks = map_on_cores(call, jobs)
+        jobs = [partial(baselines), *(partial(networks, fold) for fold in study.folds)]
+        of_baselines, *of_networks = map_on_cores(lambda job: job(), jobs)
     pooled: Pooled = defaultdict(lambda: defaultdict(list))
-    for fold, (own,), others in zip(study.folds, of_networks, of_baselines, strict=True):
-        for trial in [*own, *others]:
+    for fold, trials in chain(*of_networks, of_baselines):
+        for trial in trials:
             pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
     return pooled
 

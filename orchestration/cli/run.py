@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from orchestration.operations.run import Run
 
 app = typer.Typer()
+NOTABLE_SECONDS = 0.5  # A step with nothing to do takes less, and leaves no line.
 
 
 @app.command(rich_help_panel=DATA)
@@ -95,8 +96,8 @@ def _progress() -> Iterator[Callable[[str], None]]:
 
     def announce(next_work: str) -> None:
         nonlocal work, since
-        if work:
-            messages.print(f"{time.monotonic() - since:5.1f} s  {work}", style="dim")
+        if work and (seconds := time.monotonic() - since) >= NOTABLE_SECONDS:
+            messages.print(f"{seconds:5.1f} s  {work}", style="dim")
         work, since = next_work, time.monotonic()
         spinner.update(next_work)
 
