@@ -37,12 +37,13 @@ def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
 
 
 def _intake(summary: dict[str, Any]) -> str:
-    grid = summary["grid"]
+    grid, tracks_from = summary["grid"], summary["tracks_from"]
+    later = f" Routes and the graph use the tracks from {tracks_from}." * (tracks_from > summary["modelled_from"])
     return (
         f"{summary['ships']:,} ships and {summary['positions']:,} positions from {summary['records']:,} records, "
         f"{summary['first_day']} to {summary['last_day']}. The models use {summary['cell_periods']:,} cell-periods "
         f"({summary['cells']:,} cells of {grid['cell_degrees']:g}°, periods of {grid['period_hours']} h) from "
-        f"{summary['modelled_from']}."
+        f"{summary['modelled_from']}.{later}"
     )
 
 
@@ -99,4 +100,5 @@ def _graph(report: dict[str, Any]) -> Part:
         f"{report['nodes']:,} nodes ({report['ports']:,} of them ports) and {report['links']:,} links, in "
         f"{report['communities']:,} communities. The most central:"
     )
-    return text, [_table(report["most_central"][:5], "label", "kind", "degree", "betweenness", "pagerank", "community")]
+    central = [row | {"pagerank_per_1000": 1000 * row["pagerank"]} for row in report["most_central"][:5]]
+    return text, [_table(central, "label", "kind", "degree", "betweenness", "pagerank_per_1000", "community")]

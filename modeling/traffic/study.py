@@ -43,6 +43,7 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
     tracks = data.tracks.sort_values(["mmsi", "reported_at"], ignore_index=True)
     summary = data.totals | {"grid": vars(grid), "cells": cells.groupby(CELL).ngroups, "cell_periods": len(cells)}
     summary |= {"modelled_from": str(cells["period_start"].min().date()), "not_fitted": {}}
+    summary["tracks_from"] = str(tracks["reported_at"].min().date())
     documents: dict[str, Any] = {}
     tables: dict[str, pd.DataFrame] = {}
     files: dict[str, bytes] = {}

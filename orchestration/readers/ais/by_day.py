@@ -55,8 +55,9 @@ def check(path: Path, options: ReadOptions) -> Reading:
         )
     examples = [f" Row {row}: {reason} in '{text}'." for *_, rejects in looks for row, reason, text in rejects]
     raise InputError(
-        f"Most records of {path.name} cannot be read.{''.join(examples[:1])} Positions must be decimal degrees, and "
-        "times ISO 8601 or Unix seconds; for the likes of 01/02/2024 13:45, give --date-order."
+        f"Most records of {path.name} cannot be read.{''.join(examples[:1])} An MMSI must be plain digits, "
+        "positions decimal degrees, and times ISO 8601 or Unix seconds; for the likes of 01/02/2024 13:45, give "
+        "--date-order."
     )
 
 
@@ -114,6 +115,8 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:
         for stream in _streams(path):
             if not (start := stream.peek(4096)[:4096]).strip():
                 raise InputError(f"{path.name} is empty.")
+            if b"\r" in start.strip() and b"\n" not in start and b"\0" not in start:  # and is not binary
+                raise InputError(f"{path.name} has the line ends of old Macs (CR). Save it with LF or CR LF.")
             if nmea.SENTENCE.search(start):
                 lines = yield from nmea.chunks(stream, path.name, lines)
             else:

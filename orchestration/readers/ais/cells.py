@@ -66,7 +66,7 @@ class Cells:
         return starts, np.diff(starts, append=len(self)), clocks
 
     def last_known(self, field: str, groups: np.ndarray, count: int, unknown: tuple[str, ...]) -> pa.Array:
-        """For each of `count` groups of records, its last cell that is neither empty nor a word for unknown."""
+        """For each of `count` groups of records, its last cell that is neither blank nor a word for unknown."""
         places = np.full(count, -1)
         if field in self.columns:
             words, starts = np.frombuffer("".join(unknown).encode(), "uint8"), np.cumsum([0, *map(len, unknown)])

@@ -54,7 +54,7 @@ def _find_header(stream: io.BufferedReader, name: str, layouts: Sequence[Layout]
         delimiter = max(",;\t|", key=line.count)
         names = tuple(cell.strip(' "') for cell in line.split(delimiter))
         for layout in layouts:
-            if "\r" not in line and (positions := layout.positions(names)):
+            if positions := layout.positions(names):
                 return Header(layout, names, delimiter, positions), number
     if layouts[0].name == "mapped":
         wanted = ", ".join(layouts[0].columns.values())

@@ -10,7 +10,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from modeling.inference.compiling import inlined, kernel
 
-NEWLINE, RETURN, QUOTE, MINUS, POINT, COLON, ZERO = b'\n\r"-.:0'
+NEWLINE, RETURN, SPACE, QUOTE, MINUS, POINT, COLON, ZERO = b'\n\r "-.:0'
 WINDOW = 64
 EXACT_DIGITS = 15
 """A whole number of this length and a power of ten are exact floats, so their quotient is rounded correctly."""
@@ -92,11 +92,13 @@ def find_last(
     word_starts: np.ndarray,
     last: np.ndarray,
 ) -> None:
-    """Replace each group's -1 by its last row whose cell is neither empty nor one of the words. Group -1 is none."""
+    """Replace each group's -1 by its last row whose cell is neither blank nor one of the words. Group -1 is none."""
     for row in range(edges.shape[1] - 1, -1, -1):
         # One test, rarely true, so that the processor can predict it.
         if (groups[row] >= 0) & (last[groups[row]] < 0) & (edges[1, row] - edges[0, row] > 1):
             start, end = _cell(data, edges, row)
+            while start < end and data[start] == SPACE:
+                start += 1
             is_known = start < end
             for word in range(len(word_starts) - 1):
                 is_known &= not _equal(data, start, end, words, word_starts[word], word_starts[word + 1])

@@ -49,6 +49,7 @@ SAME_SHIP = {
     "semicolons": SEMICOLONS,
     "offsets": NOAA.replace("T10:00:00", "T12:00:00+02:00").replace("T10:10:00", "T10:10:00.000Z"),
     "signed_course": NOAA.replace("271.0", "-138.6"),
+    "spaced": DANISH.replace("Unknown,Unknown,,Undefined,", " Unknown, Unknown, , Undefined, "),
     "no_last_newline": NOAA_2025.rstrip(),
 }
 
@@ -103,6 +104,8 @@ def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, st
         (NOAA.splitlines()[0] + "\n", "holds no AIS reports"),
         (NOAA[:-40], "cut off"),
         (POSITIONS[:-12], "cut off"),
+        (POSITIONS.replace("\n", "\r"), "line ends"),
+        (NOAA.replace("\n", "\r"), "line ends"),
         ("!AIVDM,1,1,,B,15M67FC000G?ufbE`FepT@3n00Sa,0*5C\n", "no time"),
         (NOAA.replace("2024-03-05T", "03/05/2024 "), "Row 3.*03/05/2024.*--date-order"),
         (NOAA.replace("T10:00:00", "").replace("T10:10:00", ""), "no readable time"),

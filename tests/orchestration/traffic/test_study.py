@@ -91,6 +91,16 @@ def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cl
     assert [cli("traffic", "--json").json[name] for name in ("version", "positions")] == ["v0002", 2]
 
 
+def test_the_summary_says_when_routes_use_fewer_days_than_the_cells(home, noaa, cli):
+    home.root.mkdir(parents=True, exist_ok=True)
+    (home.root / "highsea.toml").write_text("[traffic]\nmax_rows = 1000\n")
+    add(home, "ais", [noaa([(SHIP + ship, 1440 * day, 55, 11) for day in range(2) for ship in range(1500)])])
+    bring_up(home.refreshed(), "traffic_model")
+    summary = cli("traffic", "--json").json
+    assert (summary["modelled_from"], summary["tracks_from"]) == ("2024-01-15", "2024-01-16")
+    assert "tracks from 2024-01-16" in " ".join(cli("traffic").out.split())
+
+
 def test_dbt_itself_makes_the_same_features_of_the_day_models(home, store, tmp_path, monkeypatch):
     run_queries = day_models.run_queries
 
