@@ -20,7 +20,8 @@ from orchestration.readers.report_body import body
 from orchestration.readers.reports import report_text
 
 LABELS = Path(__file__).with_name("text_labels.csv")
-UNREAD = "12589"  # held-out sentences whose hashes start otherwise were read for earlier versions of the rules
+# Where the draws start among the sentences' hashes. The other narratives' sentences were read while writing rules.
+UNREAD_NARRATIVES, OF_REPORTS = re.compile("5[9a-f]|[89]"), re.compile("[c-f]")
 NOT_HUMAN = ("equipment_failure", "sar_support")
 HFACS = {
     "poor_communication": "Communications",
@@ -33,8 +34,12 @@ def text_hash(*parts):
     return hashlib.sha256(" ".join(" ".join(parts).split()).encode()).hexdigest()
 
 
+def fifth_of(text):
+    return int(text_hash(text)[:2], 16) % 5
+
+
 def is_held_out(text):
-    return int(text_hash(text)[:2], 16) % 5 < 2
+    return fifth_of(text) < 2
 
 
 def f1(found, true):
@@ -110,21 +115,22 @@ def stated(miner, texts):
         yield from ((r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"])
 
 
-def sample(items, size):
+def sample(items, size, hashes):
     """The findings of sentences taken in the order of their hashes: a random draw that can be repeated."""
     by_sentence = {}
     for item in items:
         by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
-    drawn = sorted((sentence for sentence in by_sentence if text_hash(sentence)[0] in UNREAD), key=text_hash)[:size]
+    drawn = sorted((sentence for sentence in by_sentence if hashes.match(text_hash(sentence))), key=text_hash)[:size]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
 
 
 def draws(miner, narratives, reports):
     found = list(stated(miner, narratives))
+    human = [item for item in found if item[1] == "factor" and item[2] not in NOT_HUMAN]
     return {
-        "narratives": sample(found, 200),
-        "narratives, human factors": sample([i for i in found if i[1] == "factor" and i[2] not in NOT_HUMAN], 50),
-        "reports": sample(stated(miner, reports), 60),
+        "narratives": sample(found, 200, UNREAD_NARRATIVES),
+        "narratives, human factors": sample(human, 50, UNREAD_NARRATIVES),
+        "reports": sample(stated(miner, reports), 60, OF_REPORTS),
     }
 
 
@@ -158,7 +164,8 @@ def main():
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
     reports = [body(report_text(path)[0]) for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
-    drawn = draws(miner, filter(in_part, gisis + maib), reports)
+    # The second held-out fifth of the narratives was read too.
+    drawn = draws(miner, [text for text in gisis + maib if in_part(text) and fifth_of(text) != 1], reports)
     if options.show_sample:
         for name, findings in drawn.items():
             for key, (sentence, kind, finding) in findings.items():

@@ -20,6 +20,10 @@ _STANDING = (
     r"|purpose of (?:\w+ ){1,3}(?:investigations?|inquir(?:y|ies))"
     r"|(?:analysis|section|chapter|report|it)(?: [\d.]+)? (?:also |then )?(?:discusses|describes|examines|considers))"
 )
+_INQUIRY = (  # what the investigators could not do is no failing of the ship's
+    r"(?:commission|investigators?|branch|bureau) (?:was|were|has been|have been) (?:not able|unable) to"
+    r"|(?:not|never) (?:been )?possible to .{0,90}(?:for|during|in) (?:the|this) investigation"
+)
 _OTHER_ACCIDENT = (
     r"(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
     r"(?:accidents?|incidents?|occurrences?|casualty|inquir(?:y|ies)|investigations?|collisions?|groundings?|cases)\b"
@@ -34,7 +38,7 @@ _GENERAL = re.compile(
     r"|(?:is|are|can|will) (?:often|usually|generally|rarely|frequently)|awareness of the \w* ?effects)"
     r"|\( [a-z][a-z &.]+ , (?:19|20)\d\d[a-z]? \)"  # a source in the literature
 )
-_ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_OTHER_ACCIDENT})")
+_ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_INQUIRY}|{_OTHER_ACCIDENT})")
 _OPENS_ADVICE = re.compile(rf"(?:, )?(?:and|so|but|;) .*(?:{_ADVICE})")
 _DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}(?:{_OTHER_ACCIDENT})")
 _POSSIBILITIES = re.compile(r"\b(?:(?:can|may)\b(?! (?:\w+ )?have| \d)|if|symptoms|signs of|side effects)\b")

@@ -62,8 +62,12 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
     following = sentence.words[head : head + 5]
     if "!" in auxiliaries or word == "no" or "longer" in sentence.words[start:head]:
         is_idle = "X" in auxiliaries and sentence.tags[head] in "EG" and not auxiliaries.startswith("M")
-        return not is_idle and all(group(name).isdisjoint(following) for name in ("excusing", "shortcomings"))
-    if word in ("lacked", "lacks", "failed") or "too" in sentence.words[start:head]:
+        # "Was not suitable" judges the subject; "was not the source" or "were not as ordered" only describes it.
+        is_description = auxiliaries.rstrip("R!").endswith("X") and sentence.tags[head] in "DL"
+        return not (is_idle or is_description) and all(
+            group(name).isdisjoint(following) for name in ("excusing", "shortcomings")
+        )
+    if word in ("lacked", "lacks", "failed"):
         return True
     if "X" in auxiliaries or ("H" in auxiliaries and sentence.tags[head] != "E"):
         return word in group("shortcomings") or word in group("wanting")

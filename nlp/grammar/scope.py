@@ -8,7 +8,8 @@ from nlp.grammar.tags import group, words_tagged
 _REACH = 10
 
 _NO_EVIDENCE = re.compile(
-    r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)|nothing to (?:suggest|indicate)"
+    r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)"
+    r"|nothing (?:to )?(?:suggest|indicate)\w*|at no time|(?:not|n['’]t) (?:recall|remember)(?= any)"
     r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate)"
     r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that"
@@ -25,6 +26,7 @@ _DISMISSED = re.compile(
     r"|discounted|unlikely|eliminated|avoided|averted"
     r"|prevented|simulated)|(?:played|had) no (?:\w+ )?(?:part|role|bearing|effect|influence))"
 )
+_NOT_AFFECTED = re.compile(r"\b(?:not|n['’]t) under the (?:influence|effects?) of(?: \w+ ,)*(?: \w+ n?or)?$")
 _PURPOSE = re.compile(
     r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
 )
@@ -93,6 +95,8 @@ def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
     negator = governor(sentence, start, _DENYING, group("stating"))
     if negator is not None and "the" not in sentence.words[negator:start]:  # "did not find the leak" grants the leak
+        return True
+    if _NOT_AFFECTED.search(sentence.phrase(start - 10, start)):
         return True
     return is_dismissed(sentence, start, end)
 

@@ -22,7 +22,8 @@ _BULLET = re.compile(
 _NEW_ITEM = re.compile("(?:the|an?|no|there|it) ")
 _PAGE_WIDTHS = range(55, 121)
 _TOKEN = re.compile(
-    r"([^\W\d]{2,}+(?![\w'’])|\d+(?:[.,:]\d+)+|(?:[^\W\d]\.){2,}|(?i:n['’]t\b|['’`]s\b|\w+?(?=n['’]t\b))|\w+|[^ ])( ?)"
+    r"((?i:no\.(?= ?\d))|[^\W\d]{2,}+(?![\w'’])"
+    r"|\d+(?:[.,:]\d+)+|(?:[^\W\d]\.){2,}|(?i:n['’]t\b|['’`]s\b|\w+?(?=n['’]t\b))|\w+|[^ ])( ?)"
 )
 
 

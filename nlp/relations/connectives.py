@@ -26,7 +26,7 @@ def circumstance(cue: Cue) -> Ends:
         return NOTHING
     if any(word.startswith("prevent") for word in sentence.words[: cue.start]) and tags[cue.end] == "G":
         return NOTHING  # "prevented the smoke from spreading"
-    if cue.word == "from" and re.match("#|[DNA]+T", tags[cue.end :]):  # "dents from bow to stern"
+    if cue.word == "from" and re.match("[RA]?#|[DNA]+T", tags[cue.end :]):  # "dents from bow to stern"
         return NOTHING
     if cue.word == "after" and re.match("R*[VXHE]", tags[causes[0][1] :]) and phrases.has_verb(tags[: cue.start]):
         causes = cue.clause_after(cue.end)

@@ -1,5 +1,6 @@
 """Finds the cues in a document and turns each into directed pairs of spans."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, product
 from typing import NamedTuple
@@ -23,6 +24,7 @@ MAX_LIST_ITEMS = 8
 _WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
 _WEAK |= {"compound", "degree", "bare_noun", "none"}
 _OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "reason", "consequence", "clausal", "degree"])
+_CONTRAST = re.compile(r"(?:, )?but (?:rather |instead )?(?:to|by|from)\b")
 
 
 class Link(NamedTuple):
@@ -75,6 +77,8 @@ def _links(cue: Cue, ends: Ends, before: Sentence | None) -> Iterator[Link]:
     causes, effects = ([span for span in side if is_sound(sentence, span)] for side in ends)
     if cue.word == "therefore" and before and len(before.clause_starts) > 1:  # a conclusion from any part of it
         causes = [cause for cause in causes if cause != SENTENCE_BEFORE]
+    if causes and _is_negated(cue):
+        causes = _instead(cue, causes[-1])
     if not causes or not effects or not _is_asserted(cue, causes, effects):
         return
     hedged = is_hedged(sentence, cue.start, cue.end)
@@ -89,17 +93,26 @@ def _are_apart(first: Extent, second: Extent) -> bool:
     return first[1] <= second[0] or second[1] <= first[0]
 
 
+def _first_verb(cue: Cue) -> int:
+    if cue.kind.endswith("noun"):  # "was not a factor"
+        return cue._replace(start=len(cue.sentence.tags[: cue.start].rstrip("DANRGE"))).verb_group
+    return cue.verb_group
+
+
+def _is_negated(cue: Cue) -> bool:
+    verbs = slice(_first_verb(cue), cue.start)
+    return cue.kind != "consequence" and "!" in cue.sentence.tags[verbs] and "only" not in cue.sentence.words[verbs]
+
+
+def _instead(cue: Cue, denied: Extent) -> list[Extent]:
+    """The true causes in "was not due to fatigue but to a steering failure"."""
+    contrast = _CONTRAST.match(cue.sentence.phrase(denied[1], denied[1] + 4)) if denied[0] >= cue.end else None
+    found = cue.objects(denied[1] + len(contrast[0].split())) if contrast else []
+    return [span for span in found if is_sound(cue.sentence, span)]
+
+
 def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
-    sentence, kind = cue.sentence, cue.kind
-    verbs = cue.verb_group
-    if kind.endswith("noun"):  # "was not a factor"
-        verbs = cue._replace(start=len(sentence.tags[: cue.start].rstrip("DANRGE"))).verb_group
-    if (
-        kind != "consequence"
-        and "!" in sentence.tags[verbs : cue.start]
-        and "only" not in sentence.words[verbs : cue.start]
-    ):
-        return False
+    sentence, kind, verbs = cue.sentence, cue.kind, _first_verb(cue)
     # "Caused no damage" and "no damage was caused by" deny the link; "no lookout was kept because" does not.
     absent = effects if kind not in _OF_CLAUSES else []
     for start, end in absent + (causes if kind not in _OF_CLAUSES and cue.agent is None else []):

@@ -62,6 +62,9 @@ def test_cited(read, text, factors):
     ("text", "factor"),
     [
         ("Fatigue was not a factor.", "fatigue"),
+        ("The mate was not under the influence of alcohol or fatigue.", "fatigue"),
+        ("Nothing suggests that there was an engine failure.", "equipment_failure"),
+        ("The skipper did not recall any steering problems.", "equipment_failure"),
         ("There was no evidence that the master was fatigued.", "fatigue"),
         ("Neither fatigue nor alcohol contributed to the accident.", "fatigue"),
         ("The investigation ruled out fatigue as a cause.", "fatigue"),
@@ -82,6 +85,10 @@ def test_denied(read, text, factor):
     "text",
     [
         "A proper lookout was kept at all times.",
+        "The heater was not the origin of the smell.",
+        "The hatch was too heavy for one man.",
+        "The investigators were unable to contact the owner.",
+        "In the dark they were unable to tell whether the boat was afloat.",
         "The lookout reported a light on the port bow.",
         "The radar and the steering gear were working properly.",
         "If the officer had been fatigued, he might have missed the light.",

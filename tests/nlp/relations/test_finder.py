@@ -10,6 +10,9 @@ import pytest
         ("The ship slowed due to dense fog.", [("dense fog", "The ship slowed")]),
         ("Due to dense fog the ship ran aground.", [("dense fog", "the ship ran aground")]),
         ("Because the radar was off, the mate saw nothing.", [("the radar was off", "the mate saw nothing")]),
+        ("The delay was not due to fog but to a strike.", [("a strike", "The delay")]),
+        ("The fire was not caused by the heater, but rather by a spark.", [("a spark", "The fire")]),
+        ("The ship listed due to a leak in tank no.2.", [("a leak in tank no.2", "The ship listed")]),
         ("The delay stemmed from a strike.", [("a strike", "The delay")]),
         ("He had a headache from the fumes.", [("the fumes", "a headache")]),
         (
