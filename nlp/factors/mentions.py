@@ -56,13 +56,20 @@ class MentionFinder:
         }
         # A writer keeps to one sense: where "fatigue crack" occurs, "fatigue" alone is the metal's too.
         taken = {(concept, doc[token].lower) for concept, token in other_senses}
+        closed: dict[tuple[str, int], int] = {}  # by concept and sentence, the token from which nothing counts
+        for (concept, kind), runs in matches:
+            if kind == "not_after":
+                place = (concept, sentences.index(runs[0][0]))
+                closed[place] = min(closed.get(place, len(doc)), runs[-1][1])
         mentions = set()
         for (concept, kind), runs in matches:
             if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
                 continue
+            if kind not in _READERS or runs[0][0] >= closed.get((concept, sentences.index(runs[0][0])), len(doc)):
+                continue
             sentence = sentences.at(runs[0][0])
             runs = [(start - sentence.start, end - sentence.start) for start, end in runs]
-            if kind == "unless" or runs[-1][1] > len(sentence.words):
+            if runs[-1][1] > len(sentence.words):
                 continue
             if any((concept, sentence.start + end - 1) in other_senses for _, end in runs):
                 continue

@@ -23,6 +23,7 @@ class Entries(BaseModel):
     subjects: list[str] = []  # cite it when their clause finds any fault with them
     topics: list[str] = []  # cite it anywhere in a clause that tells of something not done or done badly
     ambiguous: list[str] = []  # as phrases, but not in a text that uses the word in another sense
+    not_after: list[str] = []  # nothing later in their sentence cites it
     unless: list[str] = []  # other senses: nothing inside them cites it
 
 
@@ -70,7 +71,8 @@ def load_lexicon(extension: Path | None = None) -> Lexicon:
         fault = error.errors()[0]
         raise LexiconError(
             f"{extension}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. The file may have [lists] and "
-            "[concepts.NAME] with phrases, duties, subjects, topics, ambiguous and unless, each a list of patterns."
+            "[concepts.NAME] with phrases, duties, subjects, topics, ambiguous, not_after and unless, each a list of "
+            "patterns."
         ) from None
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise LexiconError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None

@@ -5,6 +5,9 @@ import pytest
     ("text", "factors"),
     [
         ("No proper lookout was kept.", {"poor_lookout"}),
+        ("The bridge team lost situational awareness.", {"assessment_failure"}),
+        ("A fuel leak led to the fire.", {"equipment_failure"}),
+        ("The steering failed, and the collision caused a blackout.", {"equipment_failure"}),
         ("The master didn't keep a proper look-out.", {"poor_lookout"}),
         ("Neither of the ships was keeping a lookout.", {"poor_lookout"}),
         ("The lookout was not adequate.", {"poor_lookout"}),
@@ -87,6 +90,8 @@ def test_denied(read, text, factor):
         "A proper lookout was kept at all times.",
         "The heater was not the origin of the smell.",
         "The hatch was too heavy for one man.",
+        "The damage included a dented bow and two broken winches.",
+        "A small oil leak was seen in the harbour.",
         "The investigators were unable to contact the owner.",
         "In the dark they were unable to tell whether the boat was afloat.",
         "The lookout reported a light on the port bow.",
