@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from orchestration.errors import InputError
@@ -86,17 +87,17 @@ def _fit(head: list[list[str]], expect: Collection[str]) -> tuple[int, float]:
 
 
 def _read_regular(text: str, start: int, end: int, separator: str, header: list[str], first_row: int) -> Part | None:
-    """Read at Arrow's speed a part with one whole record on every line; None for any other."""
+    """Read at Arrow's speed a part of whole records and no blank lines; None for any other."""
     if end - start > MAX_ROW_CHARACTERS:
         return None
     text = text[start:end]
-    last_line = text[text.rfind("\n", 0, -1) + 1 :]
-    if '"' in text and (f'{separator} "' in text or last_line.count('"') % 2):
+    if '"' in text and f'{separator} "' in text:
         return None
+    data = text.encode()
     names = [str(index) for index in range(len(header))]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(text.encode()),
+            pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(
@@ -109,9 +110,17 @@ def _read_regular(text: str, start: int, end: int, separator: str, header: list[
     except pa.ArrowInvalid:
         return None
     lines = text.count("\n") + (not text.endswith("\n"))
-    if table.num_rows != lines:
+    last_line = text[text.rfind("\n", 0, -1) + 1 :]
+    if (len(table) != lines or last_line.count('"') % 2) and not _is_strict(data, separator):
         return None
-    return Part(Grid(header, table.columns, np.arange(first_row, first_row + lines)), lines, end)
+    return Part(Grid(header, table.columns, np.arange(first_row, first_row + len(table))), len(table), end)
+
+
+def _is_strict(data: bytes, separator: str) -> bool:
+    """Whether every quote is in its place. Arrow is lenient, and would let a stray one swallow the next lines."""
+    cell = f'(?:"(?:[^"]|"")*"|[^"\\n{separator}]*)'
+    records = f"^(?:{cell}(?:[{separator}]{cell})+\\n)*$"
+    return pc.match_substring_regex(pa.scalar(data), records).as_py()
 
 
 def _read_records(
