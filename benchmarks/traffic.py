@@ -9,6 +9,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks import traffic_pandas
@@ -32,17 +33,19 @@ def assert_same(ours, theirs):
 
 
 def _timed(function, path):
-    """The features, and the wall seconds, CPU seconds and peak gigabytes of the process."""
+    """The features; wall seconds, CPU seconds and peak gigabytes; and the wall seconds of doing it all once more."""
     wall, cpu = time.perf_counter(), time.process_time()
     table = function(path)
     gigabytes = megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) / 1024
-    return table, time.perf_counter() - wall, time.process_time() - cpu, gigabytes
+    first, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    function(path)
+    return table, [first, cpu, gigabytes, time.perf_counter() - wall - first]
 
 
 def _quickest(functions, path, runs):
-    """Each function's quickest run. They take turns, so that a busy spell of the machine falls on all."""
+    """Each function's features and lowest costs. They take turns, so that a busy spell of the machine falls on all."""
     rounds = [[apart(_timed, function, path) for function in functions] for _ in range(runs)]
-    return [min(results, key=lambda run: run[1]) for results in zip(*rounds, strict=True)]
+    return [(each[0][0], np.min([costs for _, costs in each], axis=0).tolist()) for each in zip(*rounds, strict=True)]
 
 
 def main():
@@ -56,11 +59,11 @@ def main():
         peer = partial(traffic_pandas.features, layout=layout, engine=arguments.engine)
         with tempfile.TemporaryDirectory() as folder:
             apart(generate, path := Path(folder) / "day.csv", rows, layout)
-            (ours, *cost), (theirs, *peer_cost) = _quickest([highsea_features, peer], path, 5 if rows <= 1e6 else 2)
+            (ours, cost), (theirs, peer_cost) = _quickest([highsea_features, peer], path, 5 if rows <= 1e6 else 1)
         assert_same(ours, theirs)
-        lines.append([layout, rows, *cost, *peer_cost, peer_cost[0] / cost[0], peer_cost[1] / cost[1]])
-    costs = [f"{program}, {cost}" for program in ("Highsea", "pandas") for cost in ("wall s", "CPU s", "GB")]
-    print_table(["Layout", "Rows", *costs, "Ratio of wall time", "Ratio of CPU"], lines, ".2f")
+        lines.append([layout, rows, *cost, *peer_cost, peer_cost[0] / cost[0], peer_cost[3] / cost[3]])
+    costs = [f"{program}, {cost}" for program in ("Highsea", "pandas") for cost in ("wall s", "CPU s", "GB", "again s")]
+    print_table(["Layout", "Rows", *costs, "Ratio of wall time", "Ratio again"], lines, ".2f")
 
 
 if __name__ == "__main__":

@@ -89,12 +89,12 @@ def write_by_day(path: Path, options: ReadOptions, folder: Path) -> None:
 
 
 def in_threads(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-    """The results in order. Unlike `Executor.map`, it takes a task only when a thread is about to be free."""
+    """The results in order. Unlike `Executor.map`, it takes only a few tasks ahead of the threads."""
     with ThreadPoolExecutor(THREADS) as pool:
         running: deque[Future[Result]] = deque()
         for task in tasks:
             running.append(pool.submit(task))
-            if len(running) > THREADS:
+            if len(running) > 2 * THREADS:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
 

@@ -29,6 +29,7 @@ SCHEMA = pa.schema(
 ENCODING = {
     "use_dictionary": ["note"],
     "column_encoding": dict.fromkeys(["row", "reported_at"], "DELTA_BINARY_PACKED"),
+    "write_batch_size": 1 << 16,
     "compression": "none",  # coordinates hardly shrink, and trying costs a tenth of the day's work
 }
 
@@ -36,7 +37,7 @@ ENCODING = {
 def encode_by_day(reports: Columns) -> Iterator[tuple[date, pa.Buffer]]:
     shards, days = _shards(reports["mmsi"]), reports["second"] // DAY_SECONDS
     by_shard = np.argsort(shards, kind="stable")
-    for day in pa.array(days).unique().to_pylist():
+    for day in np.flatnonzero(np.bincount(days)).tolist():
         rows = by_shard[(days == day).take(by_shard)]
         columns = {field: values.take(rows) for field, values in reports.items()}
         columns["reported_at"] = (columns.pop("second") * 1000).view("M8[ms]")

@@ -1,12 +1,17 @@
 """Compiled loops over the bytes of CSV. They read what is plainly written, and point out the rest.
 
 `edges[c, r]` and `edges[c + 1, r]` are the places of the separators around cell c of record r; the loops that read one
-column get those two rows. Arrow's reader makes every cell a
-string, though a ship's particulars repeat in each report, and took three times as long.
+column get those two rows. Arrow's reader makes a string of every cell, though a ship's particulars repeat in each
+report, and took three times as long.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
 from modeling.inference.compiling import inlined, kernel
 
@@ -20,10 +25,13 @@ CLOCK_BYTES = len("23:59:59")
 
 @kernel
 def count_lines(data: np.ndarray) -> int:
-    count = np.int32(0)  # narrow, so that more bytes are counted at once
-    for at in range(len(data)):
-        count = np.int32(count + (data[at] == NEWLINE))
-    return int(count)
+    count = 0
+    for window in range(0, len(data), WINDOW):
+        marks = _marks(data, window, NEWLINE)
+        while marks:
+            marks &= marks - np.uint64(1)
+            count += 1
+    return count
 
 
 @kernel
@@ -33,7 +41,7 @@ def split_lines(data: np.ndarray, delimiter: int, edges: np.ndarray, is_whole: n
     line = column = cell_start = line_start = 0
     is_quoted, closed_at = False, -2
     for window in range(0, len(data), WINDOW):
-        marks = _marks(data[window : window + WINDOW], delimiter)
+        marks = _marks(data, window, delimiter) | _marks(data, window, QUOTE) | _marks(data, window, NEWLINE)
         while marks:
             at = window + np.int64(trailing_zeros(marks))  # type: ignore[call-arg]
             marks &= marks - np.uint64(1)
@@ -127,13 +135,30 @@ def _byte(data: np.ndarray, at: int) -> int:
 
 
 @inlined
-def _marks(window: np.ndarray, delimiter: int) -> np.uint64:
-    """A bit for each delimiter, quote and newline. Without a branch, the processor compares many bytes at once."""
+def _marks(data: np.ndarray, window: int, byte: int) -> np.uint64:
+    """A bit for each place in the window that holds the byte."""
+    if window + WINDOW <= len(data):
+        return _compare_at_once(data, window, np.uint8(byte))  # type: ignore[call-arg]
     marks = np.uint64(0)
-    for at in range(len(window)):
-        byte = window[at]
-        marks |= np.uint64((byte == np.uint8(delimiter)) | (byte == QUOTE) | (byte == NEWLINE)) << np.uint64(at)
+    for at in range(window, len(data)):
+        marks |= np.uint64(data[at] == byte) << np.uint64(at - window)
     return marks
+
+
+@intrinsic
+def _compare_at_once(_: Any, data: Any, window: Any, byte: Any) -> Any:
+    """The loop of `_marks` as one vector comparison, which halves the time of splitting. LLVM does not find it."""
+
+    def emit(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        array, start, wanted = arguments
+        vector = ir.VectorType(ir.IntType(8), WINDOW)
+        address = builder.gep(context.make_array(data)(context, builder, array).data, [start])
+        found = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        first = builder.insert_element(vector(None), wanted, ir.IntType(32)(0))
+        repeated = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WINDOW)(None))
+        return builder.bitcast(builder.icmp_unsigned("==", found, repeated), ir.IntType(WINDOW))
+
+    return types.uint64(data, types.int64, types.uint8), emit
 
 
 @inlined

@@ -88,11 +88,14 @@ def _take_steps(
             continue
         hours = (second[at] - second[at - 1]) / 3600
         rise, run = latitude[at] - latitude[at - 1], longitude[at] - longitude[at - 1]
+        reach = max_knots * (hours + 1 / 60)  # a minute's grace: some feeds cut times to the minute
+        if (abs(rise) + abs(run)) * 60 < reach and not math.isnan(speed[at] + course[at]):
+            steps[at] = NEAR  # as most are, which spares the cosine
+            continue
         north = rise * 60
         east = (run - 360 * np.rint(run / 360)) * 60 * math.cos(math.radians(latitude[at] - rise / 2))
         miles = math.sqrt(north * north + east * east)
-        # A minute's grace: some feeds cut times to the minute.
-        steps[at] = FAR if miles > max_knots * (hours + 1 / 60) else NEAR
+        steps[at] = FAR if miles > reach else NEAR
         if steps[at] == NEAR and hours <= LONGEST_STEP_HOURS:
             if math.isnan(speed[at]):
                 speed[at] = np.rint(miles / hours * 10) / 10

@@ -6,7 +6,7 @@ These models use only `ref`, `source` and the macros of `traffic.sql`, so Jinja 
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -31,7 +31,7 @@ SEEDS = {
 }
 MEMORY_LIMIT = "1GB"
 SIDE_BY_SIDE_ROWS = 500_000
-"""On fewer rows one query leaves a core idle, so all run at once. On more, each needs the memory for itself."""
+"""On fewer rows a query cannot keep two cores busy, so all run at once. On more, each needs the memory for itself."""
 
 
 class Query(NamedTuple):
@@ -46,7 +46,7 @@ def scratch_database(folder: Path) -> duckdb.DuckDBPyConnection:
         "memory_limit": MEMORY_LIMIT,
         "temp_directory": str(folder),
         "preserve_insertion_order": False,
-        "threads": THREADS,
+        "threads": 1,
     }
     return duckdb.connect(config=config)
 
@@ -83,11 +83,13 @@ def run_queries(
 ) -> None:
     """Hand each output to `keep`. A query starts, in a thread of its own, when the models that it reads are built."""
     tables = sources | {name: csv.read_csv(path) for name, path in SEEDS.items()}
-    turn = Lock() if max(map(len, sources.values())) > SIDE_BY_SIDE_ROWS else nullcontext()
+    turn: AbstractContextManager[Any] = nullcontext()
+    if max(map(len, sources.values())) > SIDE_BY_SIDE_ROWS:
+        database.execute(f"set threads = {THREADS}")
+        turn = Lock()
     results: dict[Query, Future[pa.Table]] = {}
 
     def run(query: Query, cursor: duckdb.DuckDBPyConnection) -> pa.Table:
-        cursor.execute("set enable_progress_bar = false")
         for name, value in variables(settings).items():
             if name in query.sql:
                 cursor.execute(f"set variable {name} = ?", [value])

@@ -161,6 +161,13 @@ def test_broken_nmea_lines_are_counted(tmp_path, store):
     assert store(saved(tmp_path, text)).outcomes() == expected | {"base station": 1}
 
 
+def test_a_block_without_a_readable_record_is_counted(tmp_path, store, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 1)
+    made = store(saved(tmp_path, NOAA + "x\n" * 2 + ("x" + NOAA.splitlines()[1] + "\n") * 2))
+    assert_is_the_ship(made)
+    assert made.outcomes() == {"loaded": 2, "wrong number of fields": 2, "no readable MMSI": 2}
+
+
 @pytest.mark.parametrize("block", [500, 1 << 20])
 def test_each_particular_is_the_last_that_the_ship_gave(block, noaa, store, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
