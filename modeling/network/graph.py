@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
 from math import prod
 
 from modeling.errors import ModelError
@@ -36,11 +37,18 @@ def largest_clique_cells(sizes: Mapping[str, int], parents: Mapping[str, Sequenc
         for member in (child, *others):
             cliques[member].update(others, [child])
     cells = {name: prod(sizes[member] for member in clique) for name, clique in cliques.items()}
+    places = {name: place for place, name in enumerate(sizes)}
+    queue = sorted((count, places[name], name) for name, count in cells.items())
     largest = 1
     while cells:
-        name = min(cells, key=cells.__getitem__)
+        count, _, name = heappop(queue)
+        if cells.get(name) != count:  # outdated by a later entry
+            continue
         largest = max(largest, cells.pop(name))
         for neighbour in cliques[name] - {name}:
-            cliques[neighbour] = (cliques[neighbour] | cliques[name]) - {name}
-            cells[neighbour] = prod(sizes[member] for member in cliques[neighbour])
+            joining = cliques[name] - cliques[neighbour]
+            cliques[neighbour] |= joining
+            cliques[neighbour].remove(name)
+            cells[neighbour] = cells[neighbour] // sizes[name] * prod(map(sizes.__getitem__, joining))
+            heappush(queue, (cells[neighbour], places[neighbour], neighbour))
     return largest
