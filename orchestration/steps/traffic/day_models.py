@@ -6,10 +6,8 @@ These models use only `ref`, `source` and the macros of `traffic.sql`, so Jinja 
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
-from threading import Lock
 from typing import Any, NamedTuple
 
 import duckdb
@@ -31,7 +29,7 @@ SEEDS = {
 }
 MEMORY_LIMIT = "1GB"
 SIDE_BY_SIDE_ROWS = 500_000
-"""On fewer rows a query cannot keep two cores busy, so all run at once. On more, each needs the memory for itself."""
+"""On fewer rows a query cannot keep two cores busy, so several run at once. On more, each needs the memory for itself."""
 
 
 class Query(NamedTuple):
@@ -81,12 +79,10 @@ def run_queries(
     outputs: dict[str, Query],
     keep: Callable[[str, pa.Table], None],
 ) -> None:
-    """Hand each output to `keep`. A query starts, in a thread of its own, when the models that it reads are built."""
+    """Hand each output to `keep`. Queries start in order, each after the models that it reads."""
     tables = sources | {name: csv.read_csv(path) for name, path in SEEDS.items()}
-    turn: AbstractContextManager[Any] = nullcontext()
-    if max(map(len, sources.values())) > SIDE_BY_SIDE_ROWS:
-        database.execute(f"set threads = {THREADS}")
-        turn = Lock()
+    is_large = max(map(len, sources.values())) > SIDE_BY_SIDE_ROWS
+    database.execute(f"set threads = {THREADS if is_large else 1}")
     results: dict[Query, Future[pa.Table]] = {}
 
     def run(query: Query, cursor: duckdb.DuckDBPyConnection) -> pa.Table:
@@ -95,14 +91,14 @@ def run_queries(
                 cursor.execute(f"set variable {name} = ?", [value])
         for name in query.reads:
             cursor.register(name, results[model(name)].result() if name in MODELS else tables[name])
-        with turn, cursor:
+        with cursor:
             return cursor.sql(query.sql).to_arrow_table()
 
-    queries = dict.fromkeys(_parents_first(outputs.values()))
-    with ThreadPoolExecutor(len(queries) + len(outputs)) as pool:
-        for query in queries:
-            results[query] = pool.submit(run, query, database.cursor())
-        list(pool.map(lambda name: keep(name, results[outputs[name]].result()), outputs))
+    # One more than the cores, as a query may have to wait for its parent.
+    with ThreadPoolExecutor(1 if is_large else THREADS + 1) as running, ThreadPoolExecutor(len(outputs)) as keeping:
+        for query in dict.fromkeys(_parents_first(outputs.values())):
+            results[query] = running.submit(run, query, database.cursor())
+        list(keeping.map(lambda name: keep(name, results[outputs[name]].result()), outputs))
 
 
 def _parents_first(queries: Iterable[Query]) -> Iterator[Query]:
