@@ -1,6 +1,7 @@
 """A day of generated AIS, from CSV to features, beside plain pandas. Each is timed in a process of its own."""
 
 import argparse
+import os
 import resource
 import tempfile
 import time
@@ -59,6 +60,7 @@ def main():
         peer = partial(traffic_pandas.features, layout=layout, engine=arguments.engine)
         with tempfile.TemporaryDirectory() as folder:
             apart(generate, path := Path(folder) / "day.csv", rows, layout)
+            os.sync()  # or the disk is still busy with it
             (ours, cost), (theirs, peer_cost) = _quickest([highsea_features, peer], path, 5 if rows <= 1e6 else 1)
         assert_same(ours, theirs)
         lines.append([layout, rows, *cost, *peer_cost, peer_cost[0] / cost[0], peer_cost[3] / cost[3]])

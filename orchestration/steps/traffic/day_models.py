@@ -29,7 +29,7 @@ SEEDS = {
 }
 MEMORY_LIMIT = "1GB"
 SIDE_BY_SIDE_ROWS = 500_000
-"""On fewer rows a query cannot keep two cores busy, so several run at once. On more, each needs the memory for itself."""
+"""On fewer rows a query cannot keep two cores busy, so several run at once. On more, each needs all the memory."""
 
 
 class Query(NamedTuple):
