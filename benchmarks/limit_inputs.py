@@ -225,6 +225,13 @@ def lexicon_spellings(count):
     return _with_lexicon(f'[concepts.fatigue]\nphrases = ["tired {"|".join(f"w{n}" for n in range(count))}"]')
 
 
+def lexicon_all_spellings(count):
+    """Patterns of 1,000 spellings each, beside the shipped ones, which have about 18,000."""
+    words = "|".join(f"w{n}" for n in range(1_000))
+    patterns = [f"tired{n} @many" for n in range(count // 1_000)]
+    return _with_lexicon(f'[lists]\nmany = ["{words}"]\n[concepts.fatigue]\nphrases = {patterns}')
+
+
 def weather_bytes(size):
     """A ZIP of hourly global grids. Past 1 GiB, only the size that its directory declares is that large."""
     hours = size // (4 * 721 * 1440) if size <= 2**30 else 1

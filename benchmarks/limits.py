@@ -24,7 +24,7 @@ from modeling.inference import layout
 from modeling.network import checking, formats
 from modeling.network.formats.parts import MAX_FILE_CELLS
 from modeling.tsets.table import MOST_COLUMNS, MOST_TARGET_STATES
-from nlp.lexicon.concepts import MAX_EXTENSION_BYTES
+from nlp.lexicon.concepts import MAX_ALL_SPELLINGS, MAX_EXTENSION_BYTES
 from nlp.lexicon.patterns import MAX_SPELLINGS
 from nlp.pipeline.findings import MAX_CHARACTERS
 from orchestration.readers import elicitation, reports
@@ -90,6 +90,7 @@ LIMITS = [
     Limit("Characters of a report", inputs.report_characters, MAX_CHARACTERS),
     Limit("Bytes of a lexicon", inputs.lexicon_bytes, MAX_EXTENSION_BYTES),
     Limit("Spellings of a pattern", inputs.lexicon_spellings, MAX_SPELLINGS),
+    Limit("Spellings of all patterns", inputs.lexicon_all_spellings, MAX_ALL_SPELLINGS, (180_000,)),
     Limit("Bytes of ERA5 in ZIP", inputs.weather_bytes, MAX_UNPACKED_BYTES, (100 * MIB, 500 * MIB)),
     Limit("Bytes of a network file", inputs.network_bytes, formats.MAX_FILE_BYTES, (5 * MIB, 25 * MIB)),
     Limit("Variables of a network", inputs.network_variables, checking.MAX_VARIABLES),

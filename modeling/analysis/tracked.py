@@ -33,6 +33,7 @@ def read_scenarios(content: bytes, file_name: str = "scenarios.toml") -> list[Sc
     entries = document.pop("scenario", [])
     if document or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise ModelError(f"{file_name} may hold only [[scenario]] tables.")
+    names: set[str | None] = {None}
     for number, entry in enumerate(entries, 1):
         where = f"{file_name}, scenario {number}"
         for key, value in entry.items():
@@ -40,8 +41,9 @@ def read_scenarios(content: bytes, file_name: str = "scenarios.toml") -> list[Sc
                 raise ModelError(f"{where}: unknown key '{key}'. Use {', '.join(KEYS)}.")
             if not isinstance(value, KEYS[key]):
                 raise ModelError(f"{where}: '{key}' must be {'text' if KEYS[key] is str else '{ NAME = VALUE }'}.")
-        if entry.get("name") in (None, *(earlier["name"] for earlier in entries[: number - 1])):
+        if entry.get("name") in names:
             raise ModelError(f"{where} needs a name of its own.")
+        names.add(entry["name"])
     return [Scenario(**entry) for entry in entries]
 
 

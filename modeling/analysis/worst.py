@@ -43,8 +43,9 @@ def worst_combinations(
     for count in range(min(size, len(names))):
         if len(level) > MOST_EXTENDED:
             raise ModelError(
-                f"There are {len(level):,} combinations of {count} conditions, too many to extend. Lower the number of "
-                "conditions, raise the least share, or name the variables to search among."
+                f"There are {len(level):,} combinations of {count} conditions, too many to extend: the limit is "
+                f"{MOST_EXTENDED:,}. Lower the number of conditions, "
+                "raise the least share, or name the variables to search among."
             )
         level = dict(_extended(question, names, level, min_share))
         risks |= level

@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from modeling.validation.folds import random_folds
 from modeling.validation.metrics import losses
 
+# Of the data against the ridge. They scale the weights, since scikit-learn's releases differ on what to call them.
 STRENGTHS = (0.03, 0.1, 0.3, 1.0, 10.0)
 DEPTHS = (2, 4)
 # Each round grows a tree for every state, so with many of them only the rounds are tuned.
@@ -51,13 +52,13 @@ def logistic(task: Task) -> np.ndarray:
     model = LogisticRegression(warm_start=True, tol=5e-4, max_iter=1000)
     best = (np.inf, STRENGTHS[0])
     for strength in STRENGTHS:
-        model.set_params(C=strength).fit(train[~inner], task.truth[~inner], task.weights[~inner])
+        model.fit(train[~inner], task.truth[~inner], strength * task.weights[~inner])
         predicted = _over_all_states(task, model.classes_, model.predict_proba(train[inner]))
         loss = np.average(losses(task.truth[inner], predicted), weights=task.weights[inner])
         if loss > best[0]:
             break
         best = (loss, strength)
-    model.set_params(C=best[1]).fit(train, task.truth, task.weights)
+    model.fit(train, task.truth, best[1] * task.weights)
     return _over_all_states(task, model.classes_, model.predict_proba(test))
 
 

@@ -1,6 +1,7 @@
 """The maritime lexicon: the shipped file, extended by a user's file of the same form."""
 
 import tomllib
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from nlp.errors import LexiconError
 from nlp.lexicon.patterns import parse_pattern, spellings
 
 MAX_EXTENSION_BYTES = 200_000
+MAX_ALL_SPELLINGS = 200_000
 SHIPPED = Path(__file__).with_name("maritime.toml")
 
 
@@ -90,6 +92,15 @@ def _extend(lexicon: Lexicon, extension: Extension) -> None:
             raise LexiconError(f"There is no concept {name!r}. Use one of: {', '.join(lexicon.concepts)}.")
         for kind, patterns in entries:
             getattr(lexicon.concepts[name], kind).extend(patterns)
-            for pattern in patterns:
-                for run in parse_pattern(pattern).runs:
-                    spellings(run, lexicon.lists)
+    _check_size(lexicon)
+
+
+def _check_size(lexicon: Lexicon) -> None:
+    """The shipped patterns count too, since a longer list gives each that uses it more spellings."""
+    entries = (getattr(concept, kind) for concept in lexicon.concepts.values() for kind in Entries.model_fields)
+    runs = dict.fromkeys(run for patterns in entries for pattern in patterns for run in parse_pattern(pattern).runs)
+    if any(total > MAX_ALL_SPELLINGS for total in accumulate(len(spellings(run, lexicon.lists)) for run in runs)):
+        raise LexiconError(
+            f"Together the patterns are over the limit of {MAX_ALL_SPELLINGS:,} spellings. Put `~0` between the parts "
+            "of those with many choices."
+        )

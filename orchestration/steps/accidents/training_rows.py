@@ -9,7 +9,7 @@ from modeling.accidents.study import read_expert
 from modeling.bundles import Bundle
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.readers.tables import read_text
+from orchestration.readers.tables import read_toml_text
 from orchestration.steps.deliveries.verdicts import in_use
 from orchestration.warehouse.database import query
 from orchestration.warehouse.states import declared_states, flag_codes
@@ -24,7 +24,7 @@ def gather(home: Home) -> Bundle:
     sources = _sources(home)
     used = [sources["used"]]
     own = home.user_file("expert.toml")
-    expert = read_expert(read_text(own) if home.user_files.get(own.name) else None, str(own))
+    expert = read_expert(read_toml_text(own) if home.user_files.get(own.name) else None, str(own))
     releases = [each.released for each in in_use(home, "accidents") if each.source in sources["used"]]
     recipe = {
         "states": declared_states() | ({"source": sources["used"]} if len(sources["used"]) > 1 else {}),

@@ -51,10 +51,11 @@ def test_a_users_file_adds_to_the_shipped_lexicon(tmp_path, miner):
         ('[concepts.fatigue]\nphrases = ["~3 tired"]', "misplaced gap"),
         ('[concepts.fatigue]\nphrases = [""]', "empty"),
         ('[concepts.fatigue]\nphrases = ["@equipment @equipment @equipment"]', "spellings"),
+        (f"[concepts.fatigue]\nphrases = {[f'w{n} @equipment' for n in range(500)]}", "Together"),
         ("[concepts", "not TOML"),
         ("#" * (MAX_EXTENSION_BYTES + 1), "over the limit"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_fault(tmp_path, content, message):
     path = tmp_path / "lexicon.toml"
