@@ -66,11 +66,10 @@ LAYOUTS = {"noaa": (NOAA, 0.0002, 600), "noaa_2025": (NOAA_2025, 0.0002, 600), "
 REPORTS_A_SHIP = 706
 
 
-def generate(path, rows, layout="noaa", day="2024-01-15"):
+def generate(path, rows, layout="noaa"):
     columns, repeated, disorder = LAYOUTS[layout]
     ships = int(rows / REPORTS_A_SHIP / (1 + repeated)) + 1
-    reports = REPORTS.replace("2024-01-15", day)
     duckdb.execute("set enable_progress_bar = false").execute(
-        f"copy (select {columns} from ({reports}) order by arrival, luck, ship limit {rows}) to $path (header)",
+        f"copy (select {columns} from ({REPORTS}) order by arrival, luck, ship limit {rows}) to $path (header)",
         {"path": str(path), "ships": ships, "repeated": repeated, "disorder": disorder},
     )

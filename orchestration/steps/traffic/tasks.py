@@ -2,10 +2,11 @@
 
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -17,7 +18,7 @@ from orchestration.home.files import digest, file_hash, write_atomically
 from orchestration.home.product import code_hash
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.traffic import Traffic
-from orchestration.readers.ais.by_day import in_threads, write_by_day
+from orchestration.readers.ais.by_day import write_by_day
 from orchestration.readers.ais.legs import Rules, read_legs
 from orchestration.readers.ais.reports import as_parquet
 from orchestration.steps.traffic import day_models
@@ -70,14 +71,12 @@ def work_out(days: list[Day], settings: Traffic) -> None:
             rows = table if len(days) == 1 else table.filter(pc.equal(table["day"], day))
             write_atomically(scratch / folders[day].name / output / "rows.parquet", as_parquet(rows))
 
-    with _drafts(list(folders.values())) as scratch:
-        database, outputs = in_threads([partial(day_models.scratch_database, scratch / "spill"), _outputs])
-        with database:
-            day_models.run_queries(database, _sources(days, settings), settings, outputs, keep)
-
-
-def _outputs() -> dict[str, Query]:
-    return {name: day_models.model(f"int_ais_{name}") for name in KEPT_MODELS} | ACCOUNTS
+    with _drafts(list(folders.values())) as scratch, ThreadPoolExecutor(1) as beside:
+        connecting = beside.submit(day_models.scratch_database, scratch / "spill")
+        outputs = {name: day_models.model(f"int_ais_{name}") for name in KEPT_MODELS} | ACCOUNTS
+        sources = _sources(days, settings)
+        with connecting.result() as database:
+            day_models.run_queries(database, sources, settings, outputs, keep)
 
 
 def _sources(days: list[Day], settings: Traffic) -> dict[str, pa.Table]:
