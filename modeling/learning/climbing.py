@@ -80,6 +80,8 @@ class _Search:
         self.arcs = np.ones_like(self.itself)  # Unlike any real graph in every column.
         self.scores = np.zeros(len(variables))
         self.gains = np.zeros(self.arcs.shape)  # From adding the arc if it is absent, or removing it if present.
+        # Moves that were not feasible. A graph that only gains arcs makes no room for them.
+        self.vetoed: list[tuple[int, int, int]] = []
         self.known_scores: dict[tuple[str, tuple[str, ...]], float] = {}
         self.known_columns: dict[tuple[int, bytes], tuple[float, np.ndarray]] = {}
 
@@ -93,6 +95,8 @@ class _Search:
         return {child: self._names(column) for child, column in zip(self.variables, arcs.T, strict=True)}
 
     def set_graph(self, arcs: np.ndarray) -> None:
+        if self.vetoed and (self.arcs & ~arcs).any():
+            self.vetoed = []
         for child in (arcs != self.arcs).any(axis=0).nonzero()[0].tolist():
             key = (child, arcs[:, child].tobytes())
             if key not in self.known_columns:
@@ -137,6 +141,8 @@ class _Search:
     def _best_neighbour(self, add: bool, remove: bool) -> np.ndarray | None:
         moves = np.empty((2, *self.arcs.shape))
         _legal_moves(self.arcs, self.gains, add, remove, self.arcs.copy(), moves)
+        for move in self.vetoed:
+            moves[move] = -np.inf
         while (best := moves.max()) > _TIE:
             choice = (moves >= max(best - _TIE, _TIE)).argmax()
             reverse, parent, child = np.unravel_index(choice, moves.shape)
@@ -146,6 +152,7 @@ class _Search:
             if self.feasible is None or self.feasible(self.families(after)):
                 return after
             moves[reverse, parent, child] = -np.inf
+            self.vetoed.append((int(reverse), int(parent), int(child)))
         return None
 
     def _column(self, child: int, parents: np.ndarray) -> tuple[float, np.ndarray]:
