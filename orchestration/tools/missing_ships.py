@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # A ship without an IMO number gets a row for the day of each accident: on that day alone, name and flag identify it.
 # Known values are repeated only where they hold for all of a ship's accidents, since the file is added back.
+# There is no column for class: today's, looked up and dated so, would tell what followed the accident.
 MISSING_SHIPS = """
 with ships as (
     select
@@ -33,7 +34,6 @@ select
     if(min(ship_type) = max(ship_type), min(ship_type), null) as ship_type,
     if(min(gross_tonnage) = max(gross_tonnage), min(gross_tonnage), null) as gross_tonnage,
     if(min(year_built) = max(year_built), min(year_built), null) as year_built,
-    null::varchar as class_society,
     min(occurred_on)::varchar as valid_from,
     if(number is null, min(occurred_on), null)::varchar as valid_to,
     string_agg(reference, ' ' order by occurred_on, reference) as accidents

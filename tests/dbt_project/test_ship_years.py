@@ -15,7 +15,7 @@ from orchestration.warehouse import database
 
 REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER, SCRAPPED = (imo_number(800_000 + n) for n in range(8))
 REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
-{REFLAGGED},NOR,tanker,2000,dnv,,2019-06-30
+{REFLAGGED},NOR,tanker,2000,dnv,2000-01-01,2019-06-30
 {REFLAGGED},PAN,tanker,2000,non_iacs,2019-07-01,
 {QUIET},,cargo,1990,,,
 {LOST},LBR,cargo,1985,,,

@@ -158,3 +158,15 @@ def test_missing_ships_can_be_filled_in_and_added_back(office, linked, cli, tmp_
     changed = after["gross_tonnage"].notna() & linked["gross_tonnage"].isna() & ~after.index.str.startswith("named")
     assert known(after.loc[changed, "gross_tonnage"]) == {"unlisted": 850, "boat": 40}
     assert known(after.loc[changed, "year_built"]) == {"unlisted": 1981, "boat": 1999}
+
+
+def test_a_ship_known_only_from_inspections_has_an_estimated_year_like_one_from_an_accident(home, tmp_path):
+    inspected = imo_number(942_511)
+    files = {"ships": SNAPSHOT, "inspections": f"imo,date,deficiency_codes,detained\n{inspected},2018-05-01,,no\n"}
+    (mapping := tmp_path / "office.toml").write_text(MAPPING)
+    for kind, text in {"accidents": ACCIDENTS, **files}.items():
+        (path := tmp_path / f"{kind}.csv").write_text(text)
+        add(home, kind, [path], date(2023, 1, 1), ReadOptions(mapping=mapping if kind == "accidents" else None))
+    bring_up(home, "int_ship_year_estimates")
+    years = database.query(home, "from int_ship_year_estimates").set_index("imo")["year_built"]
+    assert years[inspected] == years[imo_number(942_510)]

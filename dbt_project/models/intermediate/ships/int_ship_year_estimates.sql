@@ -42,10 +42,12 @@ sightings as (
     inner join {{ ref('int_accidents') }} as accidents using (accident_id)
 ),
 
+-- Every ship that any source knows, or having an age would tell which of them had an accident.
 numbers as (
     select imo from sightings
     union select imo from {{ ref('stg_ships__register') }}
     union select imo from {{ ref('int_mmsi_periods') }}
+    union select imo from {{ ref('stg_inspections__records') }}
 ),
 
 neighboured as (

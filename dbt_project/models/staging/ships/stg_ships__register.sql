@@ -31,12 +31,8 @@ with entries as (
 select
     coalesce(imo::varchar, 'MMSI ' || mmsi, name_key || ' ' || flag, delivery || ' ' || "row") as ship_id,
     *,
-    -- Flag and class change, so an entry without a start vouches for them only from its release. The exception is the
-    -- first period of a ship's history, which the register follows with a later one.
-    coalesce(
-        valid_from,
-        if(max(valid_from) over (partition by delivery, ship_id) > valid_to, date '-infinity', released)
-    ) as known_from,
+    -- Flag and class change, so an entry without a start vouches for them only from its release.
+    coalesce(valid_from, released) as known_from,
     row_number() over (
         order by
             -- A user's own register, then Equasis, then owners' emission reports, then what crews type into AIS.
