@@ -125,7 +125,8 @@ def copy_text(data: np.ndarray, edges: np.ndarray, rows: np.ndarray, text: np.nd
             while at < end:
                 text[np.uintp(size)] = byte = _byte(data, at)
                 size += 1
-                at += 2 if is_quoted and byte == QUOTE else 1
+                is_doubled = is_quoted and byte == QUOTE and at + 1 < end and _byte(data, at + 1) == QUOTE
+                at += 2 if is_doubled else 1
         offsets[place + 1] = size
 
 

@@ -73,7 +73,7 @@ def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def find_asides(frame: pd.DataFrame, at_top: bool) -> pd.Series:
     """Reasons to set aside a row of units under the header and a row of totals at the end."""
-    if len(frame) < 2:
+    if len(frame) < (2 if at_top else 1):
         return pd.Series()
     reasons = {}
     if at_top and _has_units(frame):

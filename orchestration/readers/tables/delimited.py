@@ -40,6 +40,7 @@ def read_delimited(text: str, expect: Collection[str], name: str, in_parts: bool
         raise InputError(f"{name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
     if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:4096])) > len(opening) / 50:
         raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV in UTF-8, or xlsx.")
+    text = text.replace("\0", "")  # the padding of some database exports
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _without_fence(text)
@@ -111,7 +112,8 @@ def _read_regular(text: str, start: int, end: int, separator: str, header: list[
         return None
     lines = text.count("\n") + (not text.endswith("\n"))
     last_line = text[text.rfind("\n", 0, -1) + 1 :]
-    if (len(table) != lines or last_line.count('"') % 2) and not _is_strict(data, separator):
+    may_be_open = '"' in last_line and not _is_strict(last_line.removesuffix("\n").encode() + b"\n", separator)
+    if (len(table) != lines or may_be_open) and not _is_strict(data, separator):
         return None
     return Part(Grid(header, table.columns, np.arange(first_row, first_row + len(table))), len(table), end)
 

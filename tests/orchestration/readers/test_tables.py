@@ -261,3 +261,15 @@ def test_written_text_is_no_formula(tmp_path):
     assert written == ["'=a", "'=1+1", "'+x", "'-2+3", "'@SUM(A1)", "'\t=1", "-2.5", "plain"]
     write_table(frame, tmp_path / "out.xlsx")
     assert {cell.data_type for cell in openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]} == {"s"}
+
+
+def test_nul_padding_is_no_part_of_a_cell(tmp_path):
+    rows = "".join(f"{number},tanker\n" for number in range(40))
+    (path := tmp_path / "padded.csv").write_text(f"id,type\n{rows}40,tanker\0\0\n\0\0")
+    assert read_table(path).frame["type"].tolist() == ["tanker"] * 41
+
+
+def test_a_last_row_that_ends_inside_a_quote_is_not_taken_for_whole(tmp_path):
+    (path := tmp_path / "cut.csv").write_text('id,part,note\n8,valve,none\n9,6" pipe,"one')
+    with pytest.raises(InputError, match="cut off"):
+        read_table(path)

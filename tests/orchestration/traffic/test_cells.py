@@ -69,3 +69,8 @@ def test_times_in_runs_of_a_date_are_those_of_each_cell_alone():
     expected = pd.to_datetime(pd.Series(written), format="ISO8601", errors="coerce", utc=True).dropna()
     assert (reports["row"] - 1).tolist() == expected.index.tolist()
     assert reports["second"].tolist() == [int(moment.timestamp()) for moment in expected]
+
+
+def test_a_quote_that_was_not_doubled_costs_no_letter():
+    cells, _ = cells_of('1,"MV "ANNA" II"\n', "mmsi", "name")
+    assert cells.text("name").to_pylist() == ['MV "ANNA" II']
