@@ -59,6 +59,7 @@ def test_the_planted_effects_are_found(gulf, cli):
 def test_the_command_prints_and_exports(gulf, cli, tmp_path):
     outcome = cli("traffic", "--home", gulf.root, "--out", tmp_path)
     assert "13 ships" in outcome.out and "Diebold-Mariano" in outcome.out
+    assert all("Synthetic" in (tmp_path / name).read_text() for name in ("notes.txt", "traffic.gexf"))
     points = json.loads((tmp_path / "alerts.geojson").read_text())["features"]
     alerts = pd.read_csv(tmp_path / "alerts.csv")
     assert [point["geometry"]["coordinates"][0] for point in points] == pytest.approx(
