@@ -117,7 +117,7 @@ def test_unusable_files_are_refused_with_the_cause(text, message, tmp_path):
         ais.read(saved(tmp_path, text), ReadOptions())
 
 
-@pytest.mark.parametrize("content", ["day,transits\n2021-03-01,117\n", gzip.compress(b"not named .gz")])
+@pytest.mark.parametrize("content", ["day,transits\n2021-03-01,117\n", gzip.compress(b"not named .gz", mtime=0)])
 def test_another_kind_of_file_is_an_unknown_layout(content, tmp_path):
     with pytest.raises(UnknownLayout, match="--mapping"):
         ais.read(saved(tmp_path, content), ReadOptions())
