@@ -56,16 +56,18 @@ class MentionFinder:
         }
         # A writer keeps to one sense: where "fatigue crack" occurs, "fatigue" alone is the metal's too.
         taken = {(concept, doc[token].lower) for concept, token in other_senses}
-        closed: dict[tuple[str, int], int] = {}  # by concept and sentence, the token from which nothing counts
-        for (concept, kind), runs in matches:
-            if kind == "not_after":
-                place = (concept, sentences.index(runs[0][0]))
-                closed[place] = min(closed.get(place, len(doc)), runs[-1][1])
+        silenced = {
+            (concept, token)
+            for (concept, kind), runs in matches
+            if kind == "not_after"
+            for sentence in [sentences.at(runs[0][0])]
+            for token in range(runs[-1][1], sentence.start + len(sentence.words))
+        }
         mentions = set()
         for (concept, kind), runs in matches:
             if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
                 continue
-            if kind not in _READERS or runs[0][0] >= closed.get((concept, sentences.index(runs[0][0])), len(doc)):
+            if kind not in _READERS or (concept, runs[0][0]) in silenced:
                 continue
             sentence = sentences.at(runs[0][0])
             runs = [(start - sentence.start, end - sentence.start) for start, end in runs]
