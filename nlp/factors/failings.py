@@ -13,16 +13,20 @@ _LACKING = group("negators") | group("shortcomings")
 _UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b")  # "should have kept a lookout" says that none was
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
 _NOT_A_FAILING = re.compile(
-    r"\b(?:(?<!as )required|necessary|needed|mandatory|obliged|injured|hurt|damaged|affected|wearing|something|breached"
-    r"|different)\b"
+    r"\b(?:(?<!as )(?:required|necessary|needed)(?! (?:to|for)\b)|mandatory|obliged|injured|hurt|damaged|affected"
+    r"|(?<= )wearing|something|breached|different)\b|(?:was|were|is|are|not) (?:required|necessary|needed)\b"
 )
 _UNBROKEN = re.compile("[^,;:BLW(]*$")
 _TOPIC_REACH = 8
 _WOULD_HAVE = re.compile(r"\b(?:would|could|might|may) (?:\w+ ){0,2}have\b")
-_WOULD_HAVE_HELPED = re.compile(rf"{_WOULD_HAVE.pattern} (?:\w+ly )?(?:prevented|avoided|averted|helped|alerted)\b")
-_LESSON = re.compile(
+_WOULD_HAVE_HELPED = re.compile(
+    rf"{_WOULD_HAVE.pattern} (?:\w+ly )?(?:prevented|avoided|averted|helped|alerted|been (?:better|improved))\b"
+)
+_FORGONE = re.compile(
     r"\b(?:highlight|demonstrat|illustrat|underlin|show|emphasi[sz])\w* the (?:\w+ )?(?:importance of|need for)"
-    r"(?: \w+){0,2}$"
+    r"(?: \w+){0,2}$|\b(?:rather than|instead of)$"
+    r"|\b(?:prevent|preclud)\w+ (?:\w+ ){1,3}from(?: (?:maintaining|keeping|a|an|proper|effective|good|and))*$"
+    r"|(?:not|failed to|failure to) ensure (?:that )?(?:\w+ ){1,3}(?:was|were|had)(?: been| \w+ly)*$"
 )
 
 
@@ -37,13 +41,15 @@ class Reading(NamedTuple):
 def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
-    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
+    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words) and "than" not in sentence.words:
         return None
-    before = governor(sentence, start, _LACKING, group("doing"))
+    before = governor(sentence, start, _LACKING, group("doing") | _own_verb(sentence, start))
     after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
     if before is not None:
         denied = is_denied(sentence, before, end)
         denied |= sentence.words[before] in group("negators") and _names_shortcoming(sentence, end)
+        if sentence.phrase(before + 1, before + 3) == "have to":
+            return None
         start = before
     elif after is not None:
         if sentence.words[after + 1 : after + 2] == ["only"]:
@@ -54,7 +60,7 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
         denied = len(inner) > 1
     else:
         return Reading(start, end, False) if _is_wished_for(sentence, start, end) else None
-    if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end, end + 2)):
+    if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end - 1, end + 2)):
         return None
     return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1]))
 
@@ -80,6 +86,8 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
     near = _UNBROKEN.search(sentence.tags, max(opening, start - _TOPIC_REACH), start)
     before = range(start - 1, (near.start() if near else start) - 1, -1)
     after = _predicate_words(sentence, end) if is_subject(sentence, start) else []
+    if sentence.tags[end : end + 1] == "N":
+        after.append(end)
     adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in _LACKING | {"unaware"}]
     if len(adverse) != 1:  # two cancel out: "no problems with the briefing"
         return None
@@ -88,6 +96,12 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
     if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end):
         return None
     return Reading(first, last, False)
+
+
+def _own_verb(sentence: Sentence, start: int) -> set[str]:
+    """The verb whose object starts here, unless its denial clears anyone: "did not share", but not "did not affect"."""
+    verb = re.search("[VEG][DAN]*$", sentence.tags[:start]) if sentence.tags[start] in "NA" else None
+    return {sentence.words[verb.start()]} - group("excusing") - group("stating") if verb else set()
 
 
 def _predicate_words(sentence: Sentence, end: int) -> list[int]:
@@ -99,10 +113,10 @@ def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
     should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
     if should is not None and _UNMET.match(sentence.phrase(should, should + 3)):
         return True
-    if sentence.phrase(end, end + 3) == "should have been" or _LESSON.search(sentence.phrase(start - 8, start)):
+    if sentence.phrase(end, end + 3) == "should have been" or _FORGONE.search(sentence.phrase(start - 8, start)):
         return True
     verbs = next(predicates(sentence, end), None) if is_subject(sentence, start) else None
-    if verbs and _WOULD_HAVE_HELPED.match(sentence.phrase(verbs.start, verbs.head + 1)):
+    if verbs and _WOULD_HAVE_HELPED.match(sentence.phrase(verbs.start, verbs.head + 2)):
         return True
     condition = sentence.phrase(0, end + 3)  # "Had he been told", "If a lookout had been kept"
     is_counterfactual = re.match(r"had |if .*\bhad ", condition) and not re.search("[,!]", sentence.tags[:end])
@@ -123,5 +137,7 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
         return None
     noun_end = len(tags) - len(tags[end:].lstrip("NAGS#"))
     first = next(predicates(sentence, noun_end), None)
-    said = range(first.start + 1, first.head + 1) if first else ()
+    said = list(range(first.start + 1, first.head + 1)) if first else []
+    if first and re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
+        said.append(first.head + 2)
     return next((at for at in said if sentence.words[at] in _LACKING), None)

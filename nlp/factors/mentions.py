@@ -15,6 +15,12 @@ from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
 
 _BREAKS_GAP = re.compile(r"[,;:.BWU]|(?<!N)C|C(?!D?[NA])")
+_AUXILIARIES = re.compile("[XH][XHR!]*")  # "had not been properly" takes up no room in a gap
+_SAME_SUBJECT = re.compile("^,?W(?=[XHR!]*$)|(?<=X)R*[ANE]C$")  # "a hose that burst", "was worn and burst"
+_TURNS_BACK = re.compile(
+    r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
+    r"|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of|as(?! (?:an? )?(?:result|consequence)))\b"
+)
 
 
 class Mention(NamedTuple):
@@ -39,12 +45,15 @@ class MentionFinder:
         self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
 
     def __call__(self, doc: Doc, sentences: Sentences) -> list[Mention]:
-        def joins(start: int, end: int) -> bool:
+        def joins(start: int, end: int, size: int) -> bool:
             sentence = sentences.at(start - 1)
             start, end = start - sentence.start, end - sentence.start
             if end >= len(sentence.words) or start == end:
                 return end < len(sentence.words)
-            gap = sentence.tags[start:end]  # "and" may join two nouns, but not two clauses
+            gap = _SAME_SUBJECT.sub("", sentence.tags[start:end])
+            if len(_AUXILIARIES.sub("", gap)) > size:
+                return False
+            # "And" may join two nouns, but not two clauses.
             return not _BREAKS_GAP.search(gap) and ("C" not in gap or sentence.clause(end)[0] < start)
 
         matches = list(self._matcher(doc, joins))
@@ -60,14 +69,13 @@ class MentionFinder:
             (concept, token)
             for (concept, kind), runs in matches
             if kind == "not_after"
-            for sentence in [sentences.at(runs[0][0])]
-            for token in range(runs[-1][1], sentence.start + len(sentence.words))
+            for token in _aftermath(sentences.at(runs[0][0]), runs[-1][1])
         }
         mentions = set()
         for (concept, kind), runs in matches:
             if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
                 continue
-            if kind not in _READERS or (concept, runs[0][0]) in silenced:
+            if kind not in _READERS or (kind == "phrases" and (concept, runs[0][0]) in silenced):
                 continue
             sentence = sentences.at(runs[0][0])
             runs = [(start - sentence.start, end - sentence.start) for start, end in runs]
@@ -85,6 +93,15 @@ class MentionFinder:
             mention for mention in mentions if mention.denied or (mention.concept, mention.start) not in denials
         }
         return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention))
+
+
+def _aftermath(sentence: Sentence, token: int) -> range:
+    """The document's tokens from this one until the sentence ends or turns back to what came before."""
+    if "cause" in sentence.words[: token - sentence.start]:  # "the cause of its running aground was"
+        return range(0)
+    rest = range(token - sentence.start, len(sentence.words))
+    turns = (at for at in rest if _TURNS_BACK.match(sentence.phrase(at, at + 4)))
+    return range(token, sentence.start + next(turns, rest.stop))
 
 
 def _negated_within(sentence: Sentence, runs: list[Run]) -> bool:

@@ -5,10 +5,10 @@ import re
 from nlp.grammar.sentences import Sentence, Sentences
 
 _ADVICE = (
-    r"recommend(?:s|ations?)\b|(?:is|are|was|were|be|been|has|have) (?:\w+ )?recommended|recommended that"
+    r"recommend(?:s|ations?)\b|(?:is|are|was|were|be|(?<!had )been|has|have) (?:\w+ )?recommended|recommended that"
     r"|(?:are|is) (?!not )(?:\w+ )?(?:advised|reminded|urged|encouraged|required)\b"
-    r"|(?:should|must|ought to|needs? to) (?!(?:\w+ ){0,2}have (?:been|\w+ed|kept|made|taken|known|seen|had)\b"
-    r"|be noted)|it is (?:\w+ )?(?:important|essential|vital|imperative|good practice)"
+    r"|(?:should|must|ought to|needs to|(?<=s )need to|(?<=crew )need to) (?!(?:\w+ ){0,2}have (?:been|\w+ed|kept|made|taken|known|seen|had)\b"
+    r"|be noted)|(?:the|a) need to|it is (?:\w+ )?(?:important|essential|vital|imperative|good practice)"
 )
 _RULE = (
     r"shall\b|(?:rules?|regulations?|code|convention|section|guidance|guidelines|notice|circular|manual|act|colregs?"

@@ -9,11 +9,12 @@ from nlp.grammar.tags import group
 
 # From a noun to its verb: the rest of a list, prepositional and participial phrases, brackets, and a relative clause.
 _TO_VERB = re.compile(
-    r"(?:C[DNAGS#]+|#|\([^()]*\)|(?:R?[EG]K?)?[OPTL]{1,2}(?:[DNAGS#]|C(?=[DNAG]))+|E(?=R?[XHM]))*"
-    r"(?:,[^,;:]+,|,?W(?=R*[XHMVE]))?(?=R*[XHMVE])"
+    r"(?:C[OP]?[DNAGS#]+E?|#|\([^()]*\)|PP|(?:R?[EG]K?)?[OPTL]{1,2}(?:[DNAGS#]|C(?=[DNAG]))+|E(?=R?[XHM]))*"
+    r"(?:,[^,;:]+,|W[RXH]*[EV][DNAS#OPT]*(?=R*[XH])|,?W(?=R*[XHMVE]))?(?=R*[XHMVE])"
 )
 _VERB_GROUP = re.compile("[RXHM!]*")
-_NEXT_VERB = re.compile(r"(?:,?[CB]|,W)(?=R*[XHMVE])")
+_NEXT_VERB = re.compile(r"(?:,?[CB]|,W|,?BU)(?=R*[XHMVE])")
+_SAME_SUBJECT = ("but it", "but this", "but they")
 _REACH = 14
 
 
@@ -50,7 +51,9 @@ def predicates(sentence: Sentence, end: int) -> Iterator[Predicate]:
         if tags[head : head + 1] in ("", ".", ",", ";"):
             return
         yield Predicate(start, head)
-        found = _NEXT_VERB.search(tags, head, min(head + _REACH, sentence.clause(head)[1] + 3))
+        found = _NEXT_VERB.search(tags, head, min(head + _REACH, sentence.clause(head)[1] + 4))
+        if found and found[0].endswith("U") and sentence.phrase(found.end() - 2, found.end()) not in _SAME_SUBJECT:
+            return
         if found and re.search("[VXHMW]|[NU]E", tags[head + 1 : found.start()]):
             return
 
@@ -61,13 +64,15 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
     auxiliaries, word = sentence.tags[start:head], sentence.words[head]
     following = sentence.words[head : head + 5]
     if "!" in auxiliaries or word == "no" or "longer" in sentence.words[start:head]:
-        is_idle = "X" in auxiliaries and sentence.tags[head] in "EG" and not auxiliaries.startswith("M")
-        # "Was not suitable" judges the subject; "was not the source" or "were not as ordered" only describes it.
-        is_description = auxiliaries.rstrip("R!").endswith("X") and sentence.tags[head] in "DL"
-        return not (is_idle or is_description) and all(
-            group(name).isdisjoint(following) for name in ("excusing", "shortcomings")
+        is_idle = (
+            "X" in auxiliaries and (sentence.tags[head] in "EG" or word == "re") and not auxiliaries.startswith("M")
         )
-    if word in ("lacked", "lacks", "failed"):
+        # "Was not suitable" judges the subject; "was not the source" or "were not as ordered" only describes it.
+        is_description = auxiliaries.rstrip("R!").endswith("X") and (sentence.tags[head] in "DLK" or word == "yet")
+        return not (is_idle or is_description) and all(
+            group(name).isdisjoint(following[:3]) for name in ("excusing", "shortcomings")
+        )
+    if word in group("failing") or (sentence.words[head - 1] == "too" and word not in ("heavy", "hot")):
         return True
     if "X" in auxiliaries or ("H" in auxiliaries and sentence.tags[head] != "E"):
         return word in group("shortcomings") or word in group("wanting")

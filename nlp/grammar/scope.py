@@ -19,12 +19,12 @@ _DISMISSED = re.compile(
     r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n['’]t|never) "
     r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
     r"|regarded|judged|significant|major|causal|causative|direct) )*"
-    r"(?:factors?|causes?|caused|causal|contribut\w+|issues?|play\w*|involved|evident|present|apparent|relevant"
-    r"|to blame|(?:considered|thought|believed) to|suspected|occur|a problem"
+    r"(?:factors?|causes?|caused|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent|relevant"
+    r"|to blame|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem"
     r"|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
     r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded"
     r"|discounted|unlikely|eliminated|avoided|averted"
-    r"|prevented|simulated)|(?:played|had) no (?:\w+ )?(?:part|role|bearing|effect|influence))"
+    r"|prevented|simulated)|(?:played|had) (?:no|any) (?:\w+ )?(?:part|role|bearing|effect|influence))"
 )
 _NOT_AFFECTED = re.compile(r"\b(?:not|n['’]t) under the (?:influence|effects?) of(?: \w+ ,)*(?: \w+ n?or)?$")
 _PURPOSE = re.compile(
@@ -39,14 +39,15 @@ _PROSPECT = re.compile(
     r"|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
-    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:c|w)ould (?:\w+ )?have been (?:suffering|feeling|affected|\w+ly (?:tired|fatigued))|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
 )
 _HEDGE = re.compile(
-    r"\b(?:may|might|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected|believed"
+    r"\b(?:may|might|[cw]ould have|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected|believed"
     r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled"
     r"|excluded|discounted))\b"
 )
+_NOBODY = re.compile(r"(?:neither|none|nobody|no (?:- )?one)\b")
 _DENYING = group("negators") | group("dismissing")
 _QUALIFYING = _DENYING | group("qualifying") | words_tagged("M")
 
@@ -66,8 +67,8 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
             return None if words[at + 1] == "only" else at
         if word in ("or", "nor") and (listed := re.search("(?:[EV],)*[EV]$", tags[:at])):
             return governor(sentence, listed.start(), triggers, light)  # "not planned, agreed or briefed"
-        if word == "to" and (agent := re.search("N[OP][DNA#SC]+$", tags[:at])) and words[agent.start()] == "failure":
-            return agent.start() if "failure" in triggers else None  # "the failure of both crews to communicate"
+        if word == "to" and (agent := re.search("N[OP][DNA#SC]+$", tags[:at])) and words[agent.start()] in triggers:
+            return agent.start()  # "the failure of both crews to communicate"
         if (
             word in ("or", "nor")
             or tags[at - 1 : at + 2] == "RCR"
@@ -77,11 +78,17 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
         elif word in ("in", "with") and at and words[at - 1] in triggers and tags[at - 1] in "NGA":
             return at - 1  # "a breakdown in communication"
         elif not (tag in "DARXHOK" or word in light or (in_phrase and tag in "NS#")):
-            subject = len(tags[: at + 1].rstrip("DNAOS"))  # "neither of the ships kept a lookout"
-            return subject - 1 if tag == "N" and subject and words[subject - 1] in ("neither", "none") else None
+            return _negative_subject(sentence, at)
         elif tag not in "NAS#":
             in_phrase = False
     return None
+
+
+def _negative_subject(sentence: Sentence, last: int) -> int | None:
+    """The first word of a subject like "none of the men on deck" or "no one" that runs up to `last`."""
+    subject = re.search("(?:^|(?<=[,;:BWC]))[!UD][DNAS#OPC]*$", sentence.tags[: last + 1])
+    is_negative = subject and _NOBODY.match(sentence.phrase(subject.start(), subject.start() + 3))
+    return subject.start() if subject and is_negative else None
 
 
 def _continues_list(sentence: Sentence, at: int) -> bool:
@@ -94,11 +101,16 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
     negator = governor(sentence, start, _DENYING, group("stating"))
-    if negator is not None and "the" not in sentence.words[negator:start]:  # "did not find the leak" grants the leak
+    # "Did not find the leak" grants the leak, and "cannot be excluded that" denies nothing.
+    if negator is not None and "the" not in sentence.words[negator:start] and not _is_undone(sentence, negator):
         return True
     if _NOT_AFFECTED.search(sentence.phrase(start - 10, start)):
         return True
     return is_dismissed(sentence, start, end)
+
+
+def _is_undone(sentence: Sentence, negator: int) -> bool:
+    return bool(re.fullmatch("(?:cannot|not) be (?:excluded|discounted)", sentence.phrase(negator - 2, negator + 1)))
 
 
 def is_dismissed(sentence: Sentence, start: int, end: int) -> bool:
@@ -125,7 +137,10 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
     """True under a condition, a purpose, a risk, or a modal verb that does not speak of what happened."""
     opening, closing = sentence.clause(start)
     tags = sentence.tags
-    if is_conditional(sentence, start) or _PURPOSE.search(sentence.phrase(max(opening, start - 8), start) + " "):
+    if is_conditional(sentence, start):
+        return True
+    is_owned = "S" in tags[start:end] + tags[start - 1 : start]  # "to reduce the mate's fatigue" grants it
+    if not is_owned and _PURPOSE.search(sentence.phrase(max(opening, start - 8), start) + " "):
         return True
     phrase_start = len(tags[:start].rstrip("DAN"))
     if tags[start] != "L" and any(
@@ -134,6 +149,13 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
         return True
     if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
         end += verb.end()
+        # "Fatigue could have impaired him" grants the fatigue; "a blackout would have been serious" only supposes one.
+        if sentence.phrase(end, end + 1) == "have" and sentence.words[opening + (opening > 0)] not in (
+            "a",
+            "an",
+            "any",
+        ):
+            return False
     return is_unreal(sentence, max(opening, tags.rfind("W", opening, start)), end)
 
 

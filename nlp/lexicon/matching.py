@@ -13,6 +13,9 @@ from nlp.lexicon.patterns import Lists, parse_pattern, spellings
 Label = TypeVar("Label")
 Run = tuple[int, int]
 Ends = dict[int, int]  # where a run starts -> where its longest spelling ends
+Joins = Callable[[int, int, int], bool]  # whether the tokens from one place to another may fill a gap of that size
+
+_UNCOUNTED = 4  # so many words may be in a gap beyond its size, if `joins` does not count them
 
 
 class PatternMatcher(Generic[Label]):
@@ -31,8 +34,8 @@ class PatternMatcher(Generic[Label]):
             first, *later = (keys[run] for run in pattern.runs)
             self._by_first_run[first].append((label, later, pattern.gaps))
 
-    def __call__(self, doc: Doc, joins: Callable[[int, int], bool]) -> Iterator[tuple[Label, list[Run]]]:
-        """Each match's label and runs. `joins(start, end)` says whether those tokens may fill a gap."""
+    def __call__(self, doc: Doc, joins: Joins) -> Iterator[tuple[Label, list[Run]]]:
+        """Each match's label and runs."""
         found: dict[int, Ends] = defaultdict(dict)
         for key, start, end in self._matcher(doc):  # at each start, the shorter spellings come first
             found[key][start] = end
@@ -45,14 +48,14 @@ class PatternMatcher(Generic[Label]):
                             yield label, runs
 
 
-def _follow(first: Run, later: list[Ends], gaps: tuple[int, ...], joins: Callable[[int, int], bool]) -> list[Run]:
+def _follow(first: Run, later: list[Ends], gaps: tuple[int, ...], joins: Joins) -> list[Run]:
     runs = [first]
     for ends, gap in zip(later, gaps, strict=True):
         end = runs[-1][1]
-        for start in range(end, end + gap + 1):
+        for start in range(end, end + (gap and gap + _UNCOUNTED) + 1):
             if start in ends:
                 break
-        if start not in ends or not joins(end, start):
+        if start not in ends or not joins(end, start, gap):
             return []
         runs.append((start, ends[start]))
     return runs

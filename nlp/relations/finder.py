@@ -64,7 +64,7 @@ class RelationFinder:
 
     def _cues(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
         """The longest cue wins where several overlap."""
-        matches = [(*runs[0], kind) for kind, runs in self._matcher(doc, lambda start, end: False)]
+        matches = [(*runs[0], kind) for kind, runs in self._matcher(doc, lambda *gap: False)]
         reached = 0
         for start, end, kind in sorted(matches, key=lambda match: (match[0], -match[1], match[2])):
             if start >= reached:
