@@ -14,7 +14,6 @@ MAX_SENTENCE_TOKENS = 150
 
 _ENDINGS = frozenset(".!?\n")
 _CLOSERS = frozenset("\"”’')")
-_NUMBERED = re.compile(r"[.:]?\d")
 _BRACKETS = re.compile(r"\([^()]{1,20}\)")
 _NEW_CLAUSE = re.compile(
     r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5}|(?<=D.)C[NA]{1,3}|(?<=D..)C[NA]{1,3})?)R*[VXHME])"
@@ -64,9 +63,6 @@ class Sentences:
 
     def __init__(self, doc: Doc, words: list[str]) -> None:
         self.starts = list(_starts(doc, words))
-        for at in [at for at, word in enumerate(words) if word == "no"]:
-            if _NUMBERED.match("".join(words[at + 1 : at + 3])):  # "No. 2 pump" denies nothing
-                words[at] = "number"
         ends = [*self.starts[1:], len(words)]
         self.all = [Sentence(start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
 

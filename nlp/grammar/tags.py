@@ -23,13 +23,16 @@ _IN_CONTEXT = [
     for pattern, tag in [
         (r"Z(?=R*[VXHME,.;]|$)", "U"),  # this led to
         (r"Z", "D"),
+        (r"(?<=[NA#])\.(?=[^.;Q)])", "N"),  # approx. 20 miles: a stop inside a sentence ends an abbreviation
+        (r"D(?=O)", "N"),  # many of the boats
+        (r"(?<=D)L(?=[NA])", "A"),  # the following day
         (r"(?<=N)D(?=R*E[DPT])", "R"),  # fog and haste both led to
         (r"D(?=[TXHM.,])", "U"),  # caused her to list
         (r"(?<=N!)L(?=[DAN])", "G"),  # the mate not following the plan
         (r"(?<=O)K(?=N)", "N"),  # of back pain
         (r"(?<=[PO]#)M|M(?=#)", "N"),  # on 28 May
         (r"(?<=[!XG])B(?=[AR]|E[^NA])", "R"),  # not yet open, being so close
-        (r"(?<=[XEGVNU])P(?=[,.;BL]|C[^P])", "K"),  # was switched off
+        (r"(?<=[XEGVNUK])P(?=[,.;BL]|C[^P])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
         (r"-", ";"),
@@ -42,7 +45,7 @@ _IN_CONTEXT = [
             "N",
         ),  # the grounding
         (
-            r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)[NA](?=[DU])|(?<=[NKV]C)N(?=[DU])|(?<=TVC)N|(?<=!VC)N",
+            r"(?<=[MU])N|(?<=[MH]!)N|(?<=[MH]!)A(?=D)|(?<=[MU]R)N|(?<=[MH]!R)N|(?<=T)[NA](?=[DU])|(?<=[NKV]C)N(?=[DU])|(?<=TVC)N|(?<=!VC)N",
             "V",
         ),  # did not notice
         (r"(?<=[OPT])W(?=[NA])", "D"),  # at that time

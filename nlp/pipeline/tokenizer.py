@@ -21,8 +21,9 @@ _BULLET = re.compile(
 )
 _NEW_ITEM = re.compile("(?:the|an?|no|there|it) ")
 _PAGE_WIDTHS = range(55, 121)
+_NUMBERED = r"(?i:no(?:[.:](?= ?\d)| \d+[a-z]?\b(?![-.,:]\w)))"  # so that "No. 2 pump" and "No 2 pump" deny nothing
 _TOKEN = re.compile(
-    r"((?i:no\.(?= ?\d))|[^\W\d]{2,}+(?![\w'’])"
+    rf"({_NUMBERED}|[^\W\d]{{2,}}+(?![\w'’])"
     r"|\d+(?:[.,:]\d+)+|(?:[^\W\d]\.){2,}|(?i:n['’]t\b|['’`]s\b|\w+?(?=n['’]t\b))|\w+|[^ ])( ?)"
 )
 
