@@ -20,6 +20,11 @@ _NEW_CLAUSE = re.compile(
 )
 
 
+def without_brackets(tags: str) -> str:
+    """The tags with whatever is in brackets taken for part of a noun."""
+    return _BRACKETS.sub(lambda match: "N" * len(match[0]), tags)
+
+
 class Sentence:
     """Lower-case words and their tags. Positions count from the start of the sentence."""
 
@@ -37,7 +42,7 @@ class Sentence:
     @cached_property
     def clause_starts(self) -> list[int]:
         """Where each clause opens: at its conjunction or punctuation, if it has any."""
-        outside_brackets = _BRACKETS.sub(lambda match: "N" * len(match[0]), self.tags)
+        outside_brackets = without_brackets(self.tags)
         starts = [0]
         for match in _NEW_CLAUSE.finditer(outside_brackets):
             # Before any verb, "and" joins the parts of a subject: "the liner and the piston were worn".
@@ -62,6 +67,7 @@ class Sentences:
     """The sentences of a document."""
 
     def __init__(self, doc: Doc, words: list[str]) -> None:
+        self._doc, self._words = doc, words
         self.starts = list(_starts(doc, words))
         ends = [*self.starts[1:], len(words)]
         self.all = [Sentence(start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
@@ -74,6 +80,15 @@ class Sentences:
 
     def at(self, token: int) -> Sentence:
         return self.all[self.index(token)]
+
+    def list_items(self, token: int) -> Iterator[Sentence]:
+        """The first sentence of each item in the list that opens after this token, if it is a line break."""
+        words = self._words
+        while token + 1 < len(words) and words[token] == "\n" and self._doc[token].whitespace_:
+            start = token + 1
+            token = next((at for at in range(start, len(words)) if words[at] == "\n"), len(words))
+            sentence = self.at(start)
+            yield Sentence(start, words[start : min(token, sentence.start + len(sentence.words))])
 
 
 def _starts(doc: Doc, words: list[str]) -> Iterator[int]:

@@ -16,6 +16,7 @@ from nlp.lexicon.patterns import inflections
 _ENGLISH = read_data("english.toml")
 _LISTED = {form: tag for tag, words in _ENGLISH["tags"].items() for word in words.split() for form in inflections(word)}
 _ENDINGS = [(tag, tuple(endings.split())) for tag, endings in _ENGLISH["endings"].items()]
+_ADVERBS = {"turn": "in", "far": "so"}  # of two words, by the second
 
 # Each rule retags its match by the tags around it, in this order.
 _IN_CONTEXT = [
@@ -32,7 +33,7 @@ _IN_CONTEXT = [
         (r"(?<=O)K(?=N)", "N"),  # of back pain
         (r"(?<=[PO]#)M|M(?=#)", "N"),  # on 28 May
         (r"(?<=[!XG])B(?=[AR]|E[^NA])", "R"),  # not yet open, being so close
-        (r"(?<=[XEGVNUK])P(?=[,.;BL]|C[^P])", "K"),  # was switched off
+        (r"(?<=[XEGVNUK])P(?=[,.;BL]|C[^P]|E[TD])", "K"),  # was switched off
         (r"(?<=[^-,;:.(]-)[^#,;:.(-]|[^#,;:.)-](?=-[^,;:.(])", "N"),  # look-out, un-manned
         (r"(?<=[NA#])-(?=[NA#])", "N"),
         (r"-", ";"),
@@ -80,7 +81,7 @@ def tag_words(words: list[str]) -> str:
     tags = "".join(map(word_tag, words))
     if "board" in words:  # "on board" is a preposition
         tags = "".join("P" if words[at - 1 : at + 1] == ["on", "board"] else tag for at, tag in enumerate(tags))
-    for at in (at for at, word in enumerate(words) if word == "turn" and words[at - 1 : at] == ["in"]):
+    for at in (at for at, word in enumerate(words) if word in _ADVERBS and words[at - 1 : at] == [_ADVERBS[word]]):
         tags = tags[: at - 1] + "RR" + tags[at + 1 :]
     for rule, tag in _IN_CONTEXT:
         for match in rule.finditer(tags):

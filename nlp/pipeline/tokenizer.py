@@ -17,7 +17,7 @@ _BREAK_TAG = re.compile(r"</?(?:p|br|li|ul|div) ?/?>")
 _SENTENCE_END = tuple(".!?:;")
 _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|by|and|or|in|on|with|was|were|that|from))$")
 _BULLET = re.compile(
-    r"(?:[-–•*·▪●\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)](?= )|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
+    r"(?:([-–•*·▪●\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)](?= ))|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
 )
 _NEW_ITEM = re.compile("(?:the|an?|no|there|it) ")
 _PAGE_WIDTHS = range(55, 121)
@@ -29,7 +29,10 @@ _TOKEN = re.compile(
 
 
 def clean(text: str) -> str:
-    """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined."""
+    """Single spaces, and a line break only where a paragraph or a list item ends: wrapped lines are joined.
+
+    A space takes the place of an item's bullet or number.
+    """
     text = html.unescape(_BREAK_TAG.sub("\n", _MARKUP.sub("", text)))
     lines = [" ".join(line.split()) for line in unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()]
     margin = _margin(lines)
@@ -39,7 +42,7 @@ def clean(text: str) -> str:
         bullet = _BULLET.match(line)
         if words := line[bullet.end() :] if bullet else line:
             goes_on = _OPEN_END.search(last[-6:]) if is_unwrapped else _is_wrapped(last, line, margin)
-            parts += [" " if last and not bullet and goes_on else "\n", words]
+            parts += [" " if last and not bullet and goes_on else "\n " if bullet and bullet[1] else "\n", words]
     return "".join(parts[1:])
 
 

@@ -2,13 +2,21 @@
 
 import re
 
-from nlp.grammar.sentences import Sentence
+from nlp.grammar.sentences import Sentence, without_brackets
 from nlp.grammar.tags import group
 from nlp.relations.phrases import MAX_SPAN_TOKENS, Extent, has_verb, phrase_before, phrases_after, phrases_before
 
 _VERB = re.compile("[VXHME]")
 _END_OF_CLAUSE = re.compile(r"[,;:.BL]|(?<=N)W|C(?=R*(?:U|[DNA#S]{1,8})R*[VXHME])")
-_LEAD_IN = re.compile(r"[^!]*[VEAR]W(?=[DNU])|[,CB]?[PL][^VXHME]*[,N#](?=[DU][^,]*[VXHME])")
+# "It was found that", "At noon on Monday"
+_LEAD_IN = re.compile(r"[^!]*[VEAR]W(?=[DNU])|[,CB]*R*(?:[PL]|B(?=G))[^VXHME]*[,NG#](?=[DU][^,]*[VXHME])")
+# A first clause that no comma closes: "When the rope parted the ship swung"
+_CONDITION = re.compile(
+    r"[,C]*[BL][^,W]*?[VXE][^,WBC]*?(?<=[NEKG#])(?=(?:U|D[NA#S]+(?:OD?[NA#S]+)?)R*(?:[VXHM]|E(?!P)))"
+)
+_SET_OFF = re.compile(r",?(?:[^VXHME,]*,)*?([DNAU#][^,]*[VXHME][^,]*)(?:,[^VXHMEGC,]*)*")
+# A subject and what commas set off before its verb: "The mate, who was alone,"
+INSERTION = re.compile(r"[DNA#SO]+,(?:W|R*[EGPL]|D)[^,:;]+,(?=R*[VXHME])")
 _BREAK = re.compile("(?<=N)[PW]|[L,B]|C(?=R*[VXHE])")
 _EDGES = ",;:.CBWRLOPT(Q!"
 _TIME_CONJUNCTIONS = frozenset(["after", "before", "as", "since", "until"])
@@ -33,6 +41,8 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
     items = phrases_before(sentence, end)
     start = items[0][0] if items else end
     opening = max(tags.rfind(mark, 0, start) for mark in ",;:B") + 1
+    if (fact := sentence.phrase(opening, end).rpartition("the fact that ")[2]) != sentence.phrase(opening, end):
+        return trim(sentence, end - len(fact.split()), end)
     if len(items) > 1 and not re.search("[WLC]R*$", tags[:start]) and has_verb(re.split("[WB;:]", tags[:start])[-1]):
         return items[-1:]  # "hit the quay and the impact caused"
     is_whole = start == opening or re.match("[WCR].|[N#]D", tags[start - 1 : start + 1])
@@ -53,21 +63,22 @@ def _reported(sentence: Sentence, start: int, end: int, opens: str) -> int:
 
 def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     """The last clause before `end`, from its subject if that is near enough."""
-    tags = sentence.tags
-    end = len(tags[:end].rstrip(_EDGES))
-    # What happened "while" something else went on is in the clause before.
-    within = group("completing") | {"while", "whilst", "before", "until", "after", "as"}
-    starts = [at for at in sentence.clause_starts if at < end and sentence.words[at] not in within] or [0]
+    end = len(sentence.tags[:end].rstrip(_EDGES))
+    tags = without_brackets(sentence.tags[:end])
+    starts = [at for at in sentence.clause_starts if at < end and not _is_setting(sentence, at)] or [0]
     start = next((start for start in reversed(starts) if _VERB.search(tags, start, end)), starts[-1])
+    if not _VERB.search(tags, 0, start) and (condition := _CONDITION.match(tags, start, end)):
+        start = condition.end()
     if lead_in := _LEAD_IN.match(tags[start:end]):
-        start += lead_in.end()  # "It was found that", "At noon on Monday"
+        start += lead_in.end()
     start = _reported(sentence, start, end, "(?:U|D[NA]+)R*[VXHE]")
-    if tags[end : end + 1] == "," and (relative := re.search(",W[^,]*$", tags[start:end])):
+    if sentence.tags[end : end + 1] == "," and (relative := re.search(",W[^,]*$", tags[start:end])):
         end = start + relative.start() if floor <= start + relative.start() else end
     if start < floor < end and tags[floor:end] != "U":
         start = floor
     if last_part := re.match(r".*[VXHE].*(,)(?:CR*[VXHMEG]|R*G)[^,]*$", tags[start:end]):  # "rolled, throwing him down"
         start += last_part.end(1)
+    start, end = _between_commas(tags, start, end)
     if end - start > MAX_SPAN_TOKENS // 2:
         joints = [match.start() for match in re.compile("[C,]R*(?:[VXH]|E(?!N))").finditer(tags, start, end)]
         start = next(
@@ -76,17 +87,35 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     if end - start > MAX_SPAN_TOKENS:
         verb = _VERB.search(tags, start, end)
         subject = phrase_before(sentence, verb.start(), "O") if verb else []
-        start = subject[0][0] if subject else verb.start() if verb else start
+        if not subject or not re.fullmatch("D?[NA]+P", tags[start : subject[0][0]]):  # "the pump on the tug failed"
+            start = subject[0][0] if subject else verb.start() if verb else start
         end = _cut(tags, start, end)
     return trim(sentence, start, end)
+
+
+def _is_setting(sentence: Sentence, opening: int) -> bool:
+    """True for a clause that tells when or where something happened: the event itself is in the clause before."""
+    word = sentence.words[opening]
+    if word == "when":  # "when the ship was at anchor", "when it was turning"
+        return bool(re.match("B(?:U|[DNA#S]+)XR*[PG#]", sentence.tags[opening:])) and has_verb(sentence.tags[:opening])
+    return word in group("completing") or word in ("while", "whilst", "before", "until", "after", "as")
+
+
+def _between_commas(tags: str, start: int, end: int) -> Extent:
+    """The clause without the times and places that commas set off at its edges: "At noon, she sank off Hull, England"."""
+    if found := _SET_OFF.fullmatch(tags, start, end):
+        return found.span(1)
+    return start, end
 
 
 def last_clause(sentence: Sentence, extent: Extent) -> Extent:
     """The last of several clauses in a span, subordinate or not: the one that a reason after it explains."""
     start, end = extent
-    inner = re.match(r".*[VXHE].*(?:N,?(W)R*[VXHE]|(B|,)(?:U|[DNA#S]{1,6}(?:OU)?)R*[VXHE])", sentence.tags[start:end])
+    inner = re.match(r".*[VXHE].*(?:N,?(W)R*[VXHE]|([BL,])(?:U|[DNA#S]{1,6}(?:OU)?)R*[VXHE])", sentence.tags[start:end])
     if inner and inner[2]:
-        return extent if sentence.words[start + inner.start(2)] in group("completing") else (start + inner.end(2), end)
+        word = sentence.words[start + inner.start(2)]
+        is_part = word in group("completing") or (inner[2] == "L" and word != "as")
+        return extent if is_part else (start + inner.end(2), end)
     if inner and (named := phrase_before(sentence, len(sentence.tags[: start + inner.start(1)].rstrip(",")), "O")):
         return (named[0][0] if sentence.words[start + inner.start(1)] == "who" else start + inner.end(1)), end
     return extent
@@ -98,12 +127,20 @@ def clause_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     start += len(tags[start:limit]) - len(tags[start:limit].lstrip(",:;W"))
     if aside := re.match("[BL][^,]+,", tags[start:limit]):  # "As a result, while turning, she grounded"
         start += aside.end()
-    verb = _VERB.search(tags, start, limit)
+    subject = INSERTION.match(tags, start, limit)
+    verb = _VERB.search(without_brackets(tags), subject.end() if subject else start, limit)
     if not verb:
         return phrases_after(sentence, start, limit)
-    stops = (stop.start() for stop in _END_OF_CLAUSE.finditer(tags, verb.end(), limit))
+    stops = (stop.start() for stop in _END_OF_CLAUSE.finditer(without_brackets(tags), verb.end(), limit))
     end = next((stop for stop in stops if not _goes_on(sentence, stop)), limit)
     return trim(sentence, start, _cut(tags, start, end))
+
+
+def joined_clauses(sentence: Sentence, start: int, limit: int) -> list[Extent]:
+    """The clause at `start`, and a second one if a comma closes it: "Because it was dark and the radar was off,"."""
+    first = clause_after(sentence, start, limit)
+    second = clause_after(sentence, first[0][1] + 1, limit) if first and sentence.tags[first[0][1] :][:1] == "C" else []
+    return first + second if second and sentence.tags[second[0][1] :][:1] == "," else first
 
 
 def _goes_on(sentence: Sentence, joint: int) -> bool:

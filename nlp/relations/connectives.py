@@ -61,30 +61,49 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
         return NOTHING if cue.any_of(effects, phrases.is_headed_by, "roles") else (causes, effects)
     opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
     follows = _NEXT_CLAUSE.match("," + tags[end:].removeprefix(","))
+    if cue.previous and cue.previous.kind in ("preposition", "conjunction") and cue.word_before in ("but", "and", "or"):
+        if not re.match(",?(?:U|[DNA#S]+)R*[VXHME]", tags[end:]):  # "not because of fog but because of rain"
+            return causes, _explained(cue.previous, [(cue.previous.end, at - 1)])[1]
     is_fronted = (
         not re.search("[NUVEXG]", tags[:opening]) or tags[opening - 1] in "BCW;:" or (opening < at and bool(follows))
     )
+    if re.fullmatch("(?:this|that|it) (?:happened|occurred)", cue.sentence.phrase(0, at)):
+        return causes, [SENTENCE_BEFORE]
     if not is_fronted:
         if (
             opening < at and not phrases.has_verb(tags[:at]) and re.match(",?R*[VXHE]", tags[end:])
         ):  # "The ship, due to fog, slowed"
-            is_verb_a_cue = cue.limit <= end + 2  # "His fatigue, due to long hours, caused"
-            return causes, phrases.phrase_before(cue.sentence, opening) if is_verb_a_cue else cue.clause_after(end)
+            subject = phrases.phrase_before(cue.sentence, opening)  # "His fatigue, due to long hours, caused"
+            is_explained = cue.limit <= end + 2 or ("," not in tags[:opening] and cue.any_of(subject, phrases.is_event))
+            return causes, subject if is_explained else cue.clause_after(end)
         effects = [clauses.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
         named = phrases.phrase_before(cue.sentence, at)
         is_long = bool(effects) and effects[0][1] - effects[0][0] > phrases.MAX_SPAN_TOKENS * 2 // 3
         return causes, named if is_long and cue.any_of(named, phrases.names_outcome) else effects
     if tags[end : end + 1] != "," and "," in tags[causes[0][0] : end]:  # the list has run on into the subject
         return NOTHING
-    if not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
+    if not follows and (subject := _subject_within(cue, causes[-1])):
+        causes, end = [*causes[:-1], (causes[-1][0], subject)], subject
+    elif not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
         end = comma.start()
     elif not follows and tags[end : end + 1] != ",":
-        # No comma marks where the cause ends and the subject begins: "due to the blast 2 men were hurt".
-        end = tags.find("N#", causes[0][0], end) + 1
-        causes = [(causes[0][0], end)]
-        if not end:
-            return NOTHING
-    return causes, cue.clause_after(end) if re.search("[VXE]", tags[end:]) else []
+        return NOTHING
+    return causes, cue.clause_after(end) if re.search("[VXHE]", tags[end:]) else []
+
+
+def _subject_within(cue: Cue, cause: Extent) -> int | None:
+    """Where the subject begins if no comma parts it from the cause: "due to the blast two men were hurt"."""
+    tags = cue.sentence.tags
+    verb = re.compile("[^VXHME]*?(?=R*(?:[VXHM]|E(?![PT][^,]*,)))").match(tags, cause[0])
+    for at in range(cause[0] + 1, verb.end() if verb and verb.end() <= cause[1] else 0):
+        is_after_event = tags[at] in "NA" and phrases.is_event(cue.sentence, (at - 1, at))
+        if (
+            tags[at - 1] == "N"
+            and (tags[at] == "#" or is_after_event)
+            and not phrases.is_event(cue.sentence, (at, at + 1))
+        ):
+            return at
+    return None
 
 
 def preposition(cue: Cue) -> Ends:
@@ -101,7 +120,9 @@ def means(cue: Cue) -> Ends:
 
 
 def conjunction(cue: Cue) -> Ends:
-    causes = cue.clause_after(cue.end)
+    is_fronted = not phrases.has_verb(cue.sentence.tags[: cue.start])
+    causes = clauses.joined_clauses(cue.sentence, cue.end, cue.limit) if is_fronted else []
+    causes = causes if len(causes) > 1 else cue.clause_after(cue.end)
     return _explained(cue, causes) if causes and re.search("[VXHE]", cue.sentence.tags[slice(*causes[0])]) else NOTHING
 
 
@@ -111,7 +132,8 @@ def reason(cue: Cue) -> Ends:
     clause = re.match(f"(?:U|[DNAS]{{1,5}})(?:{verbs})", cue.sentence.tags[cue.end :])
     is_comparison = cue.word_before in ("such", "soon", "long", "far", "well", "same", "just", "ever", "much")
     opens_clause = not cue.start or phrases.has_verb(cue.sentence.tags[: cue.start])
-    return conjunction(cue) if clause and opens_clause and not is_comparison else NOTHING
+    is_manner = re.match("[^,;.]*?(?:TH|HXET?)[,;.]", cue.sentence.tags[cue.end :])  # "as he had been told to do"
+    return conjunction(cue) if clause and opens_clause and not is_comparison and not is_manner else NOTHING
 
 
 def fatal(cue: Cue) -> Ends:
@@ -123,8 +145,6 @@ def fatal(cue: Cue) -> Ends:
 
 
 def consequence(cue: Cue) -> Ends:
-    if cue.sentence.words[cue.end - 1] == "this" and re.match("R*[AE]*N+,", cue.sentence.tags[cue.end :]):
-        return preposition(cue._replace(end=cue.end - 1))  # "As a result of this delay,"
     # After another cue it may follow from either end of that, and in "thereby causing" the verb says it all.
     if cue.word in _INFERRING and (cue.previous or cue.sentence.phrase(cue.end, cue.end + 1) in _CAUSING):
         return NOTHING

@@ -1,5 +1,6 @@
 """Which function finds the causes and effects for each kind of cue in cues.toml."""
 
+import re
 from collections.abc import Callable
 
 from nlp.grammar.tags import group
@@ -17,6 +18,7 @@ CONSTRUCTIONS: dict[str, Callable[[Cue], Ends]] = {
     "clausal": verbs.clausal,
     "affecting": verbs.affecting,
     "backward": verbs.backward,
+    "ascribing": verbs.ascribing,
     "making": verbs.making,
     "emitting": verbs.emitting,
     "origin": verbs.origin,
@@ -36,8 +38,13 @@ CONSTRUCTIONS: dict[str, Callable[[Cue], Ends]] = {
 
 def settled(cue: Cue) -> Cue:
     """ "Cause" and "trigger" are verbs too, and "factor" has other uses: the words beside them decide."""
+    if cue.sentence.words[cue.end - 1] == "this" and re.match("R*[AE]*N+(?:[,.;CP]|$)", cue.sentence.tags[cue.end :]):
+        return cue._replace(kind="preposition", end=cue.end - 1)  # "As a result of this delay,"
     is_noun = cue.word_before in group("causal") or cue.word_before in ("a", "the", "another", "other")
-    if cue.kind != "bare_noun" or is_noun or cue.sentence.phrase(cue.end, cue.end + 1) == ":":
+    if cue.word == "contributing":  # "Also contributing was"
+        is_noun = cue.sentence.tags[cue.end : cue.end + 1] == "X"
+    opens_list = cue.sentence.phrase(cue.end, cue.end + 1) == ":" or cue.sentence.words[1:] == ["\n"]
+    if cue.kind != "bare_noun" or is_noun or opens_list:
         return cue
     is_verb = cue.word.startswith(("cause", "trigger")) and not cue.is_no_verb
     return cue._replace(kind="verb" if is_verb else "none")

@@ -20,7 +20,7 @@ POINTERS = frozenset(["this", "that", "these", "it", "which"])
 
 _PEOPLE = frozenset(["i", "you", "he", "she", "we", "they"])
 _COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
-_INCLUDING = re.compile(r"(?:also )?includ(?:e|es|ed) ")
+_INCLUDING = re.compile(r"(?:also |, )?includ(?:e|es|ed|ing(?= :)) ")
 _BEFORE_OBJECT = re.compile(
     r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far|more than|up to|over|about"
     r"|what \w+ to be) "
@@ -28,8 +28,12 @@ _BEFORE_OBJECT = re.compile(
 _BEFORE_COMPLEMENT = re.compile(
     r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
 )
-_BEFORE_AGENT = re.compile(r"(?:\w+ly |(?:in|over) (?:\w+ ){1,2}|either |both |not only )?(?:by(?! far)|due to) ")
-_EXAMPLES = re.compile(r"(?:, )?(?:such as|including|as well as|(?:combined|together|coupled|in combination) with) ")
+_BEFORE_AGENT = re.compile(r"(?:\w+ly |(?:in|over) (?:\w+ ){1,2}|either |both |not (?:only )?)?(?:by(?! far)|due to) ")
+_FINITE = re.compile("R*[VXHME]")
+_AGAIN = re.compile(",?(?:CR*|BR+)[PT]")  # "by fog or by rain", "not only by fog but also by rain"
+_INSTEAD = re.compile(r"but (?:rather |instead )?(?:to |by |from )?")
+_TOGETHER = re.compile(r"(?:, )?(?:as well as|(?:combined|together|along|coupled|in combination) with) ")
+_EXAMPLES = re.compile(rf"(?:, )?(?:such as|including) (?!:)|{_TOGETHER.pattern}")
 
 
 class Cue(NamedTuple):
@@ -113,9 +117,11 @@ class Cue(NamedTuple):
         if sentence.phrase(start, start + 2) == "the fact":
             return self.clause_after(start + 2)
         found = phrases.phrases_after(sentence, start, self.limit)
+        if found and sentence.tags[found[0][0] - 1] == ":" and _FINITE.match(sentence.tags, found[0][1]):
+            return self.clause_after(start)  # "was caused by: the hatch was open"
         while found:
             end = found[-1][1]
-            again = re.compile(",?CR*[PT]").match(sentence.tags, end, self.limit)  # "by fog or by rain"
+            again = _AGAIN.match(sentence.tags, end, self.limit)
             repeats = again and sentence.words[again.end() - 1] == sentence.words[start - 1]
             resume = again.end() if again and repeats else self._past(_EXAMPLES, end)
             if resume == end or not (more := phrases.phrases_after(sentence, resume, self.limit)):
@@ -131,8 +137,10 @@ class Cue(NamedTuple):
         sentence = self.sentence
         copula = _COPULA.match(sentence.tags, subject_end)
         start = copula.end() if copula else self._past(_INCLUDING, subject_end)
-        if start == subject_end or "!" in sentence.tags[subject_end:start]:
+        if start == subject_end:
             return []
+        if "!" in sentence.tags[subject_end:start]:
+            return self.instead(start)
         start = self._past(_BEFORE_COMPLEMENT, start)
         rest = self._replace(limit=len(sentence.words)) if self.limit <= start + 1 else self
         if sentence.phrase(start, start + 1) in ("that", "because"):
@@ -143,6 +151,13 @@ class Cue(NamedTuple):
         if len(found) == 1 and re.match("R*[VXHE]", sentence.tags[found[0][1] : rest.limit]):  # a clause with no "that"
             return rest.clause_after(found[0][0])
         return found
+
+    def instead(self, denied: int) -> list[Extent]:
+        """The true causes in "not due to fatigue but to a steering failure", where "fatigue" starts at `denied`."""
+        but = re.compile("[^VXHMB]+?(?=B)").match(self.sentence.tags, denied)
+        start = self._past(_INSTEAD, but.end()) if but else 0
+        found = self.objects(start) if but and start > but.end() else []
+        return [] if found and _FINITE.match(self.sentence.tags, found[-1][1]) else found
 
     def clause_after(self, start: int) -> list[Extent]:
         tags = self.sentence.tags
@@ -165,6 +180,8 @@ class Cue(NamedTuple):
             return self._antecedents(at - 1)
         if before in "DUW" and sentence.words[at - 1] in POINTERS:
             return self._pointed_at(at - 1)
+        if pointer := re.search("U,[^,VXHM]+,$", tags[:at]):  # "This, along with the fog, led to"
+            return self._pointed_at(pointer.start()) if sentence.words[pointer.start()] in POINTERS else []
         if before == "C":
             if self.previous and self.previous.is_active and not re.search("[VXHME]", tags[self.floor : at]):
                 return self.previous.left()  # "caused X and led to Y"
@@ -188,6 +205,8 @@ class Cue(NamedTuple):
         found = clauses.subjects(sentence, at, self.floor)
         if found and self.is_active and sentence.phrase(*found[0]) in _PEOPLE:
             return []
+        if found and (more := self._past(_TOGETHER, found[-1][1])) > found[-1][1]:
+            return found + phrases.phrases_after(sentence, more, at)
         return found
 
     def _pointed_at(self, pointer: int) -> list[Extent]:
@@ -210,7 +229,7 @@ class Cue(NamedTuple):
         start = found[0][0]
         if tags[start - 1 : start] == "X" and sentence.words[start] in ("a", "an"):  # "Rust is a decay that causes"
             named = clauses.subjects(sentence, start - 1, 0)
-            if named and tags[named[0][0]] != "U":
+            if named and tags[named[0][0]] != "U" and not phrases.is_headed_by(sentence, named[0], "roles"):
                 return [(named[0][0], end)]
         is_object = re.search("[VEK][PT]?$", tags[:start])
         is_event = any(phrases.names_outcome(sentence, extent) for extent in found)

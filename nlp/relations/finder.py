@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, product
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.grammar.scope import is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
+from nlp.grammar.scope import governor, is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data
@@ -22,9 +22,9 @@ MAX_LIST_ITEMS = 8
 
 # These cues are common words, so they end no other cue's span.
 _WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
-_WEAK |= {"compound", "degree", "bare_noun", "none"}
+_WEAK |= {"compound", "degree", "bare_noun", "ascribing", "none"}
 _OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "reason", "consequence", "clausal", "degree"])
-_CONTRAST = re.compile(r"(?:, )?but (?:rather |instead )?(?:to|by|from)\b")
+_DENYING = group("negators") | {"free"}
 
 
 class Link(NamedTuple):
@@ -57,6 +57,10 @@ class RelationFinder:
             for alone in cues:
                 limit = next((start for start in strong if start > alone.end), length)
                 cue = alone._replace(limit=limit, previous=previous)
+                if listed := list(_listed_links(cue, sentences)):
+                    links += listed
+                    previous = cue
+                    continue
                 ends = CONSTRUCTIONS[cue.kind](cue)
                 links += _links(cue, ends, sentences.before(index))
                 previous = previous if cue.kind in _WEAK or not any(ends) else cue
@@ -72,13 +76,36 @@ class RelationFinder:
                 yield start, end, kind
 
 
+def _listed_links(cue: Cue, sentences: Sentences) -> Iterator[Link]:
+    """Reads each item of a list as if it alone ended the cue's line: "The causes were:", "Contributing factors"."""
+    sentence = cue.sentence
+    if "\n" not in sentence.words[cue.end :]:
+        return
+    line_end = sentence.words.index("\n", cue.end)
+    is_heading = re.fullmatch("D?[AGN]*", sentence.tags[: cue.start]) and not re.search(
+        "[VXHMEP.]", sentence.tags[cue.end : line_end]
+    )
+    if not (sentence.words[line_end - 1] == ":" or (is_heading and cue.kind.endswith("noun"))):
+        return
+    opening = [*sentence.words[:line_end], ":"]
+    for item in islice(sentences.list_items(sentence.start + line_end), MAX_LIST_ITEMS):
+        joined = Sentence(sentence.start, opening + item.words)
+        alone = cue._replace(sentence=joined, limit=len(joined.words), previous=None)
+        causes, effects = CONSTRUCTIONS[cue.kind](alone)
+        ends = [span for span in causes if span[0] > line_end], [span for span in effects if span[1] <= line_end]
+        shift = item.start - sentence.start - len(opening)
+        for link in _links(alone, ends, None):
+            yield link._replace(cause=(link.cause[0] + shift, link.cause[1] + shift))
+
+
 def _links(cue: Cue, ends: Ends, before: Sentence | None) -> Iterator[Link]:
     sentence = cue.sentence
     causes, effects = ([span for span in side if is_sound(sentence, span)] for side in ends)
     if cue.word == "therefore" and before and len(before.clause_starts) > 1:  # a conclusion from any part of it
         causes = [cause for cause in causes if cause != SENTENCE_BEFORE]
     if causes and _is_negated(cue):
-        causes = _instead(cue, causes[-1])
+        instead = cue.instead(causes[0][0]) if causes[0][0] >= cue.end else []
+        causes = [span for span in instead if is_sound(sentence, span)]
     if not causes or not effects or not _is_asserted(cue, causes, effects):
         return
     hedged = is_hedged(sentence, cue.start, cue.end)
@@ -100,29 +127,16 @@ def _first_verb(cue: Cue) -> int:
 
 
 def _is_negated(cue: Cue) -> bool:
-    verbs = slice(_first_verb(cue), cue.start)
+    """True for "was not caused by", "was caused not by" and "resulted not from"."""
+    verbs = slice(_first_verb(cue), cue.agent or cue.end)
     return cue.kind != "consequence" and "!" in cue.sentence.tags[verbs] and "only" not in cue.sentence.words[verbs]
-
-
-def _instead(cue: Cue, denied: Extent) -> list[Extent]:
-    """The true causes in "was not due to fatigue but to a steering failure"."""
-    contrast = _CONTRAST.match(cue.sentence.phrase(denied[1], denied[1] + 4)) if denied[0] >= cue.end else None
-    found = cue.objects(denied[1] + len(contrast[0].split())) if contrast else []
-    return [span for span in found if is_sound(cue.sentence, span)]
 
 
 def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
     sentence, kind, verbs = cue.sentence, cue.kind, _first_verb(cue)
-    # "Caused no damage" and "no damage was caused by" deny the link; "no lookout was kept because" does not.
-    absent = effects if kind not in _OF_CLAUSES else []
-    for start, end in absent + (causes if kind not in _OF_CLAUSES and cue.agent is None else []):
-        if (
-            start >= 0
-            and sentence.words[start] in group("negators")
-            and not set("VXEG") & set(sentence.tags[start:end])
-        ):
-            return False
-    if kind in _OF_CLAUSES and any(_is_harm_denied(sentence, effect) for effect in effects):
+    if any(_is_absent(cue, effect) for effect in effects if effect[0] >= 0):
+        return False
+    if kind not in _OF_CLAUSES and cue.agent is None and cue.any_of(causes, _opens_with_no):
         return False
     if causes[0][0] >= 0 and sentence.words[causes[0][0]] == "any":  # "checked for any fault that may have caused it"
         return False
@@ -135,12 +149,28 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
     return not is_conditional(sentence, cue.start) and not is_unreal(sentence, opening, cue.start)
 
 
-def _is_harm_denied(sentence: Sentence, effect: Extent) -> bool:
-    """ "Nobody was injured as a result of the fire" states no effect of the fire."""
-    words = sentence.words[slice(*effect)]
+def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
+    return sentence.words[extent[0]] in _DENYING and not re.search("[VXEG]", sentence.tags[slice(*extent)])
+
+
+def _is_absent(cue: Cue, effect: Extent) -> bool:
+    """ "Caused no damage", "free of damage from" and "did not suffer any harm from" deny the link."""
+    sentence = cue.sentence
+    if effect[0] < cue.start and sentence.words[effect[0]] != "the" and sentence.tags[effect[0]] in "DNA":
+        negator = governor(sentence, effect[0], _DENYING, group("stating"))
+        if negator is not None and "the" not in sentence.words[negator : effect[0]]:
+            return True
+    return _is_harm_denied(cue, effect) if cue.kind in _OF_CLAUSES else _opens_with_no(sentence, effect)
+
+
+def _is_harm_denied(cue: Cue, effect: Extent) -> bool:
+    """ "Nobody was hurt due to the fire" and "no oil escaped as a result" state no effect; "no one knew because" does."""
+    words, tags = cue.sentence.words[slice(*effect)], cue.sentence.tags[slice(*effect)]
+    is_state = re.search("M|XR*A", tags)  # "no power was available as a result"
+    if cue.word == "as" and cue.kind != "reason" and effect[0] < cue.start and words[0] in _DENYING and not is_state:
+        return True
     return not group("unharmed").isdisjoint(words) or any(
-        word in group("negators") and not group("harms").isdisjoint(words[at + 1 : at + 7])
-        for at, word in enumerate(words)
+        word in _DENYING and not group("harms").isdisjoint(words[at + 1 : at + 7]) for at, word in enumerate(words)
     )
 
 

@@ -16,10 +16,10 @@ _DOING = rf"!?R*GR*[EKAV]?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _LINKED = rf"K?[OPT]{{1,2}}(?:{_PHRASE}|{_DOING}|U(?!R*[VXHME]))"
 _TO_DO = rf"!?TR*(?:[XH]{{1,2}}R*[EGAK]|[VNXHE])K?(?:{_PHRASE}|U(?!R*[VXHME]))?K?"
 _NOUN_PHRASE = re.compile(
-    rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}(?:CR*(?:V|X[EA])K?(?:{_PHRASE})?)?|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=G)C{_DOING}|(?<=N)R*E(?=K?[PT])|(?<=N)EN++(?![VXHE]))*+"
+    rf"(?:{_PHRASE}|{_DOING}|U)(?:{_TO_DO}(?:CT?R*(?:V|X[EA])K?(?:{_PHRASE})?)?|{_LINKED}|{_DOING}(?:C{_DOING})?|(?<=G)C{_DOING}|(?<=N)R*E(?=K?[PT])|(?<=N)EN++(?![VXHE]))*+"
     r"(?:K|(?<=[EG])R++(?![VXHEGAP]))?"
 )
-_LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C)R*")
+_LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C(?:\(?#\))?)R*")
 _FINITE = re.compile(r"R*[VHMXE]")
 _EXEMPLIFYING = ("as", "like", "including")
 _AILMENT = re.compile(r"\w{3}(?:itis|osis|a?emia|algia|pathy|plegia|rrho?ea|ache|omas?|phobia|ness)$")
@@ -29,7 +29,7 @@ _ABSTRACT = re.compile(r"(?:[st]ion|ure|ment|ness|ity|ities|[ae]nce|ncy|ing|age|
 def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     """The noun phrase that begins at `start`, or each phrase of a list."""
     tags = sentence.tags[:limit]
-    start += len(tags[start:]) - len(re.sub("^(?:,R+,|[R:;Q])*", "", tags[start:]))
+    start += len(tags[start:]) - len(re.sub(r"^(?:,R+,|[R:;Q]|\(?#\))*", "", tags[start:]))
     # "Damage caused by" has no verb yet, and "resulting in" comes after one.
     after_verb = has_verb(re.sub("(?<=N)EP$", "", tags[:start])) or sentence.phrase(start - 1, start) == "in"
     items: list[Extent] = []
@@ -49,7 +49,7 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
             items.append(match.span())
         if joint.strip("R") != ",":
             closed = len(items)
-        if not following or (";" in following[0] and ":" not in tags[:start]):
+        if not following or (";" in following[0] and not re.search(":|;.*;C", tags)):
             break
         if "C" in joint and following[0].strip("R") == ",":
             break

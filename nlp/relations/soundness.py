@@ -4,7 +4,7 @@ import re
 
 from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
-from nlp.relations.clauses import clause_before
+from nlp.relations.clauses import INSERTION, clause_before
 from nlp.relations.phrases import MAX_SPAN_TOKENS, Extent, has_verb, is_event, is_headed_by
 
 _LONG_SENTENCE, _RUN_ON_SENTENCE, _SHORT_SPAN = 40, 55, 8  # in tokens
@@ -24,6 +24,7 @@ def is_sound(sentence: Sentence, extent: Extent) -> bool:
     if len(tags) > MAX_SPAN_TOKENS or _names_nothing(sentence, extent) or _is_cut_short(sentence, extent):
         return False
     if re.search("[VXHE]", tags):
+        tags = "N" + tags[subject.end() :] if (subject := INSERTION.match(tags)) else tags
         return not _RUNS_ON.search(tags) and len(sentence.words) <= _RUN_ON_SENTENCE
     is_time = is_headed_by(sentence, extent, "times") and not tags.startswith("A")  # "long hours" is no time
     return bool(re.search("[NG]", tags)) and not is_time
@@ -42,8 +43,10 @@ def _is_cut_short(sentence: Sentence, extent: Extent) -> bool:
         following in ("S", "O") and last != "E" and end - extent[0] < _SHORT_SPAN
     ):
         return True
-    if sentence.words[end - 1] in group("shells") and (
-        following in ("W", "D") or sentence.phrase(end, end + 1) == "where"
+    if (
+        sentence.words[end - 1] in group("shells")
+        and sentence.tags[end - 2] in "DAS"
+        and (following in ("W", "D") or sentence.phrase(end, end + 1) == "where")
     ):
         return True
     if last == "E" and re.match("as (?!a result|a consequence|the|it|they|he|she)", sentence.phrase(end, end + 3)):

@@ -50,9 +50,17 @@ def active(cue: Cue) -> Ends:
     opening = cue.sentence.phrase(0, cue.verb_group)
     if not opening or re.search(r"\b(?:factors?|causes?|circumstances|events)(?: that| which)?$", opening):
         return cue.complement(effects[-1][1]) or (cue.left() if opening.endswith("factors") else []), effects
+    if cue.word == "contributing" and cue.word_before == "and" and (causes := cue.complement(effects[-1][1])):
+        return causes, effects
     if cue.follows_be and cue.word.endswith("ed"):  # "the line was led to the winch"
         return NOTHING
-    if cue.word.startswith("lead") and cue.any_of(effects[:1], phrases.is_headed_by, "places"):
+    is_way = not group("places").isdisjoint(
+        cue.sentence.words[max(cue.start - 2, 0) : cue.start]
+    )  # "a door that leads"
+    if cue.word.startswith("lead") and (
+        cue.any_of(effects[:1], phrases.is_headed_by, "places")
+        or (is_way and not cue.any_of(effects, phrases.is_event))
+    ):
         return NOTHING
     if cue.word_before in POINTERS and re.match("R*[XH]", cue.sentence.tags[effects[0][1] :]) and cue.start < 2:
         effects = cue.clause_after(cue.end)  # "This resulted in the ship was holed"
@@ -104,7 +112,7 @@ def clausal(cue: Cue) -> Ends:
 
 
 def affecting(cue: Cue) -> Ends:
-    causes, effects = verb(cue)
+    causes, effects = NOTHING if cue.sentence.tags[cue.end : cue.end + 1] in ";:" else verb(cue)
     if cue.agent is None:
         return causes, [(cue.start, end) for _, end in effects[-1:]]
     return causes, [(start, cue.end) for start, _ in effects[:1] if start >= 0]
@@ -113,6 +121,15 @@ def affecting(cue: Cue) -> Ends:
 def backward(cue: Cue) -> Ends:
     is_participle = cue.word.endswith(("ing", "able")) or cue.word in ("attributed", "emitted", "generated", "produced")
     return NOTHING if cue.is_no_verb else (cue.objects(), cue.left(qualifies_noun=is_participle))
+
+
+def ascribing(cue: Cue) -> Ends:
+    """ "They attributed the fire to a leak" and "they blamed the fire on a leak"."""
+    link, words = "on" if cue.word.startswith("blame") else "to", cue.sentence.words
+    at = next((at for at in range(cue.end + 1, cue.limit) if words[at] == link), None)
+    if at is None or cue.follows_be or phrases.has_verb(cue.sentence.tags[cue.end : at]):
+        return NOTHING
+    return cue.objects(at + 1), cue._replace(limit=at).objects()
 
 
 def making(cue: Cue) -> Ends:

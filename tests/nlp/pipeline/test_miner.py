@@ -41,7 +41,7 @@ def test_terse_english_with_foreign_names_is_read(miner, text):
 
 def test_wrapped_lines_are_joined_and_list_items_are_not():
     assert clean("The fire was caused by the\nMaster's  stove.\r\n\r\n• no drills\n• poor lookout") == (
-        "The fire was caused by the Master's stove.\nno drills\npoor lookout"
+        "The fire was caused by the Master's stove.\n no drills\n poor lookout"
     )
 
 
