@@ -16,7 +16,7 @@ _ENDINGS = frozenset(".!?\n")
 _CLOSERS = frozenset("\"”’')")
 _BRACKETS = re.compile(r"\([^()]{1,20}\)")
 _NEW_CLAUSE = re.compile(
-    r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5}|(?<=D.)C[NA]{1,3}|(?<=D..)C[NA]{1,3})?)R*[VXHME])"
+    r"[B;:]|[,CL](?=(?:(?<=C)W)?R*(?:U|[DNA#S]{1,8}(?:O[DNA#S]{1,5}|PD[NA#S]{1,4}|(?<=D.)C[NA]{1,3}|(?<=D..)C[NA]{1,3})?)R*[VXHME])"
 )
 
 

@@ -9,7 +9,7 @@ from nlp.relations.phrases import MAX_SPAN_TOKENS, Extent, has_verb, phrase_befo
 _VERB = re.compile("[VXHME]")
 _END_OF_CLAUSE = re.compile(r"[,;:.BL]|(?<=N)W|C(?=R*(?:U|[DNA#S]{1,8})R*[VXHME])")
 # "It was found that", "At noon on Monday"
-_LEAD_IN = re.compile(r"[^!]*[VEAR]W(?=[DNU])|[,CB]*R*(?:[PL]|B(?=G))[^VXHME]*[,NG#](?=[DU][^,]*[VXHME])")
+_LEAD_IN = re.compile(r"[^!]*[VEAR]W(?=[DNU])|[,CB]*R*(?:[PL]|B(?=G))[^VXHME]*[,NG#](?=[DU][^,]*[VXHME])|[PL][^VXHME,]*,")
 # A first clause that no comma closes: "When the rope parted the ship swung"
 _CONDITION = re.compile(
     r"[,C]*[BL][^,W]*?[VXE][^,WBC]*?(?<=[NEKG#])(?=(?:U|D[NA#S]+(?:OD?[NA#S]+)?)R*(?:[VXHM]|E(?!P)))"
@@ -67,7 +67,7 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     tags = without_brackets(sentence.tags[:end])
     starts = [at for at in sentence.clause_starts if at < end and not _is_setting(sentence, at)] or [0]
     start = next((start for start in reversed(starts) if _VERB.search(tags, start, end)), starts[-1])
-    if not _VERB.search(tags, 0, start) and (condition := _CONDITION.match(tags, start, end)):
+    if (not _VERB.search(tags, 0, start) or tags[start - 1] in "C,") and (condition := _CONDITION.match(tags, start, end)):
         start = condition.end()
     if lead_in := _LEAD_IN.match(tags[start:end]):
         start += lead_in.end()

@@ -82,6 +82,8 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
         return causes, named if is_long and cue.any_of(named, phrases.names_outcome) else effects
     if tags[end : end + 1] != "," and "," in tags[causes[0][0] : end]:  # the list has run on into the subject
         return NOTHING
+    if opening and tags[opening - 1] in "BC" and re.match("R*[VXHM]", tags[end:]) and not _subject_within(cue, causes[-1]):
+        return causes, cue.clause_after(end)  # "but due to the swell could not land"
     if not follows and (subject := _subject_within(cue, causes[-1])):
         causes, end = [*causes[:-1], (causes[-1][0], subject)], subject
     elif not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
@@ -132,6 +134,8 @@ def reason(cue: Cue) -> Ends:
     clause = re.match(f"(?:U|[DNAS]{{1,5}})(?:{verbs})", cue.sentence.tags[cue.end :])
     is_comparison = cue.word_before in ("such", "soon", "long", "far", "well", "same", "just", "ever", "much")
     opens_clause = not cue.start or phrases.has_verb(cue.sentence.tags[: cue.start])
+    if cue.word == "since" and re.search("H!R*X?E", cue.sentence.tags[: cue.start]):  # "had not been seen since"
+        return NOTHING
     is_manner = re.match("[^,;.]*?(?:TH|HXET?)[,;.]", cue.sentence.tags[cue.end :])  # "as he had been told to do"
     return conjunction(cue) if clause and opens_clause and not is_comparison and not is_manner else NOTHING
 

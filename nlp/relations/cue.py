@@ -51,7 +51,7 @@ class Cue(NamedTuple):
         if not self.previous:
             return 0
         copula = self.sentence.tags.find("X", self.previous.end, self.verb_group)
-        is_inverted = self.previous.kind.endswith("noun") or self.previous.start == 0
+        is_inverted = self.previous.kind.endswith("noun") or (self.previous.start, self.previous.kind) == (0, "active")
         return copula + 1 if is_inverted and copula > 0 else self.previous.end  # "The cause of Y was X, due to"
 
     @property

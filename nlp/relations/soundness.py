@@ -23,6 +23,8 @@ def is_sound(sentence: Sentence, extent: Extent) -> bool:
         return False
     if len(tags) > MAX_SPAN_TOKENS or _names_nothing(sentence, extent) or _is_cut_short(sentence, extent):
         return False
+    if tags[0] == "E" and re.search("XR*$", sentence.tags[: extent[0]]):  # a passive that has lost its subject
+        return False
     if re.search("[VXHE]", tags):
         tags = "N" + tags[subject.end() :] if (subject := INSERTION.match(tags)) else tags
         return not _RUNS_ON.search(tags) and len(sentence.words) <= _RUN_ON_SENTENCE
