@@ -109,6 +109,8 @@ def _subject_within(cue: Cue, cause: Extent) -> int | None:
 
 
 def preposition(cue: Cue) -> Ends:
+    if cue.word_before == "caused":  # "was caused due to" belongs to its verb
+        return NOTHING
     causes, tags = cue.objects(), cue.sentence.tags
     if len(causes) == 1 and phrases.has_verb(tags[: cue.start]) and re.match("R*[XH]", tags[causes[0][1] : cue.limit]):
         causes = cue.clause_after(cue.end)  # "sank due to the hatch was open", as many non-native writers put it

@@ -14,6 +14,7 @@ CONSTRUCTIONS: dict[str, Callable[[Cue], Ends]] = {
     "hindrance": verbs.hindrance,
     "enabling": verbs.enabling,
     "compound": verbs.compound,
+    "ensuing": verbs.ensuing,
     "degree": verbs.degree,
     "clausal": verbs.clausal,
     "affecting": verbs.affecting,

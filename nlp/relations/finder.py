@@ -22,7 +22,7 @@ MAX_LIST_ITEMS = 8
 
 # These cues are common words, so they end no other cue's span.
 _WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
-_WEAK |= {"compound", "degree", "bare_noun", "ascribing", "none"}
+_WEAK |= {"compound", "degree", "bare_noun", "ascribing", "ensuing", "none"}
 _OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "reason", "consequence", "clausal", "degree"])
 _DENYING = group("negators") | {"free"}
 

@@ -7,6 +7,8 @@ from nlp.relations import clauses, phrases
 from nlp.relations.cue import NOTHING, POINTERS, Cue, Ends
 from nlp.relations.phrases import Extent
 
+_PARTICIPLES = ("attributed", "emitted", "generated", "instigated", "produced")
+
 
 def _is_infinitive(cue: Cue) -> bool:
     return cue.sentence.phrase(cue.verb_group - 1, cue.verb_group) == "to"
@@ -22,13 +24,29 @@ def verb(cue: Cue) -> Ends:
     if cue.is_no_verb:
         return NOTHING
     if cue.agent is not None:
-        return cue.objects(cue.agent), cue.left(qualifies_noun=True)
+        return _before_main_verb(cue, cue.agent).objects(cue.agent), cue.left(qualifies_noun=True)
+    if cue.word == "caused" and (agent := _agent_after_victim(cue)):
+        return cue.objects(agent), cue.left(qualifies_noun=True)
     if cue.follows_be and not cue.word.endswith("ing"):
         is_explained = cue.sentence.phrase(cue.end, cue.end + 1) == "when"
         return (cue.clause_after(cue.end + 1), cue.left()) if is_explained else NOTHING
     if _is_infinitive(cue):
         return _combined(cue), cue.objects()
     return cue.left(), cue.objects() or _fronted_object(cue)
+
+
+def _before_main_verb(cue: Cue, agent: int) -> Cue:
+    """In "the fear caused by the raid lasted for years" the only other verb is no part of the agent."""
+    tags = cue.sentence.tags
+    subject = re.fullmatch("([^VXHME]+N)R*E[^VXHME]*", tags[agent:])
+    is_only_verb = subject and not re.search("[VXHME]", tags[: cue.start])
+    return cue._replace(limit=min(cue.limit, agent + subject.end(1))) if subject and is_only_verb else cue
+
+
+def _agent_after_victim(cue: Cue) -> int | None:
+    """Where the agent begins in "the damage caused to the roof by the storm"."""
+    victim = re.compile("T[DNA#SOCP]+").match(cue.sentence.tags, cue.end)
+    return next((at + 1 for at in range(*victim.span()) if cue.sentence.words[at] == "by"), None) if victim else None
 
 
 def _fronted_object(cue: Cue) -> list[Extent]:
@@ -98,6 +116,13 @@ def compound(cue: Cue) -> Ends:
     return ([(cue.start - 1, cue.start)], cue.objects()[:1]) if cue.start else NOTHING
 
 
+def ensuing(cue: Cue) -> Ends:
+    """ "The leak and the resulting fire"."""
+    joint = re.search(",?CD?$", cue.sentence.tags[: cue.start])
+    causes = phrases.phrase_before(cue.sentence, joint.start(), links="O") if joint else []
+    return (causes, cue.objects()[:1]) if cue.any_of(causes, phrases.is_event) else NOTHING
+
+
 def degree(cue: Cue) -> Ends:
     """ "The fog was so thick that"."""
     found = re.match("R?[AENR]W", cue.sentence.tags[cue.end :])
@@ -119,7 +144,7 @@ def affecting(cue: Cue) -> Ends:
 
 
 def backward(cue: Cue) -> Ends:
-    is_participle = cue.word.endswith(("ing", "able")) or cue.word in ("attributed", "emitted", "generated", "produced")
+    is_participle = cue.word.endswith(("ing", "able")) or cue.word in _PARTICIPLES
     return NOTHING if cue.is_no_verb else (cue.objects(), cue.left(qualifies_noun=is_participle))
 
 
