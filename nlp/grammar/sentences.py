@@ -112,5 +112,6 @@ def _ends_sentence(doc: Doc, words: list[str], stop: int) -> bool:
     if before in group("abbreviations") or (len(before) == 1 and before.isalpha()):
         return doc[stop + 1].text in ("The", "It", "There", "This", "At", "As")
     if not doc[stop].whitespace_ and words[stop + 1] not in _CLOSERS:
-        return doc[stop + 1].text.istitle()  # "drift.The ship", but not "0321.LT"
+        is_footnote = len(words[stop + 1]) < 3 and words[stop + 1].isdigit() and stop + 2 < len(words)
+        return doc[stop + 1 + is_footnote].text.istitle()  # "drift.The ship" and "drift.3 The ship", but not "0321.LT"
     return words[stop + 1] not in (",", ";")

@@ -9,11 +9,14 @@ from nlp.relations.phrases import MAX_SPAN_TOKENS, Extent, has_verb, phrase_befo
 _VERB = re.compile("[VXHME]")
 _END_OF_CLAUSE = re.compile(r"[,;:.BL]|(?<=N)W|C(?=R*(?:U|[DNA#S]{1,8})R*[VXHME])")
 # "It was found that", "At noon on Monday"
-_LEAD_IN = re.compile(r"[^!]*[VEAR]W(?=[DNU])|[,CB]*R*(?:[PL]|B(?=G))[^VXHME]*[,NG#](?=[DU][^,]*[VXHME])|[PL][^VXHME,]*,")
+_LEAD_IN = re.compile(
+    r"[^!]*[VEAR]W(?=[DNU])|[,CB]*R*(?:[PL]|B(?=G))[^VXHME]*[,NG#](?=[DU][^,]*[VXHME])|[PL][^VXHME,]*,"
+)
 # A first clause that no comma closes: "When the rope parted the ship swung"
 _CONDITION = re.compile(
     r"[,C]*[BL][^,W]*?[VXE][^,WBC]*?(?<=[NEKG#])(?=(?:U|D[NA#S]+(?:OD?[NA#S]+)?)R*(?:[VXHM]|E(?!P)))"
 )
+# A clause among times and places that commas set off: "At noon, she sank off Hull, England"
 _SET_OFF = re.compile(r",?(?:[^VXHME,]*,)*?([DNAU#][^,]*[VXHME][^,]*)(?:,[^VXHMEGC,]*)*")
 # A subject and what commas set off before its verb: "The mate, who was alone,"
 INSERTION = re.compile(r"[DNA#SO]+,(?:W|R*[EGPL]|D)[^,:;]+,(?=R*[VXHME])")
@@ -41,8 +44,8 @@ def subjects(sentence: Sentence, verb: int, floor: int) -> list[Extent]:
     items = phrases_before(sentence, end)
     start = items[0][0] if items else end
     opening = max(tags.rfind(mark, 0, start) for mark in ",;:B") + 1
-    if (fact := sentence.phrase(opening, end).rpartition("the fact that ")[2]) != sentence.phrase(opening, end):
-        return trim(sentence, end - len(fact.split()), end)
+    if fact := [at for at in range(opening, end) if sentence.words[at - 1 : at + 1] == ["fact", "that"]]:
+        return trim(sentence, fact[-1], end)
     if len(items) > 1 and not re.search("[WLC]R*$", tags[:start]) and has_verb(re.split("[WB;:]", tags[:start])[-1]):
         return items[-1:]  # "hit the quay and the impact caused"
     is_whole = start == opening or re.match("[WCR].|[N#]D", tags[start - 1 : start + 1])
@@ -67,7 +70,8 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
     tags = without_brackets(sentence.tags[:end])
     starts = [at for at in sentence.clause_starts if at < end and not _is_setting(sentence, at)] or [0]
     start = next((start for start in reversed(starts) if _VERB.search(tags, start, end)), starts[-1])
-    if (not _VERB.search(tags, 0, start) or tags[start - 1] in "C,") and (condition := _CONDITION.match(tags, start, end)):
+    is_fronted = not _VERB.search(tags, 0, start) or tags[start - 1] in "C,"
+    if is_fronted and (condition := _CONDITION.match(tags, start, end)):
         start = condition.end()
     if lead_in := _LEAD_IN.match(tags[start:end]):
         start += lead_in.end()
@@ -78,7 +82,8 @@ def clause_before(sentence: Sentence, end: int, floor: int = 0) -> list[Extent]:
         start = floor
     if last_part := re.match(r".*[VXHE].*(,)(?:CR*[VXHMEG]|R*G)[^,]*$", tags[start:end]):  # "rolled, throwing him down"
         start += last_part.end(1)
-    start, end = _between_commas(tags, start, end)
+    if core := _SET_OFF.fullmatch(tags, start, end):
+        start, end = core.span(1)
     if end - start > MAX_SPAN_TOKENS // 2:
         joints = [match.start() for match in re.compile("[C,]R*(?:[VXH]|E(?!N))").finditer(tags, start, end)]
         start = next(
@@ -99,13 +104,6 @@ def _is_setting(sentence: Sentence, opening: int) -> bool:
     if word == "when":  # "when the ship was at anchor", "when it was turning"
         return bool(re.match("B(?:U|[DNA#S]+)XR*[PG#]", sentence.tags[opening:])) and has_verb(sentence.tags[:opening])
     return word in group("completing") or word in ("while", "whilst", "before", "until", "after", "as")
-
-
-def _between_commas(tags: str, start: int, end: int) -> Extent:
-    """The clause without the times and places that commas set off at its edges: "At noon, she sank off Hull, England"."""
-    if found := _SET_OFF.fullmatch(tags, start, end):
-        return found.span(1)
-    return start, end
 
 
 def last_clause(sentence: Sentence, extent: Extent) -> Extent:

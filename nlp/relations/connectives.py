@@ -9,6 +9,7 @@ from nlp.relations.phrases import Extent
 
 _INFERRING = ("therefore", "thereby", "thus", "hence")
 _CAUSING = ("causing", "allowing", "forcing", "leading", "resulting", "preventing")
+_UP_TO_VERB = re.compile("[^VXHME]*?(?=R*(?:[VXHM]|E(?![PT][^,]*,)))")
 _NEXT_CLAUSE = re.compile(r",(?=R*(?:U|[DNA#S]{1,8}(?:[OP][DNA#S]{1,6})?)R*[VXHME])")
 
 
@@ -59,51 +60,50 @@ def _explained(cue: Cue, causes: list[Extent]) -> Ends:
     if cue.follows_be:  # "The cause was due to" belongs to its noun
         effects = cue.left()
         return NOTHING if cue.any_of(effects, phrases.is_headed_by, "roles") else (causes, effects)
-    opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
-    follows = _NEXT_CLAUSE.match("," + tags[end:].removeprefix(","))
-    if cue.previous and cue.previous.kind in ("preposition", "conjunction") and cue.word_before in ("but", "and", "or"):
-        if not re.match(",?(?:U|[DNA#S]+)R*[VXHME]", tags[end:]):  # "not because of fog but because of rain"
-            return causes, _explained(cue.previous, [(cue.previous.end, at - 1)])[1]
-    is_fronted = (
-        not re.search("[NUVEXG]", tags[:opening]) or tags[opening - 1] in "BCW;:" or (opening < at and bool(follows))
-    )
     if re.fullmatch("(?:this|that|it) (?:happened|occurred)", cue.sentence.phrase(0, at)):
         return causes, [SENTENCE_BEFORE]
-    if not is_fronted:
-        if (
-            opening < at and not phrases.has_verb(tags[:at]) and re.match(",?R*[VXHE]", tags[end:])
-        ):  # "The ship, due to fog, slowed"
-            subject = phrases.phrase_before(cue.sentence, opening)  # "His fatigue, due to long hours, caused"
-            is_explained = cue.limit <= end + 2 or ("," not in tags[:opening] and cue.any_of(subject, phrases.is_event))
-            return causes, subject if is_explained else cue.clause_after(end)
-        effects = [clauses.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
-        named = phrases.phrase_before(cue.sentence, at)
-        is_long = bool(effects) and effects[0][1] - effects[0][0] > phrases.MAX_SPAN_TOKENS * 2 // 3
-        return causes, named if is_long and cue.any_of(named, phrases.names_outcome) else effects
-    if tags[end : end + 1] != "," and "," in tags[causes[0][0] : end]:  # the list has run on into the subject
+    opening, end = len(tags[:at].rstrip(",R")), causes[-1][1]
+    follows = bool(_NEXT_CLAUSE.match("," + tags[end:].removeprefix(",")))
+    first = cue.previous if cue.word_before in ("but", "and", "or") and not follows else None
+    if first and first.kind in ("preposition", "conjunction") and not _subject_within(cue, causes[-1]):
+        return causes, _explained(first, [(first.end, at - 1)])[1]  # "not because of fog but because of rain"
+    if not re.search("[NUVEXG]", tags[:opening]) or tags[opening - 1] in "BCW;:" or (opening < at and follows):
+        return _fronted(cue, causes, follows)
+    if opening < at and not phrases.has_verb(tags[:at]) and re.match(",?R*[VXHE]", tags[end:]):
+        # "His fatigue, due to long hours, caused" explains the subject, and "the ship, due to fog, slowed" the verb.
+        subject = phrases.phrase_before(cue.sentence, opening)
+        is_event = "," not in tags[:opening] and cue.any_of(subject, phrases.is_event)
+        return causes, subject if is_event or cue.limit <= end + 2 else cue.clause_after(end)
+    effects = [clauses.last_clause(cue.sentence, clause) for clause in cue.clause_before(at)]
+    named = phrases.phrase_before(cue.sentence, at)
+    is_long = bool(effects) and effects[0][1] - effects[0][0] > phrases.MAX_SPAN_TOKENS * 2 // 3
+    return causes, named if is_long and cue.any_of(named, phrases.names_outcome) else effects
+
+
+def _fronted(cue: Cue, causes: list[Extent], subject_follows: bool) -> Ends:
+    """Finds the clause after "Due to X"."""
+    tags, end = cue.sentence.tags, causes[-1][1]
+    has_comma = tags[end : end + 1] == ","
+    if not has_comma and "," in tags[causes[0][0] : end]:  # the list has run on into the subject
         return NOTHING
-    if opening and tags[opening - 1] in "BC" and re.match("R*[VXHM]", tags[end:]) and not _subject_within(cue, causes[-1]):
+    if subject_follows:
+        return causes, cue.clause_after(end)
+    if subject := _subject_within(cue, causes[-1]):
+        return [*causes[:-1], (causes[-1][0], subject)], cue.clause_after(subject)
+    if re.search("[BC][,R]*$", tags[: cue.start]) and re.match("R*[VXHM]", tags[end:]):
         return causes, cue.clause_after(end)  # "but due to the swell could not land"
-    if not follows and (subject := _subject_within(cue, causes[-1])):
-        causes, end = [*causes[:-1], (causes[-1][0], subject)], subject
-    elif not follows and (comma := _NEXT_CLAUSE.search(tags, end, cue.limit)):
-        end = comma.start()
-    elif not follows and tags[end : end + 1] != ",":
-        return NOTHING
-    return causes, cue.clause_after(end) if re.search("[VXHE]", tags[end:]) else []
+    if comma := _NEXT_CLAUSE.search(tags, end, cue.limit):
+        return causes, cue.clause_after(comma.start())
+    return (causes, cue.clause_after(end)) if has_comma and re.search("[VXHE]", tags[end:]) else NOTHING
 
 
 def _subject_within(cue: Cue, cause: Extent) -> int | None:
     """Where the subject begins if no comma parts it from the cause: "due to the blast two men were hurt"."""
-    tags = cue.sentence.tags
-    verb = re.compile("[^VXHME]*?(?=R*(?:[VXHM]|E(?![PT][^,]*,)))").match(tags, cause[0])
-    for at in range(cause[0] + 1, verb.end() if verb and verb.end() <= cause[1] else 0):
-        is_after_event = tags[at] in "NA" and phrases.is_event(cue.sentence, (at - 1, at))
-        if (
-            tags[at - 1] == "N"
-            and (tags[at] == "#" or is_after_event)
-            and not phrases.is_event(cue.sentence, (at, at + 1))
-        ):
+    sentence, tags = cue.sentence, cue.sentence.tags
+    words = _UP_TO_VERB.match(tags, cause[0])
+    for at in range(cause[0] + 1, words.end() if words and words.end() <= cause[1] else 0):
+        ends_event = phrases.is_event(sentence, (at - 1, at)) and not phrases.is_event(sentence, (at, at + 1))
+        if tags[at - 1] == "N" and (tags[at] == "#" or (tags[at] in "NA" and ends_event)):
             return at
     return None
 

@@ -22,13 +22,15 @@ _PEOPLE = frozenset(["i", "you", "he", "she", "we", "they"])
 _COPULA = re.compile(r"[RMH!]*X[RX!]*(?:[EA]TH?X)?|R*:")
 _INCLUDING = re.compile(r"(?:also |, )?includ(?:e|es|ed|ing(?= :)) ")
 _BEFORE_OBJECT = re.compile(
-    r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far|, for (?:example|instance) ,|more than|up to|over|about"
-    r"|what \w+ to be) "
+    r"(?:a combination of|(?:the |as )?(?:followings?|follows)(?: \w+)? :|both|either|by far|more than|up to|over|about"
+    r"|, for (?:example|instance) ,|what \w+ to be) "
 )
 _BEFORE_COMPLEMENT = re.compile(
     r"(?:(?:identified|found|given|determined|reported) as|(?:due|attributed) to|because of) "
 )
-_BEFORE_AGENT = re.compile(r"(?:, in part , |\w+ly |(?:in|over) (?:\w+ ){1,2}|either |both |not (?:only )?)?(?:by(?! far)|due to) ")
+_BEFORE_AGENT = re.compile(
+    r"(?:, in part , |\w+ly |(?:in|over) (?:\w+ ){1,2}|either |both |not (?:only )?)?(?:by(?! far)|due to) "
+)
 _FINITE = re.compile("R*[VXHME]")
 _AGAIN = re.compile(",?(?:CR*|BR+)[PT]")  # "by fog or by rain", "not only by fog but also by rain"
 _INSTEAD = re.compile(r"but (?:rather |instead )?(?:to |by |from )?")
@@ -212,6 +214,8 @@ class Cue(NamedTuple):
     def _pointed_at(self, pointer: int) -> list[Extent]:
         """What "this" stands for: the clause before it, or else the sentence before."""
         tags = self.sentence.tags
+        if self.sentence.phrase(pointer - 1, pointer) in group("completing"):  # "how that might have led to it"
+            return []
         if pointer and tags[pointer - 1] != "W" and phrases.has_verb(tags[: pointer - 1]):
             return [] if self.sentence.words[pointer] == "it" else self.clause_before(pointer)
         return [SENTENCE_BEFORE]

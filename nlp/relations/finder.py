@@ -24,7 +24,7 @@ MAX_LIST_ITEMS = 8
 _WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
 _WEAK |= {"compound", "degree", "bare_noun", "ascribing", "ensuing", "none"}
 _OF_CLAUSES = frozenset(["preposition", "means", "conjunction", "reason", "consequence", "clausal", "degree"])
-_DENYING = group("negators") | {"free"}
+_NEGATORS = group("negators")
 
 
 class Link(NamedTuple):
@@ -82,10 +82,8 @@ def _listed_links(cue: Cue, sentences: Sentences) -> Iterator[Link]:
     if "\n" not in sentence.words[cue.end :]:
         return
     line_end = sentence.words.index("\n", cue.end)
-    is_heading = re.fullmatch("D?[AGN]*", sentence.tags[: cue.start]) and not re.search(
-        "[VXHMEP.]", sentence.tags[cue.end : line_end]
-    )
-    if not (sentence.words[line_end - 1] == ":" or (is_heading and cue.kind.endswith("noun"))):
+    is_heading = cue.kind.endswith("noun") and re.fullmatch("[DAGNO]+P?[DAN]*", sentence.tags[:line_end])
+    if not is_heading and sentence.words[line_end - 1] != ":":
         return
     opening = [*sentence.words[:line_end], ":"]
     for item in islice(sentences.list_items(sentence.start + line_end), MAX_LIST_ITEMS):
@@ -150,27 +148,30 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
 
 
 def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
-    return sentence.words[extent[0]] in _DENYING and not re.search("[VXEG]", sentence.tags[slice(*extent)])
+    is_free = sentence.phrase(extent[0], extent[0] + 2) in ("free of", "free from")
+    return (is_free or sentence.words[extent[0]] in _NEGATORS) and not re.search(
+        "[VXEG]", sentence.tags[slice(*extent)]
+    )
 
 
 def _is_absent(cue: Cue, effect: Extent) -> bool:
     """ "Caused no damage", "free of damage from" and "did not suffer any harm from" deny the link."""
     sentence = cue.sentence
     if effect[0] < cue.start and sentence.words[effect[0]] != "the" and sentence.tags[effect[0]] in "DNA":
-        negator = governor(sentence, effect[0], _DENYING, group("stating"))
+        negator = governor(sentence, effect[0], _NEGATORS, group("stating"))
         if negator is not None and "the" not in sentence.words[negator : effect[0]]:
             return True
     return _is_harm_denied(cue, effect) if cue.kind in _OF_CLAUSES else _opens_with_no(sentence, effect)
 
 
 def _is_harm_denied(cue: Cue, effect: Extent) -> bool:
-    """ "Nobody was hurt due to the fire" and "no oil escaped as a result" state no effect; "no one knew because" does."""
+    """ "Nobody was hurt due to the fire" and "no oil escaped as a result" state no effect."""
     words, tags = cue.sentence.words[slice(*effect)], cue.sentence.tags[slice(*effect)]
     is_state = re.search("M|XR*A", tags)  # "no power was available as a result"
-    if cue.word == "as" and cue.kind != "reason" and effect[0] < cue.start and words[0] in _DENYING and not is_state:
+    if cue.word == "as" and cue.kind != "reason" and effect[0] < cue.start and words[0] in _NEGATORS and not is_state:
         return True
     return not group("unharmed").isdisjoint(words) or any(
-        word in _DENYING and not group("harms").isdisjoint(words[at + 1 : at + 7]) for at, word in enumerate(words)
+        word in _NEGATORS and not group("harms").isdisjoint(words[at + 1 : at + 7]) for at, word in enumerate(words)
     )
 
 

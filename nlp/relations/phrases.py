@@ -21,6 +21,7 @@ _NOUN_PHRASE = re.compile(
 )
 _LIST_JOINT = re.compile(r"(?:[,;]+(?:#[.)]|\(?[N#]\))?;*C?|C(?:\(?#\))?)R*")
 _FINITE = re.compile(r"R*[VHMXE]")
+_FINITE_AFTER_PAIR = re.compile(r"(?:C[DNA#S]+)?R*[VHMXE]")  # ", and the mate and the cook were hurt"
 _EXEMPLIFYING = ("as", "like", "including")
 _AILMENT = re.compile(r"\w{3}(?:itis|osis|a?emia|algia|pathy|plegia|rrho?ea|ache|omas?|phobia|ness)$")
 _ABSTRACT = re.compile(r"(?:[st]ion|ure|ment|ness|ity|ities|[ae]nce|ncy|ing|age|ism|sis)s?$")
@@ -36,7 +37,8 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     closed = 0  # phrases after a comma belong to the list only if "and" or "or" follows
     joint = ""
     while match := _NOUN_PHRASE.match(tags, start, start + MAX_SPAN_TOKENS):
-        is_subject = after_verb and (_FINITE.match(sentence.tags, match.end()) or re.match("D[NA#]+R*E", match[0]))
+        verb = _FINITE_AFTER_PAIR if joint.startswith(",C") else _FINITE
+        is_subject = after_verb and (verb.match(sentence.tags, match.end()) or re.match("D[NA#]+R*E", match[0]))
         if items and (is_subject or _opens_predicate(sentence, start)):
             break
         following = _LIST_JOINT.match(tags, match.end())

@@ -10,6 +10,7 @@ from nlp.relations.phrases import MAX_SPAN_TOKENS, Extent, has_verb, is_event, i
 _LONG_SENTENCE, _RUN_ON_SENTENCE, _SHORT_SPAN = 40, 55, 8  # in tokens
 _MOST_CLAUSES = 3
 
+_EMPTY = (["occurred"], ["happened"])
 _UNFINISHED = frozenset(["having", "considered", "coming", "being", "expected", "required", "able", "unable"])
 # Two clauses with nothing to join them, the end of another phrase or a time before the subject, or a comma
 _RUNS_ON = re.compile("[XH][^CWBL;]*[NU]R*[XH]|^[^VXHEG]*[N#]D|^#N{0,2}[,PD]|[,:]")
@@ -34,7 +35,7 @@ def is_sound(sentence: Sentence, extent: Extent) -> bool:
 
 def _names_nothing(sentence: Sentence, extent: Extent) -> bool:
     words = sentence.words[slice(*extent)]
-    return is_headed_by(sentence, extent, "roles") or words[-1] == "factors" or "=" in words
+    return is_headed_by(sentence, extent, "roles") or words[-1] == "factors" or "=" in words or words in _EMPTY
 
 
 def _is_cut_short(sentence: Sentence, extent: Extent) -> bool:
@@ -54,6 +55,8 @@ def _is_cut_short(sentence: Sentence, extent: Extent) -> bool:
     if last == "E" and re.match("as (?!a result|a consequence|the|it|they|he|she)", sentence.phrase(end, end + 3)):
         return True  # "were listed as missing"
     if re.match(",W[^,]+,(?:G[EA]|T[VN])", sentence.tags[end:]):  # "the line, which was old, being lost"
+        return True
+    if re.search("[VE]W[^VXHME]*$", sentence.tags[slice(*extent)]):  # "decided that a turn"
         return True
     return last in "VG" and (following == "W" or sentence.phrase(end, end + 1) in group("completing") | {"where", "if"})
 

@@ -76,6 +76,54 @@ import pytest
         ("The lack of care and attention led to a fire.", [("The lack of care and attention", "a fire")]),
         ("He did not see how she turned because it was dark.", [("it was dark", "He did not see how she turned")]),
         ("The cause of the fire was a leak due to rust.", [("a leak", "the fire"), ("rust", "a leak")]),
+        ("The crash was caused not by fog but by haste.", [("haste", "The crash")]),
+        ("The fire resulted not from welding but from a leak.", [("a leak", "The fire")]),
+        ("The cause of the fire was not the heater but a leak.", [("a leak", "the fire")]),
+        ("She sank not because she was old but because a hatch was open.", [("a hatch was open", "She sank")]),
+        ("The fire was caused not only by oil but also by heat.", [("oil", "The fire"), ("heat", "The fire")]),
+        ("The crash was largely caused due to ice.", [("ice", "The crash")]),
+        ("The damage caused to the roof by the storm was slight.", [("the storm", "The damage")]),
+        ("The fear caused by the raid lasted for years.", [("the raid", "The fear")]),
+        ("The leak and the resulting fire were costly.", [("The leak", "fire")]),
+        ("The inquiry attributed the grounding to fatigue.", [("fatigue", "the grounding")]),
+        ("The owners blamed the fire on poor upkeep.", [("poor upkeep", "the fire")]),
+        ("The inquiry identified fatigue as the main cause of the crash.", [("fatigue", "the crash")]),
+        ("Also contributing was the master's lack of sleep.", [("the master's lack of sleep", "the accident")]),
+        ("Factors in the crash included fatigue.", [("fatigue", "the crash")]),
+        ("The reason she grounded was that the mate slept.", [("the mate slept", "she grounded")]),
+        ("The mate fell asleep, which is why she grounded.", [("The mate fell asleep", "she grounded")]),
+        ("The fact that the radar was off led to the crash.", [("the radar was off", "the crash")]),
+        ("Rust, together with poor paint, led to a leak.", [("Rust", "a leak"), ("poor paint", "a leak")]),
+        ("The mate slept. This, along with the fog, led to a crash.", [("The mate slept", "a crash")]),
+        ("The ship grounded. This happened because the mate slept.", [("the mate slept", "The ship grounded")]),
+        (
+            "Because it was dark and the radar was off, she grounded.",
+            [("it was dark", "she grounded"), ("the radar was off", "she grounded")],
+        ),
+        (
+            "The probable cause of the contact of the tug Wren and its tow with the pier was the mate's fatigue.",
+            [("the mate's fatigue", "the contact of the tug Wren and its tow with the pier")],
+        ),
+        (
+            "The cause of the list was a loss of stability resulting from icing.",
+            [("a loss of stability", "the list"), ("icing", "a loss of stability")],
+        ),
+        ("During berthing the winch failed, causing a delay.", [("the winch failed", "a delay")]),
+        ("When the rope parted the ship swung, causing a dent.", [("the ship swung", "a dent")]),
+        ("The tug hit a pier at Hull, England, causing a leak.", [("The tug hit a pier at Hull", "a leak")]),
+        ("Due to the impact passengers were thrown down.", [("the impact", "passengers were thrown down")]),
+        ("The tug came but due to the swell could not help.", [("the swell", "could not help")]),
+        (
+            "As a result of the blast, the cook, who was alone, fell down.",
+            [("the blast", "the cook, who was alone, fell down")],
+        ),
+        ("The flood caused free surface effect.", [("The flood", "free surface effect")]),
+        ("He was hurt as a result of this fall.", [("this fall", "He was hurt")]),
+        ("A gust caused many of the boats to drift away.", [("A gust", "many of the boats to drift away")]),
+        ("The No 2 pump stopped due to a leak.", [("a leak", "The No 2 pump stopped")]),
+        ("The valve stuck due to rust.4 The crew left.", [("rust", "The valve stuck")]),
+        ("No lookout was posted because the cadet was ill.", [("the cadet was ill", "No lookout was posted")]),
+        ("No power was available as a result of the fire.", [("the fire", "No power was available")]),
     ],
 )
 def test_directed_spans(read, text, pairs):
@@ -108,10 +156,41 @@ def test_directed_spans(read, text, pairs):
         "The bosun was responsible for the deck.",
         "Nobody was injured as a result of the fire.",
         "The stairs were checked for any fault that may have caused the fall.",
+        "The tug grounded. No diesel escaped as a result.",
+        "No water entered the hull as a result of the contact.",
+        "The keel was free of damage from the contact.",
+        "The cook did not suffer any burns from the fire.",
+        "She was refloated without damage from the grounding.",
+        "There was no smoke or debris seen as a result of the blast.",
+        "He opened the door which leads to the balcony.",
+        "The wire had not been greased since the ship was new.",
+        "He steered by eye as he had been taught to do.",
+        "The fire was not caused by:\n- welding\n- smoking",
     ],
 )
 def test_no_relation(read, text):
     assert read(text)["relations"] == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "effect"),
+    [
+        ("The causes of the crash were:", "the crash"),
+        ("The crash was caused by:", "The crash"),
+        ("The crash was due to the following factors:", "The crash"),
+        ("The following factors contributed to the crash:", "the crash"),
+        ("They found several factors contributing to the crash, including:", "the crash"),
+        ("Contributing factors:", "the accident"),
+        ("Causes of the crash", "the crash"),
+        ("Causes", "the accident"),
+    ],
+)
+@pytest.mark.parametrize("layout", ["- {}\n- {}\n- {}", "1. {}.\n2. {}.\n3. {}.", "(a) {};\n(b) {}; and\n(c) {}."])
+def test_each_item_of_a_list_is_a_cause(read, opening, effect, layout):
+    causes = ["poor lookout", "the mate was tired", "lack of training"]
+    found = read(f"{opening}\n{layout.format(*causes)}\nThe ship was sold.")["relations"]
+    assert [(relation["cause"], relation["effect"]) for relation in found] == [(cause, effect) for cause in causes]
+    assert [relation["cause_nodes"] for relation in found] == [["poor_lookout"], ["fatigue"], ["crew_incompetence"]]
 
 
 def test_a_relation_has_its_cue_its_sentences_and_the_node_at_each_end(read):
