@@ -148,8 +148,8 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
 
 
 def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
-    is_free = sentence.phrase(extent[0], extent[0] + 2) in ("free of", "free from")
-    return (is_free or sentence.words[extent[0]] in _NEGATORS) and not re.search(
+    is_free = re.search("(?:^|and )free (?:of|from) ", sentence.phrase(*extent))
+    return bool(is_free or sentence.words[extent[0]] in _NEGATORS) and not re.search(
         "[VXEG]", sentence.tags[slice(*extent)]
     )
 

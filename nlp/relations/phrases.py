@@ -33,13 +33,16 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     start += len(tags[start:]) - len(re.sub(r"^(?:,R+,|[R:;Q]|\(?#\))*", "", tags[start:]))
     # "Damage caused by" has no verb yet, and "resulting in" comes after one.
     after_verb = has_verb(re.sub("(?<=N)EP$", "", tags[:start])) or sentence.phrase(start - 1, start) == "in"
+    # After these, "worn steps" and "missing guards" are more causes, and no verbs with their objects.
+    is_enumeration = sentence.phrase(start - 1, start) in ("were", "was", "are", "included", "include", "by", ":")
     items: list[Extent] = []
     closed = 0  # phrases after a comma belong to the list only if "and" or "or" follows
     joint = ""
     while match := _NOUN_PHRASE.match(tags, start, start + MAX_SPAN_TOKENS):
         verb = _FINITE_AFTER_PAIR if joint.startswith(",C") else _FINITE
         is_subject = after_verb and (verb.match(sentence.tags, match.end()) or re.match("D[NA#]+R*E", match[0]))
-        if items and (is_subject or _opens_predicate(sentence, start)):
+        is_item = is_enumeration and re.match("[EG][NA]|G[TK]", match[0])
+        if items and (is_subject or (not is_item and _opens_predicate(sentence, start))):
             break
         following = _LIST_JOINT.match(tags, match.end())
         if joint == "," and not (following and "C" in tags[match.end() :]):
@@ -53,7 +56,7 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
             closed = len(items)
         if not following or (";" in following[0] and not re.search(":|;.*;C", tags)):
             break
-        if "C" in joint and following[0].strip("R") == ",":
+        if "C" in joint and following[0].strip("R") == "," and tags[start - 2] != "A":
             break
         joint, start = following[0], following.end()
     return items[:closed]

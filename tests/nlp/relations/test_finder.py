@@ -118,6 +118,12 @@ import pytest
             [("the blast", "the cook, who was alone, fell down")],
         ),
         ("The flood caused free surface effect.", [("The flood", "free surface effect")]),
+        ("The fall was caused by haste and worn shoes.", [("haste and worn shoes", "The fall")]),
+        ("A wave caused her to break free from the buoy.", [("A wave", "her to break free from the buoy")]),
+        (
+            "The causes were fatigue, damaged radar and lack of planning.",
+            [("fatigue", "the accident"), ("damaged radar", "the accident"), ("lack of planning", "the accident")],
+        ),
         ("He was hurt as a result of this fall.", [("this fall", "He was hurt")]),
         ("A gust caused many of the boats to drift away.", [("A gust", "many of the boats to drift away")]),
         ("The No 2 pump stopped due to a leak.", [("a leak", "The No 2 pump stopped")]),
