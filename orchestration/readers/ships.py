@@ -25,6 +25,7 @@ PLAIN = ("imo", "mmsi", *PARTICULARS, "valid_from", "valid_to")
 FIELDS = (*PLAIN, "reporting_year", "hours_at_sea")
 NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|#?n/?a|none|null|unknown)"
 BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
+YEAR_ALONE = r"^(\d{4})(?:\.0+)?$"
 RULES = {
     "mmsi": "a ship's MMSI has nine digits and starts with 2 to 7",
     "gross_tonnage": "a gross tonnage is a number above 0 and up to 500,000",
@@ -82,8 +83,10 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
     built = parse_integers(text["year_built"])
     built = built.fillna(parse_integers(text["year_built"].str.extract(BUILD_DATE, expand=False)))
 
+    stated = {field: text[field].fillna(year.astype("str")) for field in ("valid_from", "valid_to")}
+
     def validity(field: str, day_of_year: str) -> pd.Series:
-        days = text[field].fillna(year.astype("str")).str.replace(r"^(\d{4})$", rf"\1-{day_of_year}", regex=True)
+        days = stated[field].str.replace(YEAR_ALONE, rf"\1-{day_of_year}", regex=True)
         return parse_dates(days, date_order).dt.normalize()
 
     return text.assign(
@@ -92,6 +95,7 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
         gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), 0.01, 500_000),
         year_built=within(built, 1800, 2100),
         valid_from=validity("valid_from", "01-01"),
+        start_is_year=stated["valid_from"].str.match(YEAR_ALONE),
         valid_to=validity("valid_to", "12-31"),
         reporting_year=year,
         hours_at_sea=within(parse_numbers(text["hours_at_sea"]), 0, 8_784),

@@ -17,6 +17,7 @@ REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER, SCRAPPED = (imo_numbe
 REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
 {REFLAGGED},NOR,tanker,2000,dnv,2000-01-01,2019-06-30
 {REFLAGGED},PAN,tanker,2000,non_iacs,2019-07-01,
+{REFLAGGED},NOR,tanker,2000,dnv,2020,
 {QUIET},,cargo,1990,,,
 {LOST},LBR,cargo,1985,,,
 {NEW},NOR,cargo,2019,dnv,,
@@ -117,6 +118,10 @@ def test_an_undated_flag_and_class_count_from_their_release_but_the_forecast_has
     assert ship(LOST, 2019, columns) == ship(SCRAPPED, 2019, columns) == (None, None, "cargo")
     assert ship(NEW, 2020, columns) == (True, None, "cargo")
     assert ship(NEW, 2021, columns) == (False, True, "cargo")
+
+
+def test_a_flag_and_class_dated_by_a_year_alone_count_from_the_next(ship):
+    assert [ship(REFLAGGED, year, "open_flag, iacs_class") for year in (2020, 2021)] == [(True, False), (False, True)]
 
 
 def test_a_year_shows_its_worst_accident(ship):

@@ -59,8 +59,8 @@ namesake,2019-07-01,,,LARK,Spain,
 """
 DATED = f"""imo,mmsi,gross_tonnage,year_built,valid_from,valid_to,class_society
 {REBUILT},219000001,1000,1990,2010-01-01,2014-12-31,dnv
-{REBUILT},,1500,,2015-01-01,2019-12-31,
-{REUSER},219000001,300,,2017-01-01,,
+{REBUILT},,1500,,2016,2019-12-31,non_iacs
+{REUSER},219000001,300,,2017,,dnv
 """
 SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built,class_society
 {LISTED},219000002,COMET,MLT,,,
@@ -103,8 +103,8 @@ def test_dated_values_hold_only_in_their_period_but_the_year_built_always(linked
     assert set(rebuilt["link_method"]) == {"imo"}
 
 
-def test_an_undated_class_is_not_lent_to_accidents_before_the_release(linked):
-    classes = {"before_rebuild": "dnv", "first_holder": "dnv", "after_register": "non_iacs"}
+def test_a_class_is_lent_neither_before_an_undated_release_nor_within_the_year_in_which_it_began(linked):
+    classes = {"before_rebuild": "dnv", "first_holder": "dnv", "second_holder": "dnv", "after_register": "non_iacs"}
     assert known(linked["class_society"]) == classes
 
 

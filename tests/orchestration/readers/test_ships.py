@@ -19,7 +19,8 @@ def read(tmp_path):
 
 
 def entries(reading):
-    return [row.dropna().to_dict() for _, row in reading.tables["ships"].drop(columns="row").iterrows()]
+    values = reading.tables["ships"].drop(columns=["row", "start_is_year"])
+    return [row.dropna().to_dict() for _, row in values.iterrows()]
 
 
 def test_check_digits_agree_with_stdnum():
@@ -71,6 +72,13 @@ def test_every_row_is_loaded_or_rejected_and_every_dropped_value_is_listed(read)
     assert [reject.row for reject in reading.rejects] == [3, 5, 6, 7, 8]
     corrections = reading.tables["ship_corrections"][["row", "field", "old"]].to_numpy().tolist()
     assert corrections == [[2, "mmsi", "1073727001"], [2, "gross_tonnage", "-5"]]
+
+
+def test_a_start_that_is_only_a_year_is_marked(read):
+    starts = {"2019": True, "2019.0": True, "2019-01-01": False, "": False}
+    found = read("imo,valid_from\n" + "".join(f"9074729,{start}\n" for start in starts)).tables["ships"]
+    assert found["start_is_year"].tolist() == list(starts.values())
+    assert found["valid_from"].dropna().tolist() == [pd.Timestamp("2019-01-01")] * 3
 
 
 def test_a_mapped_register(read):

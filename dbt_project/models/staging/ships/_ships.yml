@@ -16,6 +16,7 @@ sources:
           - {name: year_built, data_type: integer, description: '{{ doc("year_built") }}'}
           - {name: class_society, data_type: varchar, description: "The register's words, or a declared state."}
           - {name: valid_from, data_type: date, description: '{{ doc("valid_from") }}'}
+          - {name: start_is_year, data_type: boolean, description: '{{ doc("start_is_year") }}'}
           - {name: valid_to, data_type: date, description: '{{ doc("valid_to") }}'}
           - {name: reporting_year, data_type: integer, description: '{{ doc("reporting_year") }}'}
           - {name: hours_at_sea, data_type: double, description: '{{ doc("hours_at_sea") }}'}
@@ -60,6 +61,7 @@ models:
       - {name: year_built, description: '{{ doc("year_built") }}'}
       - {name: class_society, description: '{{ doc("class_society") }}'}
       - {name: valid_from, description: '{{ doc("valid_from") }}'}
+      - {name: start_is_year, description: '{{ doc("start_is_year") }}'}
       - {name: valid_to, description: '{{ doc("valid_to") }}'}
       - {name: reporting_year, description: '{{ doc("reporting_year") }}'}
       - {name: hours_at_sea, description: '{{ doc("hours_at_sea") }}'}

@@ -16,6 +16,7 @@ with entries as (
         ships.gross_tonnage,
         ships.year_built,
         ships.valid_from,
+        ships.start_is_year,
         ships.valid_to,
         ships.valid_from is not null or ships.valid_to is not null as is_dated,
         ships.reporting_year,
@@ -31,8 +32,8 @@ with entries as (
 select
     coalesce(imo::varchar, 'MMSI ' || mmsi, name_key || ' ' || flag, delivery || ' ' || "row") as ship_id,
     *,
-    -- Flag and class change, so an entry without a start vouches for them only from its release.
-    coalesce(valid_from, released) as known_from,
+    -- Flag and class change. A year alone vouches for them only once it is over, and no start only from the release.
+    coalesce(if(start_is_year, make_date(year(valid_from) + 1, 1, 1), valid_from), released) as known_from,
     row_number() over (
         order by
             -- A user's own register, then Equasis, then owners' emission reports, then what crews type into AIS.
