@@ -81,13 +81,29 @@ def split(
     data: np.ndarray, rows: np.ndarray, delimiter: str, width: int, columns: dict[str, int]
 ) -> tuple[Cells, list[Reject]]:
     """`data` is one line for each of `rows`, each with its newline. A line without `width` cells is rejected."""
-    edges, is_whole = np.empty((width + 1, len(rows)), "int32"), np.empty(len(rows), bool)
-    scanning.split_lines(data, ord(delimiter), edges, is_whole)
+    edges, widths = _edges_and_widths(data, len(rows), delimiter, width)
+    is_whole = widths == width
     broken = {at: data[edges[0, at] + 1 : edges[-1, at]].tobytes() for at in np.flatnonzero(~is_whole)}
     rejects = [
         Reject(int(rows[at]), "wrong number of fields", line.decode(errors="replace"))
         for at, line in broken.items()
-        if line.strip(f"{delimiter} ".encode())
+        if not _is_blank(line, delimiter)
     ]
     cells = Cells(data, edges, rows, columns, decimal_comma=delimiter != ",")
     return cells.filter(is_whole) if broken else cells, rejects
+
+
+def is_cut_short(line: bytes, delimiter: str, width: int) -> bool:
+    """Whether a line, without its newline, stops inside quotes or before its last cell."""
+    _, widths = _edges_and_widths(np.frombuffer(bytearray(line + b"\n"), "uint8"), 1, delimiter, width)
+    return widths[0] < width and not _is_blank(line, delimiter)
+
+
+def _edges_and_widths(data: np.ndarray, lines: int, delimiter: str, width: int) -> tuple[np.ndarray, np.ndarray]:
+    edges, widths = np.empty((width + 1, lines), "int32"), np.empty(lines, "int32")
+    scanning.split_lines(data, ord(delimiter), edges, widths)
+    return edges, widths
+
+
+def _is_blank(line: bytes, delimiter: str) -> bool:
+    return not line.strip(f"{delimiter} \r".encode())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from orchestration.errors import InputError, UnknownLayout
-from orchestration.readers.ais.cells import split
+from orchestration.readers.ais.cells import is_cut_short, split
 from orchestration.readers.ais.layouts import Chunk, Layout
 from orchestration.readers.ais.scanning import count_lines
 
@@ -34,9 +34,11 @@ def chunks(
         size = stream.readinto(block[:BLOCK_BYTES].data)
         rest = stream.readline(LONGEST_LINE)
         if not (end := block[:size][-LONGEST_LINE:].tobytes() + rest).endswith(b"\n"):
-            last_line, rest = end.rpartition(b"\n")[2] + b"\n", rest + b"\n"
-            if broken := _parse(np.frombuffer(bytearray(last_line), "uint8"), header, np.arange(1)).rejects:
-                ending = broken[0].delivered[-60:]
+            if stream.peek(1):
+                raise InputError(f"{name} has a line of over {LONGEST_LINE:,} bytes. Download or copy it again.")
+            last_line, rest = end.rpartition(b"\n")[2], rest + b"\n"
+            if is_cut_short(last_line, header.delimiter, len(header.names)):
+                ending = last_line[-60:].decode(errors="replace")
                 raise InputError(f"{name} is cut off: it ends in {ending!r}. Download or copy it again.")
         block = block[: size + len(rest)]
         block[size:] = np.frombuffer(rest, "uint8")

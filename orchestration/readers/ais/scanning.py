@@ -35,8 +35,8 @@ def count_lines(data: np.ndarray) -> int:
 
 
 @kernel
-def split_lines(data: np.ndarray, delimiter: int, edges: np.ndarray, is_whole: np.ndarray) -> None:
-    """A line is whole if its cells fit `edges` and no quote is left open. Any line gets its first and last edge."""
+def split_lines(data: np.ndarray, delimiter: int, edges: np.ndarray, widths: np.ndarray) -> None:
+    """Counts each line's cells, as 0 if a quote is left open. A line that does not fit `edges` gets the outer two."""
     width = len(edges) - 1
     line = column = cell_start = line_start = 0
     is_quoted, closed_at = False, -2
@@ -59,7 +59,7 @@ def split_lines(data: np.ndarray, delimiter: int, edges: np.ndarray, is_whole: n
                 while end > cell_start and data[end - 1] == RETURN:
                     end -= 1
                 edges[0, line], edges[width, line] = line_start - 1, end
-                is_whole[line] = column + 1 == width and not is_quoted
+                widths[line] = 0 if is_quoted else column + 1
                 line, column, cell_start, is_quoted = line + 1, 0, at + 1, False
                 line_start = at + 1
 

@@ -103,6 +103,8 @@ def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, st
         ("", "is empty"),
         (NOAA.splitlines()[0] + "\n", "holds no AIS reports"),
         (NOAA[:-40], "cut off"),
+        (NOAA + '"SEA, ST', "cut off"),
+        (NOAA + NOAA.splitlines()[2] + '"8', "cut off"),
         (POSITIONS[:-12], "cut off"),
         (POSITIONS.replace("\n", "\r"), "line ends"),
         (NOAA.replace("\n", "\r"), "line ends"),
@@ -166,6 +168,18 @@ def test_a_block_without_a_readable_record_is_counted(tmp_path, store, monkeypat
     made = store(saved(tmp_path, NOAA + "x\n" * 2 + ("x" + NOAA.splitlines()[1] + "\n") * 2))
     assert_is_the_ship(made)
     assert made.outcomes() == {"loaded": 2, "wrong number of fields": 2, "no readable MMSI": 2}
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_last_row_with_too_many_cells_is_a_reject_however_it_ends(ending, tmp_path, store):
+    made = store(saved(tmp_path, NOAA + NOAA.splitlines()[1] + ",x" + ending))
+    assert made.outcomes() == {"loaded": 2, "wrong number of fields": 1}
+
+
+def test_an_endless_line_is_not_taken_for_several_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 500)
+    with pytest.raises(InputError, match="a line of over 65,536 bytes"):
+        ais.read(saved(tmp_path, NOAA + "x," * delimited.LONGEST_LINE + "\n"), ReadOptions())
 
 
 @pytest.mark.parametrize("block", [500, 1 << 20])
