@@ -36,8 +36,8 @@ class Part(NamedTuple):
 
 def read_delimited(text: str, expect: Collection[str], name: str, in_parts: bool) -> Iterator[Grid]:
     """The table in parts. Unless the caller takes them one at a time, `in_parts`, their cells are limited."""
-    if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{\"]|%PDF)", text):
-        raise InputError(f"{name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
+    if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{\"])", text):
+        raise InputError(f"{name} is a web page, XML or JSON, not a table. Save the table as CSV or xlsx.")
     if len(re.findall("[\x00-\x08\x0e-\x19]", opening := text[:4096])) > len(opening) / 50:
         raise InputError(f"{name} is no text, workbook or Parquet file. Save the table as CSV in UTF-8, or xlsx.")
     text = text.replace("\0", "")  # the padding of some database exports

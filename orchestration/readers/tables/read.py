@@ -74,6 +74,11 @@ def _grids(path: Path, expect: Collection[str], repair: Callable[[str], str] | N
         return read_parquet(data, path.name, in_parts)
     if data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
         return read_workbook(data, expect, path.name)
+    if data.startswith(unpack.PDF):
+        raise InputError(
+            f"{path.name} is a PDF, not a table. Give the table as CSV or xlsx; "
+            "an investigation report goes in with `highsea add reports`."
+        )
     text = unpack.decode(data)
     del data
     return read_delimited(repair(text) if repair else text, expect, path.name, in_parts)

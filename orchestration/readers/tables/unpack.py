@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -13,8 +14,11 @@ from orchestration.errors import InputError
 MAX_BYTES = 1 << 29  # One emoji makes Python hold a text in four bytes a character, and it is copied once.
 MAX_TOML_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
-ZIP, GZIP, OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1"
+ZIP, GZIP, OLD_EXCEL, PARQUET, PDF = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF"
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
+
+# Its warning on bytes that are no text names no file, and the readers refuse such a file in their own words.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_text(path: Path) -> str:

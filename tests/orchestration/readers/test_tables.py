@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import random
 import zipfile
 
 import openpyxl
@@ -153,6 +154,13 @@ def test_bad_rows_are_rejected_alone(tmp_path):
 def test_refusals_name_the_file_and_the_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"table\.csv.*{cause}"):
         read_table(saved(tmp_path, content), ["a"])
+
+
+@pytest.mark.parametrize(("opening", "cause"), [(b"%PDF-1.5\n", "is a PDF.*add reports"), (b"\x89PNG", "no text")])
+def test_a_binary_file_gets_its_refusal_and_no_other_message(tmp_path, caplog, opening, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(saved(tmp_path, opening + random.Random(0).randbytes(5_000)))
+    assert not caplog.messages
 
 
 @pytest.mark.parametrize("pack", [str.encode, lambda text: gzip.compress(text.encode()), lambda text: zipped(a=text)])
