@@ -41,9 +41,11 @@ class Variable:
     """Training rows that have a value."""
     last_year: int | None = None
     """The latest year in which a training row has one."""
+    reach: tuple[float, float] | None = None
+    """For a number: the span widened to the edges and ranges of an expert file, where those lie beyond it."""
 
     def state(self, name: str, value: Any) -> str:
-        """The state for one finding. A number outside the span is refused, not moved to the nearest bin."""
+        """The state for one finding. A number beyond both span and reach is refused, not moved to the nearest bin."""
         if state := self._named(value):
             return state
         if self.edges is None:
@@ -57,10 +59,12 @@ class Variable:
         if number is None:
             unit = f" (in {self.unit}, without the unit)" if self.unit else ""
             raise ModelError(f"{name} takes a number{unit} or one of {', '.join(self.states)}, not '{value}'.")
-        if self.span and not self.span[0] <= number <= self.span[1]:
-            covered = f"{self.span[0]:g} to {self.span[1]:g} {self.unit}".strip()
-            raise Unsupported(f"{name}={number:g} is unsupported: the training data covers {covered}.")
-        return self.states[bisect_right(self.edges, number)]
+        state = self.states[bisect_right(self.edges, number)]
+        if (limits := self.reach or self.span) and not limits[0] <= number <= limits[1]:
+            basis = "the training data and the expert file cover" if self.reach else "the training data covers"
+            covered = f"{limits[0]:g} to {limits[1]:g} {self.unit}".strip()
+            raise Unsupported(f"{name}={number:g} is unsupported: {basis} {covered}. The nearest state is {state}.")
+        return state
 
     def encode(self, name: str, values: "pd.Series") -> "pd.Series":
         """The states for a column, empty where it is. Numbers beyond the span fall in the outer bins."""

@@ -40,6 +40,12 @@ class VariableAdvice(_Entry):
     def is_for_number(self) -> bool:
         return bool(self.edges or self.add_edges or self.unrecorded)
 
+    @property
+    def numbers(self) -> list[float]:
+        """Its edges, and the ends of its ranges."""
+        ranges = self.unrecorded.ranges.values() if self.unrecorded else ()
+        return [*(self.edges or ()), *self.add_edges, *(end for ends in ranges for end in ends)]
+
     @model_validator(mode="after")
     def _of_one_kind(self) -> Self:
         if self.states and self.is_for_number:

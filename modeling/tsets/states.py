@@ -1,6 +1,7 @@
 """Turns SEID's cuts and groups into variables with readable states."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -26,7 +27,7 @@ def settle_states(problem: Problem, frame: pd.DataFrame) -> dict[str, Variable]:
         if not variable.states and variable.edges is None:
             variable = grouped(variable, values, name_groups(values, outcomes))
         elif not variable.states:
-            variable = binned(variable, values, _edges(values, outcomes, advice))
+            variable = binned(variable, values, _edges(values, outcomes, advice), advice.numbers)
         if len(variable.states) > 1:
             settled[name] = replace(variable, observed=int(values.count()))
     return settled
@@ -36,14 +37,14 @@ def plain_number(number: float) -> str:
     return np.format_float_positional(number + 0, trim="-")
 
 
-def binned(variable: Variable, values: pd.Series, edges: list[float]) -> Variable:
+def binned(variable: Variable, values: pd.Series, edges: list[float], advised: Sequence[float] = ()) -> Variable:
+    """`advised` are the numbers that an expert file names. The model speaks for them too, even without data."""
     words = [plain_number(edge).replace("-", "minus_").replace(".", "p") for edge in edges]
     inner = [f"from_{low}_to_{high}" for low, high in pairwise(words)]
     states = (f"under_{words[0]}", *inner, f"from_{words[-1]}") if edges else ("any",)
-    low, high = float(values.min()), float(values.max())
-    margin = _SPAN_MARGIN * (high - low)
-    span = (max(low - margin, 0) if low >= 0 else low - margin, high + margin)
-    return replace(variable, states=states, edges=tuple(edges), span=span)
+    seen = [float(values.min()), float(values.max())]
+    span, reach = _range_around(seen), _range_around([*seen, *advised])
+    return replace(variable, states=states, edges=tuple(edges), span=span, reach=None if reach == span else reach)
 
 
 def grouped(variable: Variable, values: pd.Series, groups: list[list[str]]) -> Variable:
@@ -58,6 +59,12 @@ def grouped(variable: Variable, values: pd.Series, groups: list[list[str]]) -> V
     states.append("other")
     members = {name: state for state, names in zip(states, groups, strict=True) for name in names}
     return replace(variable, states=tuple(states), groups=members)
+
+
+def _range_around(numbers: Sequence[float]) -> tuple[float, float]:
+    low, high = min(numbers), max(numbers)
+    margin = _SPAN_MARGIN * (high - low)
+    return max(low - margin, 0) if low >= 0 else low - margin, high + margin
 
 
 def _edges(values: pd.Series, outcomes: pd.DataFrame, advice: VariableAdvice) -> list[float]:

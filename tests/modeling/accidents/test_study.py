@@ -11,7 +11,7 @@ from modeling.accidents.skeleton import FROM_TEXT
 from modeling.accidents.study import read_expert, study_of
 from modeling.accidents.text_prior import text_support
 from modeling.bundles import Bundle, read_bundle, write_bundle
-from modeling.errors import ModelError
+from modeling.errors import ModelError, Unsupported
 from modeling.tsets.trials import network_trials
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.demo.accidents.world import draw_accidents
@@ -73,6 +73,17 @@ def test_a_register_of_young_ships_does_not_make_all_ships_young(accidents):
     assert model.query("ship_age")["from_25"] > 0.15
     assert model.query("ship_age", {"imo_band": "from_8000000"})["from_25"] > 0.5
     assert model.query("ship_age", {"imo_band": "from_9500000"})["from_25"] < 0.02
+
+
+def test_an_age_that_only_the_expert_file_speaks_for_falls_into_its_band(accidents, tmp_path):
+    rows = accidents[:300].assign(ship_age=np.arange(300) % 16)
+    write_bundle(tmp_path, with_model(bundle_of(rows)))
+    model = read_bundle(tmp_path).model
+    assert [model.evidence({"ship_age": age})["ship_age"] for age in (25, 30, 52)] == ["from_25"] * 3
+    assert model.variables["ship_age"].span == (0, 16.5)
+    for age in (-1, 1995):
+        with pytest.raises(Unsupported, match=r"cover 0 to 57\.2 years"):
+            model.evidence({"ship_age": age})
 
 
 def test_a_flag_is_read_by_any_code_or_name_and_a_slip_is_refused(accidents, tmp_path):
