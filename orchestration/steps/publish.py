@@ -26,19 +26,17 @@ def champion_of(home: Home, study: str) -> Bundle | None:
 
 def already_published(home: Home, study: str, kinds: Sequence[str]) -> Bundle | None:
     """The latest version if it had the inputs that the home has now, so that learning would only repeat it."""
-    registry = home.registry(study)
-    stored = _whole_bundle(registry, registry.latest())
-    is_current = stored is not None and _covers(stored.documents["inputs"], _inputs(home, kinds))
-    return stored if is_current and not _is_champion_lost(home, study) else None
+    stored = _latest_from(home.registry(study), _inputs(home, kinds))
+    return stored if stored and not _is_champion_lost(home, study) else None
 
 
 def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Sequence[str] = KINDS) -> Facts:
     """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
     registry = home.registry(bundle.study)
     used = _inputs(home, kinds)
-    stored = _whole_bundle(registry, registry.latest())
+    stored = _latest_from(registry, used)
     is_champion_lost = _is_champion_lost(home, bundle.study)
-    is_new = stored is None or not _covers(stored.documents["inputs"], used) or (is_champion_lost and not refusal)
+    is_new = stored is None or (is_champion_lost and not refusal)
     if stored is None or is_new:
         refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, used))
         stored = _store(home, registry, bundle, used, {"passed": refusal is None, "reason": refusal})
@@ -76,8 +74,12 @@ def _inputs(home: Home, kinds: Sequence[str]) -> dict[str, Any]:
     return {**used, "data": data, "fingerprint": everything, "thorough": home.thorough}
 
 
-def _covers(stored: dict[str, Any], used: dict[str, Any]) -> bool:
-    return stored["fingerprint"] == used["fingerprint"] and stored["thorough"] >= used["thorough"]
+def _latest_from(registry: Registry, used: dict[str, Any]) -> Bundle | None:
+    """The latest version, if it is whole and was made from these inputs."""
+    if not (stored := _whole_bundle(registry, registry.latest())):
+        return None
+    had = stored.documents["inputs"]
+    return stored if had["fingerprint"] == used["fingerprint"] and had["thorough"] >= used["thorough"] else None
 
 
 def _rollback_hold(registry: Registry, used: dict[str, Any]) -> str | None:

@@ -43,7 +43,7 @@ def training_table(home: Home) -> Facts:
 def learn_network(home: Home) -> Facts:
     """States by SEID, arcs by TSETS from data, text and the expert file, and softmax tables by EM, on all the rows."""
     rows = _take(home, "training_table")
-    if not (bundle := _already_published(home)):
+    if not (bundle := already_published(home, "accidents", kinds_behind_accidents(home))):
         from modeling.accidents.bundle import with_model
 
         bundle = with_model(rows, home.thorough)
@@ -61,11 +61,11 @@ def learn_network(home: Home) -> Facts:
 @step(group="model", reads=["learnt_network"], writes=["validated_network"])
 def validate_network(home: Home) -> Facts:
     """Learns everything again in each fold, scores it beside the baselines, and compares it with the champion."""
-    learnt = _take(home, "learnt_network")
-    if not (bundle := _already_published(home)):
+    bundle = _take(home, "learnt_network")
+    if "metrics" not in bundle.documents:  # else it is the published version, which stood in for learning
         from modeling.accidents.bundle import with_metrics
 
-        bundle = with_metrics(learnt, champion_of(home, "accidents"))
+        bundle = with_metrics(bundle, champion_of(home, "accidents"))
     _leave(home, "validated_network", bundle)
     return _validation_facts(bundle.documents["metrics"])
 
@@ -75,10 +75,6 @@ def publish_network(home: Home) -> Facts:
     """Stores the model as the next version, and makes it champion if the gate lets it."""
     bundle = _take(home, "validated_network")
     return publish(home, bundle, bundle.documents["metrics"]["gate"]["reason"], kinds_behind_accidents(home))
-
-
-def _already_published(home: Home) -> Bundle | None:
-    return already_published(home, "accidents", kinds_behind_accidents(home))
 
 
 def _validation_facts(metrics: dict[str, Any]) -> Facts:

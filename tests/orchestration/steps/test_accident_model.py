@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
@@ -40,8 +41,9 @@ def test_a_delivery_for_another_study_does_not_learn_the_network_again(demo_home
     home.raw.decide(next(each for each in home.deliveries if each.kind == "ais"), "withdraw", "a test")
     for work in ("with_model", "with_metrics"):
         monkeypatch.setattr(f"modeling.accidents.bundle.{work}", lambda *_: pytest.fail("learnt again"))
+    monkeypatch.setattr(model, "already_published", asked := Mock(wraps=model.already_published))
     facts = bring_up(home, "accident_model").progress.done["accident_model"]
-    assert (facts["version"], facts["new"]) == ("v0001", False)
+    assert (facts["version"], facts["new"], asked.call_count) == ("v0001", False, 1)
 
 
 @pytest.mark.slow
