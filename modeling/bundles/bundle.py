@@ -19,7 +19,7 @@ class Bundle:
     """JSON values by name. Publishing adds `inputs`, `settings` and `gate`."""
     tables: Mapping[str, "pd.DataFrame"] = field(default_factory=dict)
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Other files by relative path. Publishing adds `report.html`, and the user's own files under `home/`."""
+    """Other files by relative path. Publishing adds `report.html`, and the user's files that it read under `home/`."""
     notes: tuple[str, ...] = ()
     """What every output made from this bundle must say, such as that its data is synthetic."""
     version: str | None = None

@@ -26,14 +26,14 @@ def champion_of(home: Home, study: str) -> Bundle | None:
 
 def already_published(home: Home, study: str, kinds: Sequence[str]) -> Bundle | None:
     """The latest version if it had the inputs that the home has now, so that learning would only repeat it."""
-    stored = _latest_from(home.registry(study), _inputs(home, kinds))
+    stored = _latest_from(home.registry(study), _inputs(home, study, kinds))
     return stored if stored and not _is_champion_lost(home, study) else None
 
 
 def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Sequence[str] = KINDS) -> Facts:
     """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
     registry = home.registry(bundle.study)
-    used = _inputs(home, kinds)
+    used = _inputs(home, bundle.study, kinds)
     stored = _latest_from(registry, used)
     is_champion_lost = _is_champion_lost(home, bundle.study)
     is_new = stored is None or (is_champion_lost and not refusal)
@@ -64,8 +64,8 @@ def _is_champion_lost(home: Home, study: str) -> bool:
     return home.registry(study).champion() is not None and champion_of(home, study) is None
 
 
-def _inputs(home: Home, kinds: Sequence[str]) -> dict[str, Any]:
-    used = inputs.describe(home, [delivery for delivery in in_use(home) if delivery.kind in kinds])
+def _inputs(home: Home, study: str, kinds: Sequence[str]) -> dict[str, Any]:
+    used = inputs.describe([each for each in in_use(home) if each.kind in kinds], inputs.own_files(home, study))
     fetched = sorted(path for path in home.fetched().rglob("[!.]*") if path.is_file() and "weather" in kinds)
     used["fetched"] = {path.relative_to(home.fetched()).as_posix(): file_hash(path) for path in fetched}
     delivered = [(each["id"], each["released"]) for each in used["deliveries"]]
@@ -93,11 +93,12 @@ def _store(home: Home, registry: Registry, bundle: Bundle, used: dict[str, Any],
     from orchestration.report.render import render
 
     is_synthetic = any(delivery["synthetic"] for delivery in used["deliveries"])
+    own = {f"home/{name}": content for name, content in inputs.own_files(home, bundle.study).items()}
     bundle = replace(
         bundle,
         version=registry.next_version(),
         documents={**bundle.documents, "inputs": used, "settings": home.settings.recorded(), "gate": gate},
-        files={**bundle.files, **{f"home/{name}": content for name, content in home.user_files.items()}},
+        files={**bundle.files, **own},
         notes=(SYNTHETIC, *bundle.notes) if is_synthetic else bundle.notes,
     )
     report = render(bundle, champion_of(home, bundle.study))

@@ -15,7 +15,7 @@ from tests.analysed import stored
 
 def publish(home, version):
     """A champion that records the home's deliveries."""
-    used = inputs.describe(home, home.raw.deliveries()) | {"data": version}
+    used = inputs.describe(home.raw.deliveries(), {}) | {"data": version}
     documents = {"inputs": used, "gate": {"passed": True, "reason": None}}
     stored(home.registry("accidents").folder / version, Bundle("accidents", None, documents, version=version))
     home.registry("accidents").crown(version, "publish", data=version)

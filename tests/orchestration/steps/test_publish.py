@@ -1,12 +1,14 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from modeling import Network
 from modeling.bundles import Bundle, Model, read_bundle
-from orchestration.home import Home
+from orchestration.home import USER_FILES, Home
 from orchestration.home.files import write_atomically
 from orchestration.home.raw import KINDS
+from orchestration.home.registry import STUDIES
 from orchestration.operations import intake
 from orchestration.steps.publish import already_published, publish
 
@@ -54,6 +56,21 @@ def test_what_can_shape_a_model_counts_as_new(release, home, name, text, version
     release()
     write_atomically(home.root / name, text)
     assert release(new_data=False) == (version, version)
+
+
+def test_a_file_counts_only_for_the_studies_that_read_it(home):
+    def renewed():
+        return {study for study in STUDIES if publish(home.refreshed(), replace(BUNDLE, study=study))["new"]}
+
+    renewed()
+    readers = {}
+    for name in USER_FILES:
+        write_atomically(home.root / name, "# changed")
+        readers[name] = renewed()
+    assert all(readers.values())
+    assert (readers["human_error.xlsx"], readers["expert.toml"]) == ({"human-error"}, {"accidents"})
+    assert readers["corrections.csv"] == {"accidents", "ship-risk", "traffic"}
+    assert "home/human_error.xlsx" not in read_bundle(home.registry("accidents").alias).files
 
 
 def test_a_refused_model_is_kept_with_its_reason_until_promoted(release, cli):
