@@ -68,10 +68,21 @@ def _inputs(home: Home, study: str, kinds: Sequence[str]) -> dict[str, Any]:
     used = inputs.describe([each for each in in_use(home) if each.kind in kinds], inputs.own_files(home, study))
     fetched = sorted(path for path in home.fetched().rglob("[!.]*") if path.is_file() and "weather" in kinds)
     used["fetched"] = {path.relative_to(home.fetched()).as_posix(): file_hash(path) for path in fetched}
-    delivered = [(each["id"], each["released"]) for each in used["deliveries"]]
-    data = digest([delivered, used["fetched"]] if kinds else used["user_files"])  # else those are its data
-    everything = digest([data, used["user_files"], used["product"], home.settings.recorded()])
-    return {**used, "data": data, "fingerprint": everything, "thorough": home.thorough}
+    shaping = [_releases(used["deliveries"]), used["fetched"], used["user_files"], used["product"]]
+    everything = digest([*shaping, home.settings.recorded()])
+    return {**used, "data": digest(_data(study, used)), "fingerprint": everything, "thorough": home.thorough}
+
+
+def _data(study: str, used: dict[str, Any]) -> Any:
+    """The inputs whose change ends a rollback's hold. AIS comes daily, and outside its own study only names ships."""
+    if study == "human-error":
+        return {name: sha256 for name, sha256 in used["user_files"].items() if name != "scenarios.toml"}
+    counted = [each for each in used["deliveries"] if each["kind"] != "ais" or study == "traffic"]
+    return [_releases(counted), used["fetched"]]
+
+
+def _releases(deliveries: list[dict[str, Any]]) -> list[tuple[str, str]]:
+    return [(each["id"], each["released"]) for each in deliveries]
 
 
 def _latest_from(registry: Registry, used: dict[str, Any]) -> Bundle | None:
@@ -85,7 +96,7 @@ def _latest_from(registry: Registry, used: dict[str, Any]) -> Bundle | None:
 def _rollback_hold(registry: Registry, used: dict[str, Any]) -> str | None:
     last = next(reversed(registry.history.entries()), None)
     if last and last["action"] == "rollback" and last["data"] == used["data"]:
-        return f"the rollback to {last['version']} holds until there is new data"
+        return f"the rollback to {last['version']} holds until there is new data (AIS counts only for traffic)"
     return None
 
 

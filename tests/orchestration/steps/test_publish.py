@@ -12,6 +12,7 @@ from orchestration.home.registry import STUDIES
 from orchestration.operations import intake
 from orchestration.steps.publish import already_published, publish
 
+AIS_HEADER = "MMSI,BaseDateTime,LAT,LON,SOG,COG"
 BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x", "y"]}, [("a", "b")])))
 
 
@@ -91,6 +92,31 @@ def test_a_rollback_holds_until_there_is_new_data(release, cli, home):
     write_atomically(home.root / "expert.toml", "# changed")
     assert release(new_data=False) == ("v0003", "v0001")
     assert release() == ("v0004", "v0004")
+
+
+@pytest.mark.parametrize(("study", "champion"), [("accidents", "v0001"), ("ship-risk", "v0001"), ("traffic", "v0003")])
+def test_a_day_of_ais_ends_only_the_traffic_studys_rollback(home, cli, tmp_path, study, champion):
+    def hear(day):
+        (path := tmp_path / f"{day}.csv").write_text(
+            f"{AIS_HEADER}\n219000001,2020-05-0{day}T10:00:00,40.5,-73.9,9,90\n"
+        )
+        intake.add(home, "ais", [path])
+        facts = publish(home.refreshed(), replace(BUNDLE, study=study))
+        return facts["version"], facts["champion"]
+
+    hear(1), hear(2)
+    assert cli("rollback", "--study", study).code == 0
+    assert hear(3) == ("v0003", champion)
+
+
+def test_only_new_answers_end_the_human_error_studys_rollback(home, cli):
+    def write(name, text):
+        write_atomically(home.root / name, text)
+        return publish(home.refreshed(), replace(BUNDLE, study="human-error"), kinds=())["champion"]
+
+    write("human_error.xlsx", "first"), write("human_error.xlsx", "second")
+    assert cli("rollback", "--study", "human-error").code == 0
+    assert [write("scenarios.toml", "# changed"), write("human_error.xlsx", "third")] == ["v0001", "v0004"]
 
 
 def test_rollbacks_walk_back_through_the_champions(release, cli):
