@@ -1,6 +1,7 @@
 """Traffic as a graph: cells and ports, joined by the ships that went from one to the next."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import networkx as nx
@@ -24,7 +25,7 @@ class TrafficGraph:
     gexf: bytes
 
 
-def traffic_graph(tracks: pd.DataFrame, ports: pd.DataFrame, grid: Grid) -> TrafficGraph:
+def traffic_graph(tracks: pd.DataFrame, ports: pd.DataFrame, grid: Grid, description: str) -> TrafficGraph:
     """`tracks` is sorted by ship and time; `ports` has `name`, `latitude` and `longitude`."""
     nodes, at = _nodes(tracks, ports, grid)
     moves = (tracks["mmsi"].diff() == 0) & (tracks["reported_at"].diff() <= LONGEST_GAP) & (at != np.roll(at, 1))
@@ -54,7 +55,8 @@ def traffic_graph(tracks: pd.DataFrame, ports: pd.DataFrame, grid: Grid) -> Traf
     }
     nx.set_node_attributes(graph, nodes.to_dict("index"))
     # networkx stamps the file with today's date, and a bundle must not depend on the clock.
-    gexf = "\n".join(line if "lastmodifieddate" not in line else "  <meta>" for line in nx.generate_gexf(graph))
+    meta = f"  <meta><description>{escape(description)}</description>"
+    gexf = "\n".join(meta if "<meta " in line else line for line in nx.generate_gexf(graph))
     return TrafficGraph(report, nodes.reset_index(names="node"), links, gexf.encode())
 
 

@@ -35,6 +35,8 @@ class TrafficData:
     ports: pd.DataFrame
     totals: dict[str, Any]
     """Counts of the whole intake, which open the summary."""
+    description: str
+    """What the files for other programs say of the data, such as that it is synthetic."""
 
 
 def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percentile: float = 90) -> Bundle:
@@ -75,9 +77,9 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
         summary["routes"] = routes.report
         for name, table in {"alerts": routes.alerts, "predictions": routes.predictions}.items():
             tables[name] = _describe_ships(table, data.names, cells, grid)
-        files["alerts.geojson"] = json.dumps(_geojson(tables["alerts"])).encode()
+        files["alerts.geojson"] = json.dumps(_geojson(tables["alerts"], data.description)).encode()
     with part("graph"):
-        graph = traffic_graph(tracks, data.ports, grid)
+        graph = traffic_graph(tracks, data.ports, grid, data.description)
         summary["graph"], files["traffic.gexf"] = graph.report, graph.gexf
         tables |= {"nodes": graph.nodes, "links": graph.links}
     documents |= {"summary": plain(summary), "report": describe(plain(summary))}
@@ -123,10 +125,11 @@ def _describe_ships(ships: pd.DataFrame, names: pd.Series, cells: pd.DataFrame, 
     return ships.merge(said, how="left", on=KEY)
 
 
-def _geojson(alerts: pd.DataFrame) -> dict[str, Any]:
+def _geojson(alerts: pd.DataFrame, description: str) -> dict[str, Any]:
     """A point where each ship is expected, with `radius_miles` around it."""
     return {
         "type": "FeatureCollection",
+        "description": description,
         "features": [
             {
                 "type": "Feature",

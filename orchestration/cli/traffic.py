@@ -1,6 +1,5 @@
 """`highsea traffic`: the summary of the traffic study, and its files for other programs."""
 
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,11 +50,7 @@ def _export(bundle: "Bundle", folder: Path) -> None:
     files = {f"{name}.csv": to_csv(table) for name, table in bundle.tables.items()}
     files |= {name: bundle.files[name] for name in ("alerts.geojson", "traffic.gexf") if name in bundle.files}
     if bundle.notes:
-        notes = "\n".join(bundle.notes)
-        files["notes.txt"] = f"{notes}\n".encode()
-        if graph := files.get("traffic.gexf"):
-            described = f"<meta><description>{escape(notes)}</description>"
-            files["traffic.gexf"] = graph.replace(b"<meta>", described.encode(), 1)
+        files["notes.txt"] = "".join(f"{note}\n" for note in bundle.notes).encode()
     for name, content in files.items():
         write_atomically(folder / name, content)
     messages.print(f"Wrote {', '.join(sorted(files))} in {folder}.")

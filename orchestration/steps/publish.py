@@ -30,6 +30,11 @@ def already_published(home: Home, study: str, kinds: Sequence[str]) -> Bundle | 
     return stored if stored and not _is_champion_lost(home, study) else None
 
 
+def notes_on_data(home: Home, kinds: Sequence[str]) -> tuple[str, ...]:
+    """What must be said of all that is made from these kinds of delivery. Publishing adds it to a bundle's notes."""
+    return (SYNTHETIC,) if any(each.synthetic and each.kind in kinds for each in in_use(home)) else ()
+
+
 def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Sequence[str] = KINDS) -> Facts:
     """`kinds` are the deliveries that the study reads. With the same inputs as last time, no version is added."""
     registry = home.registry(bundle.study)
@@ -39,6 +44,7 @@ def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Seque
     is_new = stored is None or (is_champion_lost and not refusal)
     if stored is None or is_new:
         refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, used))
+        bundle = replace(bundle, notes=(*notes_on_data(home, kinds), *bundle.notes))
         stored = _store(home, registry, bundle, used, {"passed": refusal is None, "reason": refusal})
     version, gate = str(stored.version), stored.documents["gate"]
     # Asked of the history, so that a run killed between storing and crowning is finished by the next.
@@ -103,14 +109,12 @@ def _rollback_hold(registry: Registry, used: dict[str, Any]) -> str | None:
 def _store(home: Home, registry: Registry, bundle: Bundle, used: dict[str, Any], gate: dict[str, Any]) -> Bundle:
     from orchestration.report.render import render
 
-    is_synthetic = any(delivery["synthetic"] for delivery in used["deliveries"])
     own = {f"home/{name}": content for name, content in inputs.own_files(home, bundle.study).items()}
     bundle = replace(
         bundle,
         version=registry.next_version(),
         documents={**bundle.documents, "inputs": used, "settings": home.settings.recorded(), "gate": gate},
         files={**bundle.files, **own},
-        notes=(SYNTHETIC, *bundle.notes) if is_synthetic else bundle.notes,
     )
     report = render(bundle, champion_of(home, bundle.study))
     with staged(registry.folder / str(bundle.version)) as draft:

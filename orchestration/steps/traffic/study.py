@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from modeling.traffic.grid import Grid
     from orchestration.steps.traffic.days import DayStore
 
+KINDS_READ = ("ais", "accidents", "weather", "ports")
+
 
 def day_store(home: Home, *, check_new: bool = True) -> "DayStore":
     from orchestration.steps.traffic.days import DayStore
@@ -102,7 +104,7 @@ def traffic_model(home: Home) -> Facts:
     """Fits and publishes danger levels, the forecast, accident probability, usual routes and the traffic graph."""
     from modeling.traffic.study import TrafficData, study_traffic
     from orchestration.steps.accidents.places import port_list
-    from orchestration.steps.publish import publish
+    from orchestration.steps.publish import notes_on_data, publish
 
     features = query(home, "from fct_traffic")
     if features.empty:
@@ -117,10 +119,11 @@ def traffic_model(home: Home) -> Facts:
         names=query_files(store.files("ships", days), names).set_index("mmsi")["name"],
         ports=port_list(home),
         totals=_totals(home, store),
+        description=" ".join(notes_on_data(home, KINDS_READ)),
     )
     bundle = study_traffic(data, _grid(home), store.settings.levels, store.settings.alert_percentile)
     facts = {name: bundle.documents["summary"][name] for name in ("ships", "positions", "cells")}
-    return facts | publish(home, bundle, kinds=("ais", "accidents", "weather", "ports"))
+    return facts | publish(home, bundle, kinds=KINDS_READ)
 
 
 def _grid(home: Home) -> "Grid":

@@ -1,4 +1,5 @@
 import io
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -183,10 +184,13 @@ def test_the_graph_joins_cells_and_ports_and_opens_as_gexf():
     }
     ship = pd.DataFrame({"reported_at": pd.date_range(START, periods=4, freq="h"), **line})
     ports = pd.DataFrame({"name": ["Quay & <Dock>", "Far"], "latitude": [0.05, 40], "longitude": 0.0})
-    result = traffic_graph(pd.concat([ship.assign(mmsi=1), ship[2:].assign(mmsi=2)], ignore_index=True), ports, Grid())
+    tracks = pd.concat([ship.assign(mmsi=1), ship[2:].assign(mmsi=2)], ignore_index=True)
+    result = traffic_graph(tracks, ports, Grid(), "Made <up>")
     nodes = result.nodes.set_index("label").loc[["Quay & <Dock>", "0.05, 0.05", "0.05, 0.15", "0.05, 0.25"]]
     assert nodes["degree"].tolist() == [1, 2, 2, 1] and nodes["betweenness"].tolist() == pytest.approx(
         [0, 2 / 3, 2 / 3, 0]
     )
+    meta = ElementTree.fromstring(result.gexf).find("{*}meta")
+    assert (meta.attrib, meta.findtext("{*}description")) == ({}, "Made <up>")
     opened = nx.read_gexf(io.BytesIO(result.gexf), relabel=True)
     assert opened["0.05, 0.15"]["0.05, 0.25"]["weight"] == 2 and opened.nodes["Quay & <Dock>"]["kind"] == "port"

@@ -76,7 +76,8 @@ def test_the_page_serves_observed_and_simulated_periods(gulf, home):
     )
     assert sum(cell["ships"] for cell in seen["cells"]) == periods[-13]["ships"] and seen["forecast"]
     assert not ahead["cells"] and all(cell["ships_low"] <= cell["ships_high"] for cell in ahead["forecast"])
-    assert "Synthetic" in client.get("/traffic").text
+    for path in ("/traffic", "/api/traffic/files/traffic.gexf", "/api/traffic/files/alerts.geojson"):
+        assert "Synthetic" in client.get(path).text
     assert client.get("/api/traffic/files/report.html").status_code == 400
     assert "no traffic study" in TestClient(create_app(home, None), base_url="http://127.0.0.1").get("/traffic").text
 
