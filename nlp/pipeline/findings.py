@@ -10,7 +10,7 @@ class Relation(TypedDict):
     cause: str
     effect: str
     cue: str
-    sentence: str  # with the sentence before, if an end is there
+    sentence: str  # with the sentence before or the list after, if an end is there
     cause_nodes: list[str]
     effect_nodes: list[str]
     hedged: bool

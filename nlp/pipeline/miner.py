@@ -107,7 +107,7 @@ def _relation(quote: _Quoter, link: Link, nodes_at: dict[int, set[str]]) -> Rela
         cause=quote(*link.cause),
         effect=quote(*link.effect) if link.effect else "the accident",
         cue=quote(*link.cue).lstrip(", "),
-        sentence=quote.sentences(min(link.cause, link.cue, link.effect or link.cue)[0], link.cue[0]),
+        sentence=quote.sentences(min(link.cause, link.cue, link.effect or link.cue)[0], max(link.cause, link.cue)[0]),
         cause_nodes=nodes(*link.cause),
         effect_nodes=nodes(*link.effect) if link.effect else [_TYPE],
         hedged=link.hedged,

@@ -197,6 +197,7 @@ def test_each_item_of_a_list_is_a_cause(read, opening, effect, layout):
     found = read(f"{opening}\n{layout.format(*causes)}\nThe ship was sold.")["relations"]
     assert [(relation["cause"], relation["effect"]) for relation in found] == [(cause, effect) for cause in causes]
     assert [relation["cause_nodes"] for relation in found] == [["poor_lookout"], ["fatigue"], ["crew_incompetence"]]
+    assert all(relation["cause"] in relation["sentence"] for relation in found)
 
 
 def test_a_relation_has_its_cue_its_sentences_and_the_node_at_each_end(read):
