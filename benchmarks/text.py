@@ -20,8 +20,7 @@ from orchestration.readers.report_body import body
 from orchestration.readers.reports import report_text
 
 LABELS = Path(__file__).with_name("text_labels.csv")
-# Where the draws start among the sentences' hashes. The other narratives' sentences were read while writing rules.
-UNREAD_NARRATIVES, OF_REPORTS = re.compile("2[1-9a-f]|5[0-8]"), re.compile("[c-f]")
+SYNTHETIC = Path(__file__).with_name("text_synthetic.csv")
 NOT_HUMAN = ("equipment_failure", "sar_support")
 HFACS = {
     "poor_communication": "Communications",
@@ -96,12 +95,34 @@ def hfacs(miner, data, in_part):
     return {f"HFACS mean F1 ({len(rows)} summaries)": sum(scores.values()) / len(scores), **scores}
 
 
+def synthetic(miner, data, in_part):
+    """Recall, which a draw from the findings cannot show."""
+    rows = pd.read_csv(SYNTHETIC, skiprows=1)
+    rows = rows[rows["sentence"].map(in_part)]
+    cited = [findings["factors"] or ["none"] for findings in miner.read(rows["sentence"])]
+    right = pd.Series([factor in found for factor, found in zip(rows["factor"], cited, strict=True)], rows["factor"])
+    parts = {"any factor": right.drop("none")} | {factor: right[factor] for factor in (*HFACS, "none")}
+    return {f"Synthetic sentences read rightly, {name} ({len(part)})": part.mean() for name, part in parts.items()}
+
+
 def column(paths, name):
     texts = set()
     for path in paths:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             texts |= {row[name] for row in csv.DictReader(file) if (row[name] or "").strip()}
     return sorted(texts)
+
+
+def unread_maib(data, narratives):
+    """MAIB's summaries, and the narratives in its other files, less those that share a sentence with `narratives`."""
+    summaries = pd.read_csv(data / "maib/occurrences_merged.csv")["short_description_occ"]
+    later = pd.read_csv(data / "maib/affected_persons.csv.gz", sep=";")["Description"]
+    known = {sentence for text in narratives for sentence in sentences_of(text)}
+    return sorted({text for text in [*summaries.dropna(), *later.dropna()] if known.isdisjoint(sentences_of(text))})
+
+
+def sentences_of(text):
+    return " ".join(text.lower().split()).rstrip(".").split(". ")
 
 
 def stated(miner, texts):
@@ -111,22 +132,23 @@ def stated(miner, texts):
         yield from ((r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"])
 
 
-def sample(items, size, hashes):
+def sample(items, size):
     """The findings of sentences taken in the order of their hashes: a random draw that can be repeated."""
     by_sentence = {}
     for item in items:
         by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
-    drawn = sorted((sentence for sentence in by_sentence if hashes.match(text_hash(sentence))), key=text_hash)[:size]
+    drawn = sorted(by_sentence, key=lambda sentence: text_hash(sentence)[::-1])[:size]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
 
 
-def draws(miner, narratives, reports):
+def draws(miner, narratives, unread, reports):
     found = list(stated(miner, narratives))
     human = [item for item in found if item[1] == "factor" and item[2] not in NOT_HUMAN]
     return {
-        "narratives": sample(found, 200, UNREAD_NARRATIVES),
-        "narratives, human factors": sample(human, 50, UNREAD_NARRATIVES),
-        "reports": sample(stated(miner, reports), 60, OF_REPORTS),
+        "narratives": sample(found, 200),
+        "unread MAIB texts": sample(stated(miner, unread), 200),
+        "narratives, human factors": sample(human, 50),
+        "reports": sample(stated(miner, reports), 60),
     }
 
 
@@ -160,7 +182,7 @@ def main():
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
     reports = [body(report_text(path)[0]) for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
-    drawn = draws(miner, filter(in_part, gisis + maib), reports)
+    drawn = draws(miner, filter(in_part, gisis + maib), unread_maib(options.data, maib), reports)
     if options.show_sample:
         for name, findings in drawn.items():
             for key, (sentence, kind, finding) in findings.items():
@@ -168,7 +190,7 @@ def main():
         return
 
     figures = {}
-    for score in (semeval, causal_news, hfacs):
+    for score in (semeval, causal_news, hfacs, synthetic):
         figures |= score(miner, options.data, in_part)
     if options.part == "held-out":
         for name, findings in drawn.items():

@@ -10,11 +10,12 @@ from nlp.grammar.tags import group
 from nlp.lexicon.matching import Run
 
 _LACKING = group("negators") | group("shortcomings")
-_UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b")  # "should have kept a lookout" says that none was
+# "Should have kept a lookout" says that none was.
+_UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b(?! been enough)")
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
 _NOT_A_FAILING = re.compile(
-    r"\b(?:(?<!as )(?:required|necessary|needed)(?! (?:to|for)\b)|mandatory|obliged|injured|hurt|damaged|affected"
-    r"|(?<= )wearing|something|breached|different)\b|(?:was|were|is|are|not) (?:required|necessary|needed)\b"
+    r"\b(?:mandatory|obliged|injured|hurt|damaged|affected"
+    r"|(?<= )wearing|something|breached|different)\b|(?:was|were|is|are|be|not) (?:required|necessary|needed)\b"
 )
 _UNBROKEN = re.compile("[^,;:BLW(]*$")
 _TOPIC_REACH = 8
@@ -27,6 +28,7 @@ _FORGONE = re.compile(
     r"(?: \w+){0,2}$|\b(?:rather than|instead of)$"
     r"|\b(?:prevent|preclud)\w+ (?:\w+ ){1,3}from(?: (?:maintaining|keeping|a|an|proper|effective|good|and))*$"
     r"|(?:not|failed to|failure to) ensure (?:that )?(?:\w+ ){1,3}(?:was|were|had)(?: been| \w+ly)*$"
+    r"|\bno (?:evidence|record) that(?: an?| any| proper| effective)+$"
 )
 
 
@@ -41,7 +43,7 @@ class Reading(NamedTuple):
 def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
-    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words) and "than" not in sentence.words:
+    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
         return None
     before = governor(sentence, start, _LACKING, group("doing") | _own_verb(sentence, start))
     after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
@@ -111,7 +113,7 @@ def _predicate_words(sentence: Sentence, end: int) -> list[int]:
 def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
     """What should have been done, or would have helped, was not done."""
     should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
-    if should is not None and _UNMET.match(sentence.phrase(should, should + 3)):
+    if should is not None and _UNMET.match(sentence.phrase(should, should + 4)):
         return True
     if sentence.phrase(end, end + 3) == "should have been" or _FORGONE.search(sentence.phrase(start - 8, start)):
         return True
@@ -137,6 +139,8 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
         return None
     noun_end = len(tags) - len(tags[end:].lstrip("NAGS#"))
     first = next(predicates(sentence, noun_end), None)
+    if first and sentence.words[first.head] in ("determined", "established"):  # by the investigators
+        return None
     said = list(range(first.start + 1, first.head + 1)) if first else []
     if first and re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
         said.append(first.head + 2)

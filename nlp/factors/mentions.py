@@ -1,6 +1,7 @@
 """Finds the lexicon's concepts in a document, and decides whether each is cited or denied."""
 
 import re
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,18 +9,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from nlp.factors.failings import Reading, adverse_topic, faulted_subject, unmet_duty
+from nlp.factors.gaps import joins
 from nlp.grammar.scope import is_denied, is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
 
-_BREAKS_GAP = re.compile(r"[,;:.BWU]|(?<!N)C|C(?!D?[NA])")
-_AUXILIARIES = re.compile("[XH][XHR!]*")  # "had not been properly" takes up no room in a gap
-_SAME_SUBJECT = re.compile("^,?W(?=[XHR!]*$)|(?<=X)R*[ANE]C$")  # "a hose that burst", "was worn and burst"
 _TURNS_BACK = re.compile(
     r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
-    r"|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of|as(?! (?:an? )?(?:result|consequence)))\b"
+    r"|having|whose|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of"
+    r"|as(?! (?:an? )?(?:result|consequence)))\b"
 )
 
 
@@ -45,18 +45,7 @@ class MentionFinder:
         self._matcher = PatternMatcher(nlp, patterns, lexicon.lists)
 
     def __call__(self, doc: Doc, sentences: Sentences) -> list[Mention]:
-        def joins(start: int, end: int, size: int) -> bool:
-            sentence = sentences.at(start - 1)
-            start, end = start - sentence.start, end - sentence.start
-            if end >= len(sentence.words) or start == end:
-                return end < len(sentence.words)
-            gap = _SAME_SUBJECT.sub("", sentence.tags[start:end])
-            if len(_AUXILIARIES.sub("", gap)) > size:
-                return False
-            # "And" may join two nouns, but not two clauses.
-            return not _BREAKS_GAP.search(gap) and ("C" not in gap or sentence.clause(end)[0] < start)
-
-        matches = list(self._matcher(doc, joins))
+        matches = list(self._matcher(doc, partial(joins, sentences)))
         other_senses = {
             (concept, token)
             for (concept, kind), runs in matches

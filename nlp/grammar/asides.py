@@ -7,7 +7,8 @@ from nlp.grammar.sentences import Sentence, Sentences
 _ADVICE = (
     r"recommend(?:s|ations?)\b|(?:is|are|was|were|be|(?<!had )been|has|have) (?:\w+ )?recommended|recommended that"
     r"|(?:are|is) (?!not )(?:\w+ )?(?:advised|reminded|urged|encouraged|required)\b"
-    r"|(?:should|must|ought to|needs to|(?<=s )need to|(?<=crew )need to) (?!(?:\w+ ){0,2}have (?:been|\w+ed|kept|made|taken|known|seen|had)\b"
+    r"|(?:should|must|ought to|needs to|(?<=s )need to|(?<=crew )need to) "
+    r"(?!(?:\w+ ){0,2}have (?:been|\w+ed|kept|made|taken|known|seen|had)\b"
     r"|be noted)|(?:the|a) need to|it is (?:\w+ )?(?:important|essential|vital|imperative|good practice)"
 )
 _RULE = (
@@ -35,7 +36,8 @@ _OTHER_ACCIDENT = (
 _GENERAL = re.compile(
     r"\b(?:typically|commonly|by definition|(?:is|are) (?:well )?known to|tends? to|reminder (?:that|of)"
     r"|statistics (?:show|indicate)|(?:research|studies) (?:has |have )?(?:show|indicate|found)"
-    r"|(?:is|are|can|will) (?:often|usually|generally|rarely|frequently)|awareness of the \w* ?effects)"
+    r"|(?:is|are|can|will) (?:often|usually|generally|rarely|frequently)|(?:often|usually) \w+[^sa]s\b"
+    r"|is an? (?:common|frequent|leading|well - known) (?:cause|factor)|awareness of the \w* ?effects)"
     r"|\( [a-z][a-z &.]+ , (?:19|20)\d\d[a-z]? \)"  # a source in the literature
 )
 _ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_INQUIRY}|{_OTHER_ACCIDENT})")

@@ -9,8 +9,8 @@ from nlp.grammar.tags import group
 
 # From a noun to its verb: the rest of a list, prepositional and participial phrases, brackets, and a relative clause.
 _TO_VERB = re.compile(
-    r"(?:C[OP]?[DNAGS#]+E?|#|\([^()]*\)|PP|(?:R?[EG]K?)?[OPTL]{1,2}(?:[DNAGS#]|C(?=[DNAG]))+|E(?=R?[XHM]))*"
-    r"(?:,[^,;:]+,|W[RXH]*[EV][DNAS#OPT]*(?=R*[XH])|,?W(?=R*[XHMVE]))?(?=R*[XHMVE])"
+    r"(?:C[OP]?[DNAGS#]+E?|#|(?:G|ET[VN])[DA][DNAS]*|\([^()]*\)|PP|(?:R?[EG]K?)?[OPTL]{1,2}(?:[DNAGS#]|C(?=[DNAG]))+|E(?=R?[XHM]))*"
+    r"(?:,[^,;:]+,|W[DNAS]*[RXH]*[EVG][DNAS#OPT]*(?=R*[XH])|,?W(?=R*[XHMVE]))?(?=R*[XHMVE])"
 )
 _VERB_GROUP = re.compile("[RXHM!]*")
 _NEXT_VERB = re.compile(r"(?:,?[CB]|,W|,?BU)(?=R*[XHMVE])")

@@ -9,43 +9,48 @@ _REACH = 10
 
 _NO_EVIDENCE = re.compile(
     r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)"
-    r"|nothing (?:to )?(?:suggest|indicate)\w*|at no time|(?:not|n['’]t) (?:recall|remember)(?= any)"
+    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no time|(?:not|n['’]t) (?:recall|remember)(?= any)"
     r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate)"
-    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that"
-    r"|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
+    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|being"
+    r"|having|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
 )
 _DISMISSED = re.compile(
     r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n['’]t|never) "
     r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
     r"|regarded|judged|significant|major|causal|causative|direct) )*"
-    r"(?:factors?|causes?|caused|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent|relevant"
-    r"|to blame|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem"
-    r"|lead|result|affect|(?:reported|found)(?= [.,;]|$))\b"
-    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore) )*(?:ruled out|excluded"
-    r"|discounted|unlikely|eliminated|avoided|averted"
-    r"|prevented|simulated)|(?:played|had) (?:no|any) (?:\w+ )?(?:part|role|bearing|effect|influence))"
+    r"(?:factors?|causes?|caused(?! by)|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent"
+    r"|relevant|to blame|at fault|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem|a barrier"
+    r"|lead|result(?! from| of)|affect|(?:reported|found)(?= [.,;]|$))\b"
+    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore|considered and) )*(?:ruled out"
+    r"|excluded|discounted|unlikely|eliminated|avoided|averted|prevented|simulated|disproved)"
+    r"|(?:was|were|proved) unfounded|had nothing to do|(?:played|had) (?:no|any) (?:\w+ )?(?:part|role|bearing|effect"
+    r"|influence))"
 )
-_NOT_AFFECTED = re.compile(r"\b(?:not|n['’]t) under the (?:influence|effects?) of(?: \w+ ,)*(?: \w+ n?or)?$")
+_DISOWNED = re.compile(
+    r"\b(?:(?:not|n['’]t) (?:under the (?:influence|effects?)|(?:the|an?) (?:result|consequence|case|matter)) of"
+    r"|nothing to do with)(?: \w+ ,)*(?: \w+ n?or)?(?: an?| any)?$|\bfar from$"
+)
 _PURPOSE = re.compile(
     r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
 )
 _CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!.* , )")
 _PROSPECT = re.compile(
-    r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential"
-    r"|hazards?)"
-    r" (?:of|for)|associated with"
+    r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?"
+    r"|hypothesis) (?:of|for)|associated with|fear(?:ed|ing)|(?:trained|practised|prepared) (?:to deal with|for)"
     r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
     r"|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
-    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:c|w)ould (?:\w+ )?have been (?:suffering|feeling|affected|\w+ly (?:tired|fatigued))|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"|could (?:\w+ )?have (?:contributed|played|been an? (?:\w+ )?factor)"
+    r"|[cw]ould (?:\w+ )?have (?:\w+ly )?(?:affected|influenced|impaired|been (?:suffering|feeling|tired|fatigued))"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
 )
 _HEDGE = re.compile(
-    r"\b(?:may|might|[cw]ould have|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected|believed"
-    r"|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed|(?:cannot|not)(?: be)? (?:ruled"
-    r"|excluded|discounted))\b"
+    r"\b(?:may|might|[cw]ould have|possibl[ey]|probabl[ey]|likely|perhaps|apparently|presumabl[ey]|presumed|suspected"
+    r"|believed|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed"
+    r"|(?:cannot|not)(?: be)? (?:ruled|excluded|discounted))\b"
 )
 _NOBODY = re.compile(r"(?:neither|none|nobody|no (?:- )?one)\b")
 _DENYING = group("negators") | group("dismissing")
@@ -104,7 +109,7 @@ def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     # "Did not find the leak" grants the leak, and "cannot be excluded that" denies nothing.
     if negator is not None and "the" not in sentence.words[negator:start] and not _is_undone(sentence, negator):
         return True
-    if _NOT_AFFECTED.search(sentence.phrase(start - 10, start)):
+    if _DISOWNED.search(sentence.phrase(start - 10, start)):
         return True
     return is_dismissed(sentence, start, end)
 
@@ -144,25 +149,18 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
         return True
     phrase_start = len(tags[:start].rstrip("DAN"))
     if tags[start] != "L" and any(
-        _PROSPECT.search(sentence.phrase(at - 2, at)) for at in range(phrase_start, start + 1)
+        _PROSPECT.search(sentence.phrase(at - 4, at)) for at in range(phrase_start, start + 1)
     ):
         return True
     if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
         end += verb.end()
-        # "Fatigue could have impaired him" grants the fatigue; "a blackout would have been serious" only supposes one.
-        if sentence.phrase(end, end + 1) == "have" and sentence.words[opening + (opening > 0)] not in (
-            "a",
-            "an",
-            "any",
-        ):
-            return False
     return is_unreal(sentence, max(opening, tags.rfind("W", opening, start)), end)
 
 
 def is_unreal(sentence: Sentence, start: int, end: int) -> bool:
     """By the last modal here: "may have failed" is a hedge and "could not see" a fact, but "can fail" is neither."""
     modal = sentence.tags.rfind("M", start, end)
-    return modal >= 0 and not _REAL.match(sentence.phrase(modal, modal + 5))
+    return modal >= 0 and not _REAL.match(sentence.phrase(modal, modal + 6))
 
 
 def is_hedged(sentence: Sentence, start: int, end: int) -> bool:

@@ -15,7 +15,7 @@ Run = tuple[int, int]
 Ends = dict[int, int]  # where a run starts -> where its longest spelling ends
 Joins = Callable[[int, int, int], bool]  # whether the tokens from one place to another may fill a gap of that size
 
-_UNCOUNTED = 4  # so many words may be in a gap beyond its size, if `joins` does not count them
+_LONGEST_GAP = 16  # in tokens; `joins` does not count them all against a gap's size
 
 
 class PatternMatcher(Generic[Label]):
@@ -52,7 +52,7 @@ def _follow(first: Run, later: list[Ends], gaps: tuple[int, ...], joins: Joins) 
     runs = [first]
     for ends, gap in zip(later, gaps, strict=True):
         end = runs[-1][1]
-        for start in range(end, end + (gap and gap + _UNCOUNTED) + 1):
+        for start in range(end, end + (gap and _LONGEST_GAP) + 1):
             if start in ends:
                 break
         if start not in ends or not joins(end, start, gap):

@@ -46,6 +46,24 @@ import pytest
         ("The cadet did not feel able to voice an opinion.", {"poor_communication"}),
         ("The mate did not call the master as required.", {"poor_communication"}),
         ("The mate was tired, and owners should check hours of work.", {"fatigue"}),
+        # The subject may be negative, or far from its verb
+        ("None of the three men on the raft was wearing a lifejacket.", {"poor_emergency_preparedness"}),
+        ("The weld at the foot of the after post on the barge was cracked.", {"equipment_failure"}),
+        ("The cause was a union on the pipe that came loose.", {"equipment_failure"}),
+        ("A sensor that had been recommended by the yard had not been fitted.", {"equipment_failure"}),
+        ("The pump was started, but it was ineffective.", {"equipment_failure"}),
+        ("The communication on board was not sufficient.", {"poor_communication"}),
+        ("The warning that the tide had turned was ignored.", {"poor_communication"}),
+        ("The cook was not getting enough sleep.", {"fatigue"}),
+        ("The deck cargo prevented him from keeping a proper lookout.", {"poor_lookout"}),
+        ("The owner did not ensure that the mate was properly trained.", {"crew_incompetence"}),
+        ("There was no evidence that a proper lookout was kept.", {"poor_lookout"}),
+        # What comes after the accident in a sentence may still be its cause
+        ("The grounding was caused by an engine failure.", {"equipment_failure"}),
+        ("The ship grounded when she lost steering.", {"equipment_failure"}),
+        ("The ferry collided with a tug whose steering failed.", {"equipment_failure"}),
+        ("Damage to the gearbox caused a loss of propulsion.", {"equipment_failure"}),
+        ("The boat took on water and the bilge alarm did not sound.", {"equipment_failure"}),
         # What would have helped was not done
         ("Had a proper lookout been kept, the buoy would have been seen.", {"poor_lookout"}),
         ("A briefing would have prevented the accident.", {"poor_communication"}),
@@ -77,6 +95,11 @@ def test_cited(read, text, factors):
         ("The grounding was not caused by engine failure.", "equipment_failure"),
         ("No search and rescue operation was launched.", "sar_support"),
         ("The crew were rescued by a passing ship.", "sar_support"),
+        ("The grounding was not the result of fatigue.", "fatigue"),
+        ("Fatigue had nothing to do with it.", "fatigue"),
+        ("The mate denied being tired.", "fatigue"),
+        ("It was not a case of poor communication.", "poor_communication"),
+        ("The lookout was not at fault.", "poor_lookout"),
     ],
 )
 def test_denied(read, text, factor):
@@ -117,13 +140,29 @@ def test_denied(read, text, factor):
         "The propeller did not suffer any damage.",
         "If the pump does not start, the other takes over.",
         "Had the engine failed, she would have grounded.",
+        "Steering failure would have led to a grounding.",
+        "The yacht ran aground and lost power.",
+        "The winch was left inoperable as a result of the collision.",
+        "The tug took no action and maintained her course.",
+        "The crew were trained to deal with engine failure.",
+        "Fatigue is a common cause of accidents.",
+        "The wire was inspected for corrosion.",
+        "A rescue operation began.",
     ],
 )
 def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
     assert set(read(text)["states"].values()) == {None}
 
 
-@pytest.mark.parametrize("text", ["Fatigue may have played a part.", "Fatigue cannot be ruled out."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fatigue may have played a part.",
+        "Fatigue cannot be ruled out.",
+        "Fatigue could have been a factor.",
+        "It cannot be excluded that the mate was tired.",
+    ],
+)
 def test_a_hedged_factor_is_cited_and_marked(read, text):
     assert [(found["factor"], found["denied"], found["hedged"]) for found in read(text)["evidence"]] == [
         ("fatigue", False, True)
@@ -156,6 +195,7 @@ def test_a_stated_cause_makes_the_other_factors_not_cited_but_leaves_rescue_unkn
         ("Fire broke out, and the abandoned ship later ran aground.", "fire"),
         ("The master turned to avoid a collision and the ship grounded.", "grounding"),
         ("A deckhand fell overboard.", "occupational"),
+        ("The collision was not caused by fog.", "collision"),
         ("There was no fire. The ship sailed on.", None),
     ],
 )
