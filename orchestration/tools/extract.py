@@ -6,7 +6,6 @@ from nlp.pipeline.findings import Findings, unread_findings
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.readers import reports, tables
-from orchestration.readers.report_body import body
 from orchestration.steps.accidents.mining import home_lexicon, mine
 
 
@@ -14,8 +13,8 @@ def extract_file(home: Home, path: Path, column: str | None) -> dict[str, Findin
     """The findings of a report, or of each row of a table, by a name for the place."""
     lexicon = home_lexicon(home)
     if column is None and path.suffix.lower() not in set(tables.SUFFIXES) - set(reports.SUFFIXES):
-        text, unread = reports.report_text(path)
-        return {path.name: unread_findings(unread, lexicon.factors) if unread else mine(lexicon, [body(text)])[0]}
+        _, own, unread = reports.own_text(path)
+        return {path.name: unread_findings(unread, lexicon.factors) if unread else mine(lexicon, [own])[0]}
     if path.suffix.lower() == ".pdf":
         raise InputError(f"{path.name} is a PDF and has no columns. Leave out --column.")
     table = tables.read_table(path, expect=[column] if column else ())

@@ -8,6 +8,9 @@ from orchestration.errors import InputError
 from orchestration.readers import reports
 from orchestration.readers.reading import ReadOptions
 from orchestration.readers.report_body import body
+from orchestration.readers.report_pdf import MAX_PAGES
+from tests.orchestration.readers import synthetic_reports as synthetic
+from tests.orchestration.readers.synthetic_reports import pdf
 
 FILLER = "The ship carried a cargo of timber and had a crew of twelve, who had all joined her in the spring."
 PAGES = [
@@ -19,22 +22,6 @@ PAGES = [
     ["3. Findings", "3.1 No drills had been held.", FILLER],
 ]
 PAGES = [[f"Report 7/2019 on the engine failure | Page {number}", *lines] for number, lines in enumerate(PAGES, 1)]
-
-
-def pdf(pages):
-    """The smallest PDF with these lines on its pages."""
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
-    for lines in pages:
-        stream = "BT /F1 9 Tf 14 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
-        objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R"
-            "/Resources<</Font<</F1 3 0 R>>>>>>"
-        )
-    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    numbered = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{numbered}trailer<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def read(tmp_path, name, content, **options):
@@ -69,10 +56,39 @@ def test_words_and_marks_that_extraction_split_are_mended():
     assert body(split) == "The ship's stud-bolts and shafts failed, and promptly the bed of red oil (3 m deep) burned."
 
 
-def test_a_numeric_date_counts_both_ways_unless_the_order_is_given(tmp_path):
-    text = b"The ship sank on 03/04/2019 and was raised on May 6, 2019."
-    assert read(tmp_path, "a.txt", text)["dates"] == [date(2019, 4, 3), date(2019, 3, 4), date(2019, 5, 6)]
-    assert read(tmp_path, "a.txt", text, date_order="mdy")["dates"] == [date(2019, 3, 4), date(2019, 5, 6)]
+LAYOUTS = {
+    "paged.txt": lambda board: synthetic.as_text(board, "\f"),
+    "pasted.txt": lambda board: synthetic.as_text(board, "\n"),
+    "typographic.txt": lambda board: synthetic.as_text(board, "\f").replace(b"-\n", "\u2010\n".encode()),
+    "columns.pdf": lambda board: synthetic.in_two_columns(board, row_by_row=False),
+    "rows.pdf": lambda board: synthetic.in_two_columns(board, row_by_row=True),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize("board", synthetic.REPORTS)
+def test_findings_come_out_whole_and_nothing_else_counts(tmp_path, board, name):
+    report = read(tmp_path, name, LAYOUTS[name](board))
+    assert [finding for finding in synthetic.marked(board, "+") if finding not in report["text"]] == []
+    words = " ".join(report["text"].split())
+    assert [other for other in synthetic.marked(board, "-") + synthetic.HEADER if other[-20:] in words] == []
+    assert report["dates"][0].year == 2019
+
+
+def test_markdown_headings_are_headings():
+    text = (
+        "# Fire\n\n## Fatigue\n\nThe pipe broke.\n\n## **Recommendations**\n\nReview it.\n\n## Findings\n\nIt was old."
+    )
+    assert body(text).split("\n\n") == ["# Fire", "The pipe broke.", "## Findings", "It was old."]
+
+
+def test_a_labelled_line_of_a_form_takes_no_other_along():
+    assert body("Action taken: towed in\nDescription: The engine failed.") == "Description: The engine failed."
+
+
+def test_scanned_annexes_do_not_make_a_report_unreadable(tmp_path):
+    pages = [[f"{FILLER} {word}."] * 20 for word in ("One", "Two", "Three", "Four")] + [[]] * 20
+    assert read(tmp_path, "a.pdf", pdf(pages, scanned=range(4, 24)))["unread"] is None
 
 
 @pytest.mark.parametrize(
@@ -80,8 +96,12 @@ def test_a_numeric_date_counts_both_ways_unless_the_order_is_given(tmp_path):
     [
         ("scan.pdf", pdf([[], []]), reports.SCANNED),
         ("stamped.pdf", pdf([["Copy"], ["Copy"], ["Copy"]]), reports.SCANNED),
+        ("one_page.pdf", pdf([["Scanned with a telephone"]], scanned=[0]), reports.SCANNED),
+        ("typed_cover.pdf", pdf([["Fog caused the grounding.", FILLER], [], []], scanned=[1, 2]), reports.SCANNED),
+        ("advice.txt", b"Recommendations\nThe owner is to review fatigue.", reports.NOTHING_OF_ITS_OWN),
         ("french.txt", b"Le navire a heurte le quai dans le port, et la coque est ouverte.", "not English"),
     ],
+    ids=range(6),
 )
 def test_an_unreadable_report_is_kept_with_its_reason(tmp_path, cli, name, content, reason):
     report = read(tmp_path, name, content)
@@ -97,11 +117,13 @@ def test_an_unreadable_report_is_kept_with_its_reason(tmp_path, cli, name, conte
         ("a.txt", b" \n", "is empty"),
         ("a.pdf", b"<html>Not found</html>", "is not a PDF"),
         ("a.pdf", pdf(PAGES)[:300], "cut off"),
-        ("a.pdf", pdf([[]] * (reports.MAX_PAGES + 1)), "over 1,000 pages"),
+        ("a.pdf", pdf([[]] * (MAX_PAGES + 1)), "over 1,000 pages"),
         ("a.txt", b"word " * (MAX_CHARACTERS // 4), "over 1,000,000 characters"),
+        ("a.pdf", synthetic.locked(), "locked by a password"),
+        ("a.png", b"\x89PNG", "Run OCR"),
         ("a.docx", b"PK\x03\x04", "PDF or plain text"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_refusals(tmp_path, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):

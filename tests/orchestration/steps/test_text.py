@@ -23,11 +23,14 @@ ACCIDENTS = pd.DataFrame(
 FINDING = "\nThe collision was caused by a poor lookout.\n" * 2
 LOG = "".join(f"The watch was handed over at the {mark} buoy in the usual way. " for mark in "abcdefghijkl")
 REPORTS = {
-    "by_imo.txt": f"Report on IMO No. 9074729, 4 March 2019.{FINDING}",
-    "by_name.txt": f"The loss of the Sea Gull II on May 6, 2019.{FINDING}",
+    "by_imo.txt": f"Report on IMO No. 9074729, 04-Mar-19.{FINDING}",
+    "by_name.txt": f"The loss of the Seagull II on 05/06/2019.{FINDING}",
     "C0000004.txt": "Le navire a heurté le quai.",
     "wrong_year.txt": f"The loss of the Osprey on 8 July 2018.{FINDING}{LOG}",
     "wrong_year_copy.txt": f"The loss of the Osprey.{FINDING}{LOG.replace('handed', 'hand ed')}",
+    "namesake.txt": "The Nordic Tern, IMO 9176187, sank on 3 March 2019.",
+    "in_passing.txt": "The Skua sank on 1 May 2020. In a similar accident (C0000003) the Osprey sank on 8 July 2019.",
+    "longer_name.txt": "The Golden Osprey sank on 8 July 2019.",
     "two_ships.txt": "The Petrel and the Fulmar were seen on 2019-09-10.",
 }
 
@@ -58,6 +61,9 @@ def test_reports_are_linked_only_where_one_accident_fits(mined):
         ("C0000004.txt", "reference", "C0000004"),
         ("by_imo.txt", "imo_and_date", "C0000001"),
         ("by_name.txt", "name_and_date", "C0000002"),
+        ("in_passing.txt", "unlinked", None),
+        ("longer_name.txt", "unlinked", None),
+        ("namesake.txt", "unlinked", None),
         ("two_ships.txt", "ambiguous", None),
         ("wrong_year.txt", "unlinked", None),
         ("wrong_year_copy.txt", "unlinked", None),
@@ -98,7 +104,7 @@ def test_the_step_reports_what_it_could_not_read_or_link(mined):
     facts = text.mine_text(mined)
     assert (facts["newly read"], facts["not English or too long"]) == (0, 1)
     assert facts["reports not read"] == "1: C0000004.txt (not English)"
-    assert facts["reports not linked"] == "3: two_ships.txt, wrong_year.txt, wrong_year_copy.txt"
+    assert facts["reports not linked"].startswith("6: in_passing.txt, longer_name.txt, namesake.txt, two_ships.txt")
 
 
 def test_only_new_text_is_read_until_the_lexicon_changes(home):

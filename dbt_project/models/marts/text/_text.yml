@@ -9,7 +9,7 @@ models:
       - {name: accident_id, description: '{{ doc("document_accident") }}'}
       - {name: link_method, description: "reference, imo_and_date, name_and_date, ambiguous or unlinked."}
       - {name: occurred_on, description: '{{ doc("document_date") }}'}
-      - {name: unread, description: "Why it gives no findings: scanned, or not English."}
+      - {name: unread, description: "Why it gives no findings: scanned, not English, or nothing on its own accident."}
       - {name: copy_of, description: "The report that this unlinked one repeats; it then gives no findings of its own."}
 
   - name: fct_text_factors

@@ -1,21 +1,28 @@
+{#- "O YANG No. 70 (DTBP9)" is "Oyang 70". -#}
+{%- set plain_name -%}
+    {{ name_key("regexp_replace(regexp_replace(name, '[(,].*', ''), '(?i)\\bno\\b', '')") }}
+{%- endset -%}
+
 with reports as (
-    select
-        reports.*,
-        deliveries.file_name,
-        -- A scan has no text, so its file name is all that can link it.
-        regexp_replace(deliveries.file_name, '\.\w+$', '') as file_stem,
-        lower(file_stem || ' ' || reports.particulars) as heading
+    select reports.*, deliveries.file_name
     from {{ source('landing', 'reports') }} as reports
     inner join {{ source('landing', 'deliveries') }} as deliveries using (delivery)
 ),
 
+-- The file's name comes first, so that a user can force a link. It is also all that can link a scan.
+headings as (
+    select delivery, lower(regexp_replace(file_name, '\.\w+$', '')) as heading, 0 as strength from reports
+    union all
+    select delivery, lower(particulars), 1 from reports
+),
+
 written_references as (
-    select delivery, unnest(regexp_extract_all(heading, '[a-z0-9]+') || regexp_extract_all(heading, '[a-z0-9][a-z0-9/_-]*[a-z0-9]')) as word
-    from reports
+    select delivery, strength, unnest(regexp_extract_all(heading, pattern)) as word
+    from headings, unnest(['[a-z0-9]+', '[a-z0-9][a-z0-9/_-]*[a-z0-9]', '[0-9]+[/_-][0-9]+']) as patterns (pattern)
 ),
 
 by_reference as (
-    select written.delivery, known.accident_id, 'reference' as link_method, 1 as strength, 0 as days_apart
+    select written.delivery, known.accident_id, 'reference' as link_method, written.strength, 0 as days_apart
     from written_references as written
     inner join {{ ref('int_accident_references') }} as known on written.word = lower(known.reference)
     -- A short or bare number in a report is a year, a tonnage or a page far more often than a reference.
@@ -23,27 +30,32 @@ by_reference as (
 ),
 
 -- A day either way allows for a report in UTC and a record in local time.
-near_dates as (
-    select delivery, heading, imo_numbers, written + shift as occurred_on, abs(shift) as days_apart
+ships_near_date as (
+    select reports.delivery, reports.imo_numbers, accident_id, ships.imo, ships.name, abs(shift) as days_apart
     from reports, unnest(dates) as days (written), unnest([-1, 0, 1]) as shifts (shift)
+    inner join {{ ref('int_accidents') }} as accidents on accidents.occurred_on = written + shift
+    inner join {{ ref('int_accident_ships') }} as ships using (accident_id)
+),
+
+written_names as (
+    select distinct delivery, {{ plain_name }} as name_key
+    from reports, unnest(names) as written (name)
 ),
 
 by_ship as (
-    select
-        near_dates.delivery,
-        accidents.accident_id,
-        if(list_contains(near_dates.imo_numbers, ships.imo), 'imo_and_date', 'name_and_date') as link_method,
-        if(link_method = 'imo_and_date', 2, 3) as strength,
-        near_dates.days_apart
-    from near_dates
-    inner join {{ ref('int_accidents') }} as accidents using (occurred_on)
-    inner join {{ ref('int_accident_ships') }} as ships using (accident_id)
-    where list_contains(near_dates.imo_numbers, ships.imo)
-        or (
-            length(ships.name) >= 3
-            and lower(ships.name) not in ('unknown', 'unnamed', 'fishing vessel', 'fishing boat', 'barge', 'tug', 'yacht')
-            and contains(' ' || {{ plain_words('near_dates.heading') }} || ' ', ' ' || {{ plain_words('ships.name') }} || ' ')
-        )
+    select delivery, accident_id, 'imo_and_date' as link_method, 2 as strength, days_apart
+    from ships_near_date
+    where list_contains(imo_numbers, imo)
+
+    union all
+
+    select delivery, accident_id, 'name_and_date', 3, days_apart
+    from (select *, {{ plain_name }} as name_key from ships_near_date)
+    inner join written_names using (delivery, name_key)
+    where length(name_key) >= 3
+        and name_key not in ('unknown', 'unnamed', 'fishingvessel', 'fishingboat', 'barge', 'tug', 'yacht')
+        -- A ship with another IMO number is a namesake.
+        and (imo is null or len(imo_numbers) = 0)
 ),
 
 best as (

@@ -10,10 +10,11 @@ sources:
           - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
           - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
           - {name: text, data_type: varchar, description: The passages that tell of the accident; NULL if it cannot be read.}
-          - {name: unread, data_type: varchar, description: "Why it cannot be read: scanned, or not English."}
-          - {name: particulars, data_type: varchar, description: "Its opening, and the lines that give names, numbers and dates."}
+          - {name: unread, data_type: varchar, description: "Why it cannot be read: scanned, not English, or nothing on its own accident."}
+          - {name: particulars, data_type: varchar, description: "Its opening, and the lines that give ships' names and numbers."}
           - {name: imo_numbers, data_type: "bigint[]", description: The IMO numbers in the particulars.}
-          - {name: dates, data_type: "date[]", description: "The dates in the particulars, in order."}
+          - {name: names, data_type: "varchar[]", description: The words in the particulars that could be a ship's name.}
+          - {name: dates, data_type: "date[]", description: "The accident's date, then others within a week of it."}
 
   - name: derived
     tables:
