@@ -28,7 +28,7 @@ _ITEM = re.compile(
     r"[-–•*·▪●#\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)] |\d{1,2}(?:\.\d{1,2}){1,3}\.? [A-Z]|[A-Z][\w ]{0,25}: "
 )
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|(?-i:an?)|of|to|by|and|or|in|on|with|from|see))$", re.I)
-_NEW_SENTENCE = re.compile("(?:the|an?|no|there|it|this) ", re.I)
+_NEW_SENTENCE = re.compile("(?:the|an?|no|there|it|this|(?-i:On|At|In|We|After|During)) ", re.I)
 _STOPS = tuple(".!?:;")
 _COLUMN_WIDTHS = range(28, 141)
 _QUOTED_RULE = re.compile(
@@ -52,7 +52,7 @@ def body(text: str) -> str:
     lines = [line for line in lines if not (_FOLIO.match(line) or _CAPTION.match(line) or _DOT_LEADER.search(line))]
     paragraphs = _rejoin_words(_STRAY_SPACE.sub("", _dehyphenated(_unwrapped(lines)))).splitlines()
     days = accident_days(text)
-    own = own_paragraphs([each for each in paragraphs if each], days[0].year if days else None)
+    own = own_paragraphs([each for each in paragraphs if each], min(days).year if days else None)
     return _QUOTED_RULE.sub(r"\1.", "\n\n".join(own)).strip()
 
 

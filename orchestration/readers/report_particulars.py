@@ -51,7 +51,7 @@ _SPELLINGS = (
 _DATE = re.compile(rf"(?<![a-z\d])(?:{'|'.join(_SPELLINGS)})(?!\d)", re.I)
 _TWO_DAYS = re.compile(rf"({_MONTH} \d\d?)[–/-]\d\d?(?=,? {_YEAR})", re.I)  # March 3-4, 2019
 _DATE_LABEL = re.compile(
-    r"\b(?:date(?: and|,| ?[&/]) ?time|time and date|date of (?:the )?(?:acc|inc|occ|cas)\w+"
+    r"\b(?-i:(?=[A-Z]))(?:date(?: and|,| ?[&/]) ?time|time and date|date of (?:the )?(?:acc|inc|occ|cas)\w+"
     r"|(?:accident|incident|occurrence) date)\b[^.]{0,40}$",
     re.I,
 )

@@ -26,20 +26,21 @@ _HEADINGS = {
     r"|(?:casualty|accident|safety)?analysis|(?:key|main|other)?findings?(?:asto.*)?|conclusions?|(?:probable|root)?causes?"
     rf"|whathappened|whyithappened|what(?:we|{_BOARD})found|contribut(?:ing|ory)(?:safety)?factors|otherfactors.*"
     r"|safetyissues?(?:description)?|sequenceofevents|eventsequence|(?:accident|casualty)events|courseoftheaccident.*"
-    r"|historyofthevoyage|(?:ship|vessel)particulars|(?:general|occurrence)details",
+    r"|history.*|(?:the)?voyage|whythe.*|(?:ship|vessel)particulars|(?:general|occurrence)details",
     Kind.CONTENTS: r"(?:tableof)?contents|(?:(?:list|table)of)?(?:figures|tables|illustrations)",
     Kind.PREAMBLE: r"glossary.*|(?:listof|acronymsand)?abbreviations.*|acronyms|terminologyused.*|importantnotes"
     r"|notesabout.*|conductofthe(?:inquiry|investigation)|(?:report|publishing)information|disclaimer|acknowledge?ments"
     r"|aboutthe.*(?:commission|branch|board|bureau|atsb|ntsb)|purposeofsafetyinvestigations",
     Kind.ADVICE: rf"(?:safety|new|previous(?:ly)?|issued|reiterated|{_BOARD}){{0,3}}recommendations?"
     r"(?:(?:to|reiterated).*)?|whatwerecommend(?:ed)?"
-    r"|(?:proactive|additional)?safetyactions?(?:taken.*)?|(?:actions?|measures)taken(?:by.*)?"
+    r"|(?:proactive|additional)?safetyactions?(?:taken.*)?|(?:actions?|measures)taken"
+    r"|actions?takenby(?!(?:the)?(?:crew|master|skipper|pilot|bridge|officer)).*"
     r"|(?:post(?:accident|casualty)|corrective|remedial|preventive)(?:actions?|measures)|whath?a?sbeendone.*"
     r"|(?:key|safety)?lessons?(?:learne?[dt])?|safetymessages?|whatwecanlearn|whomaybenefit"
     r"|citations?|references|bibliography|sources(?:andsubmissions|ofinformation)?",
     Kind.DIGRESSION: rf"(?:previous|similar|other|related|earlier|past|and|or|marine|{_BOARD}){{1,4}}"
     r"(?:accidents?|incidents?|occurrences?|cases|casualties|groundings|collisions|fires|investigations)"
-    r"(?:(?:investigated|involving|and|or|in|on|at|of).*)?"
+    r"(?:(?:investigated|involving|andincidents).*)?"
     rf"|(?:relevant|applicable)?{_RULES}and{_RULES}|(?:relevant|applicable){_RULES}|(?:legal|regulatory)framework",
 }
 _KINDS = {kind: re.compile(pattern) for kind, pattern in _HEADINGS.items()}
@@ -71,6 +72,10 @@ class Paragraph(NamedTuple):
     def is_prose(self) -> bool:
         return self.text.endswith(".") and len(self.text.split()) > 3
 
+    @property
+    def is_bullet(self) -> bool:
+        return self.text.startswith(("-", "•", "*"))
+
 
 def paragraph(text: str) -> Paragraph:
     opening = _NUMBER.match(text)
@@ -96,6 +101,7 @@ def own_paragraphs(texts: list[str], year: int | None) -> Iterator[str]:
     paragraphs = list(_without_contents([paragraph(text) for text in texts]))
     skipping: Paragraph | None = None
     kept = 0  # characters since the contents
+    has_told = False  # the first accident that a report tells of is its own
     blank = paragraph("")
     for last, this, following in zip([blank, *paragraphs], paragraphs, [*paragraphs[1:], blank], strict=False):
         if this.kind is Kind.CONTENTS:
@@ -109,7 +115,9 @@ def own_paragraphs(texts: list[str], year: int | None) -> Iterator[str]:
             skipping = this
         if not skipping and not _is_topic(last, this, following, kept):
             kept += len(this.text)
-            yield _before_other_accident(this.text, year)
+            own = _before_other_accident(this.text, year, has_told)
+            has_told = has_told or (this.is_prose and bool(ACCIDENT_WORD.search(own)))
+            yield own
 
 
 def _without_contents(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
@@ -121,7 +129,7 @@ def _without_contents(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
             yield this
         elif held is None:
             yield this._replace(kind=None) if this.kind is Kind.CONTENTS else this
-        elif this.is_prose:
+        elif this.is_prose or (held and held[0].kind is Kind.KEPT and this.is_bullet and not held[0].is_bullet):
             if held and (held[0].kind in (Kind.KEPT, Kind.PREAMBLE) or len(held) == 1):
                 yield from held
             yield this
@@ -162,15 +170,18 @@ def _is_topic(last: Paragraph, this: Paragraph, following: Paragraph, kept: int)
     """ "Fatigue and stress" over a passage names a topic, whatever the passage finds."""
     if not this.is_title or this.text.endswith(":") or this.kind or not kept:
         return False
-    is_marked = this.text.startswith("#") or (len(this.number) > 1 and len(following.number) != len(this.number))
+    is_over_passage = following.is_prose and len(following.number) != len(this.number)
+    is_marked = this.text.startswith("#") or (len(this.number) > 1 and is_over_passage)
     is_likely = kept > _SHORTEST_REPORT and last.text.endswith(".") and not this.text[-1].isdigit()
     return len(this.text.split()) <= _HEADING_WORDS and (is_marked or is_likely)
 
 
-def _before_other_accident(text: str, year: int | None) -> str:
+def _before_other_accident(text: str, year: int | None, has_told: bool) -> str:
     """ "In 2011 the Gull grounded. Her mate was asleep." takes the rest of its paragraph along."""
     for dated in _DATED_SENTENCE.finditer(text):
-        if year and int(dated[1]) < year and ACCIDENT_WORD.search(dated[2]) and not _THIS_ACCIDENT.search(dated[2]):
+        is_earlier = year and int(dated[1]) < year and ACCIDENT_WORD.search(dated[2])
+        is_second = is_earlier and (has_told or ACCIDENT_WORD.search(text, 0, dated.start()))
+        if is_second and not _THIS_ACCIDENT.search(dated[2]):
             back = _THIS_ACCIDENT.search(text, dated.end())
             return text[: dated.start()] + (text[text.rfind(". ", 0, back.start()) + 2 :] if back else "")
     return text

@@ -50,6 +50,8 @@ def own_text(path: Path) -> tuple[str, str, str | None]:
 
 def report_text(path: Path) -> tuple[str, str | None]:
     """The whole text with a form feed between pages, and the reason if it cannot be mined."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one file in it.")
     if not path.is_file():
         raise InputError(f"There is no file {path}. Check the path.")
     if path.stat().st_size > MAX_BYTES:

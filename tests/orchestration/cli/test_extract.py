@@ -1,4 +1,7 @@
+import pandas as pd
 import pytest
+
+from tests.analysed import accident_bundle, stored
 
 
 @pytest.fixture
@@ -44,3 +47,24 @@ def test_the_homes_lexicon_counts_and_a_bad_one_is_named(cli, home, table):
     home.user_file("lexicon.toml").write_text("[concepts.fog]")
     outcome = cli("extract", table, "--column", "Story")
     assert (outcome.code, "lexicon.toml" in outcome.err) == (2, True)
+
+
+def test_every_sentence_behind_an_arc_is_shown_and_documents_are_counted(cli, tmp_path):
+    arc = {"cause_node": "waters", "effect_node": "severity", "cause": "Shoals", "effect": "loss", "cue": "caused"}
+    rows = [
+        arc
+        | {"document_id": n // 2, "reference": f"C{n // 2}", "sentence": f"Shoals caused loss {n}.", "hedged": False}
+        for n in range(30)
+    ]
+    bundle = accident_bundle()
+    bundle.tables["relations"] = pd.DataFrame([*rows, rows[0] | {"effect_node": "accident_type"}])
+    stored(tmp_path / "model", bundle)
+    asked = ("sentences", "waters", "severity", "--model", tmp_path / "model")
+    found = cli(*asked, "--json").json
+    assert (found["documents"], [each["sentence"] for each in found["sentences"]]) == (
+        15,
+        [r["sentence"] for r in rows],
+    )
+    assert "C14: Shoals caused loss 29." in cli(*asked).out
+    misspelt = cli("sentences", "water", *asked[2:])
+    assert (misspelt.code, "waters" in misspelt.err) == (2, True)

@@ -32,10 +32,11 @@ def test_a_date_in_any_usual_spelling(spelling):
         "Grounding of the Tern\n23 March 2019\nHer engine was overhauled on 2 May 2018.",
         "The Tern grounded on 23 March 2019. She was in a collision on 8 July 2018.",
         "The Tern had grounded on 8 July 2018. She sailed on 23 March 2019.",
+        "The Tern sank on 23 March 2019. By the date of the accident her permit of 2 May 2017 was void.",
         "The fire of March 23-24, 2019.",
         "The fleet was warned of fire on 1 May 2017. " + "So it was. " * 1000 + "\nDate, time: 23/03/2019, 1815",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_only_the_accidents_own_date_counts(text):
     assert accident_days(text) == [DAY]

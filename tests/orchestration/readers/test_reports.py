@@ -86,6 +86,21 @@ def test_a_labelled_line_of_a_form_takes_no_other_along():
     assert body("Action taken: towed in\nDescription: The engine failed.") == "Description: The engine failed."
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3. Findings\n3.1 Fog\n3.2 Poor lookout\n4. Recommendations\n4.1 Rest",
+        "Contents\n1 Narrative 2\n\nCauses\n- Poor lookout\n- Fog",
+        "Inquiry of 5 May 2020\n\nIn March 2019 the Tern grounded. Poor lookout was the cause.",
+        "She sank on 1 January 2019.\nOn 31 December 2018 a fire broke out. Poor lookout was the cause.",
+        "Actions taken by the crew\nPoor lookout delayed them.",
+    ],
+    ids=range(5),
+)
+def test_a_finding_that_looks_like_an_aside_is_kept(text):
+    assert "Poor lookout" in body(text)
+
+
 def test_scanned_annexes_do_not_make_a_report_unreadable(tmp_path):
     pages = [[f"{FILLER} {word}."] * 20 for word in ("One", "Two", "Three", "Four")] + [[]] * 20
     assert read(tmp_path, "a.pdf", pdf(pages, scanned=range(4, 24)))["unread"] is None
