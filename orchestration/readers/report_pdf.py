@@ -10,8 +10,6 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
 from orchestration.errors import InputError
 
-MAX_PAGES = 1_000
-
 _WORDS_OF_A_STAMP = 40  # a scan may carry one, or a page number, as text
 _MARGIN = 0.08  # of the page's height
 
@@ -29,12 +27,12 @@ class _Run:
         return self.bottom < other.top and other.bottom < self.top and self.left < other.left
 
 
-def pdf_pages(path: Path) -> list[str | None]:
+def pdf_pages(path: Path, max_pages: int) -> list[str | None]:
     """Each page's text; None for a page that is a picture."""
     try:
         with pypdfium2.PdfDocument(path) as document:
-            if len(document) > MAX_PAGES:
-                raise InputError(f"{path.name} has over {MAX_PAGES:,} pages. Leave out its appendices.")
+            if len(document) > max_pages:
+                raise InputError(f"{path.name} has over {max_pages:,} pages. Leave out its appendices.")
             return [_page_text(page) for page in document]
     except pypdfium2.PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:

@@ -16,6 +16,7 @@ from orchestration.readers.tables import read_text
 
 SUFFIXES = (".pdf", ".txt", ".md")
 MAX_BYTES = 200_000_000
+MAX_PAGES = 1_000
 SCANNED = "scanned, with no text layer"
 NOTHING_OF_ITS_OWN = "nothing but contents, advice or other accidents"
 
@@ -61,7 +62,7 @@ def report_text(path: Path) -> tuple[str, str | None]:
     if is_pdf:
         from orchestration.readers.report_pdf import pdf_pages
 
-        pages = pdf_pages(path)
+        pages = pdf_pages(path, MAX_PAGES)
         text = "\f".join(page or "" for page in pages)
         if _is_scanned(pages):
             return text, SCANNED

@@ -8,7 +8,6 @@ from orchestration.errors import InputError
 from orchestration.readers import reports
 from orchestration.readers.reading import ReadOptions
 from orchestration.readers.report_body import body
-from orchestration.readers.report_pdf import MAX_PAGES
 from tests.orchestration.readers import synthetic_reports as synthetic
 from tests.orchestration.readers.synthetic_reports import pdf
 
@@ -132,7 +131,7 @@ def test_an_unreadable_report_is_kept_with_its_reason(tmp_path, cli, name, conte
         ("a.txt", b" \n", "is empty"),
         ("a.pdf", b"<html>Not found</html>", "is not a PDF"),
         ("a.pdf", pdf(PAGES)[:300], "cut off"),
-        ("a.pdf", pdf([[]] * (MAX_PAGES + 1)), "over 1,000 pages"),
+        ("a.pdf", pdf([[]] * (reports.MAX_PAGES + 1)), "over 1,000 pages"),
         ("a.txt", b"word " * (MAX_CHARACTERS // 4), "over 1,000,000 characters"),
         ("a.pdf", synthetic.locked(), "locked by a password"),
         ("a.png", b"\x89PNG", "Run OCR"),
