@@ -13,7 +13,9 @@ _ADVICE = (
 )
 _RULE = (
     r"shall\b|(?:rules?|regulations?|code|convention|section|guidance|guidelines|notice|circular|manual|act|colregs?"
-    r"|solas|stcw|part)\b.{0,70} (?:requires?|states?|stated|stipulate[sd]?|provides|specifies|says|advises|warns)\b"
+    r"|solas|stcw|part|mgn|msn)\b.{0,70} "
+    r"(?:requires?|states?|stated|stipulate[sd]?|provides|specifies|says|advises|warns)\b"
+    r"|\bis an? (?:breach|contravention|violation|offence)\b"
     r"|(?:procedures?|policy|manual) (?:\w+ ){0,2}(?:requires|states|instructs|instructed)\b(?!.* but )"
 )
 _STANDING = (
@@ -26,9 +28,10 @@ _INQUIRY = (  # what the investigators could not do is no failing of the ship's
     r"|(?:not|never) (?:been )?possible to .{0,90}(?:for|during|in) (?:the|this) investigation"
 )
 _OTHER_ACCIDENT = (
-    r"(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
+    r"(?<!unlike )(?<!unlike in )(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
     r"(?:accidents?|incidents?|occurrences?|casualty|inquir(?:y|ies)|investigations?|collisions?|groundings?|cases)\b"
     r"|(?:19|20)\d\d (?:, )?(?:a similar|a sister|another) (?:vessel|ship|boat)"
+    r"|sister (?:vessel|ship|boat) had\b"
     r"|(?:years?|months) (?:earlier|before|previously|ago)\b|(?:has|had|have) (?:previously|also) investigated"
     r"|previously (?:found|investigated|identified|commented|raised)|(?:commission|branch|board|bureau) has found"
     r"|(?:accidents|incidents|occurrences|groundings|collisions) involving"
@@ -47,6 +50,9 @@ _POSSIBILITIES = re.compile(r"\b(?:(?:can|may)\b(?! (?:\w+ )?have| \d)|if|sympto
 _PAST = re.compile(
     r"\b(?:was|were|had|did|could|have (?:been|\w+ed)|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
     r"|(?:this|the) (?:accident|incident)|factors?|causes? of)\b"
+)
+_NONE_OF_THESE = re.compile(
+    r"\b(?:none of the following|the following (?:\w+ )?(?:were|did) not (?:\w+ ){0,3}?(?:factors|contribut|issues))"
 )
 _LONGEST_NARRATIVE = 80  # in sentences
 _LONGEST_LIST = 12
@@ -97,6 +103,14 @@ def is_aside(sentences: Sentences, token: int) -> bool:
     if before is None or before.words[-1] == "\n":
         return False
     return bool(_DIGRESSION.match(before.phrase(0, 9))) and not _RETURN.search(sentence.text)
+
+
+def is_ruled_out(sentences: Sentences, token: int) -> bool:
+    """An item of "none of the following were factors: ...", in that sentence or in the list below it."""
+    index = sentences.index(token)
+    sentence = sentences.all[index]
+    opening = sentence.phrase(0, token - sentence.start) if ":" in sentence.words else _list_opening(sentences, index)
+    return bool(_NONE_OF_THESE.search(opening))
 
 
 def _list_opening(sentences: Sentences, index: int) -> str:

@@ -25,7 +25,7 @@ class Entries(BaseModel):
     subjects: list[str] = []  # cite it when their clause finds any fault with them
     topics: list[str] = []  # cite it anywhere in a clause that tells of something not done or done badly
     ambiguous: list[str] = []  # as phrases, but not in a text that uses the word in another sense
-    not_after: list[str] = []  # nothing later in their sentence cites it
+    not_after: list[str] = []  # no later phrase in their sentence cites it, until that turns to a cause
     unless: list[str] = []  # other senses: nothing inside them cites it
 
 

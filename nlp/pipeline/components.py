@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from nlp.factors.mentions import MentionFinder
-from nlp.grammar.asides import is_aside, is_general
+from nlp.grammar.asides import is_aside, is_general, is_ruled_out
 from nlp.grammar.language import is_english
 from nlp.grammar.sentences import Sentences
 from nlp.lexicon.concepts import Lexicon
@@ -51,7 +51,9 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
         found = finder(doc, sentences) if doc._.is_english else []
         general = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
         doc._.mentions = [
-            mention for mention in found if mention not in general and not is_aside(sentences, mention.start)
+            mention._replace(denied=True) if is_ruled_out(sentences, mention.start) else mention
+            for mention in found
+            if mention not in general and not is_aside(sentences, mention.start)
         ]
         return doc
 

@@ -97,6 +97,8 @@ def test_cited(read, text, factors):
         ("The crew were rescued by a passing ship.", "sar_support"),
         ("The grounding was not the result of fatigue.", "fatigue"),
         ("Fatigue had nothing to do with it.", "fatigue"),
+        ("None of the following were factors: weather, mechanical failure, or crew fatigue.", "fatigue"),
+        ("The following were not factors:\n\nweather\n\ncrew fatigue\n\npoor communication", "fatigue"),
         ("The mate denied being tired.", "fatigue"),
         ("It was not a case of poor communication.", "poor_communication"),
         ("The lookout was not at fault.", "poor_lookout"),
@@ -148,6 +150,8 @@ def test_denied(read, text, factor):
         "Fatigue is a common cause of accidents.",
         "The wire was inspected for corrosion.",
         "A rescue operation began.",
+        "Her sister ship had suffered a steering failure.",
+        "MGN 315 warns that fatigue leads to groundings.",
     ],
 )
 def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
