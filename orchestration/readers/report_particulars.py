@@ -1,6 +1,7 @@
 """What identifies a report's accident: its date, and the names and numbers of ships."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -123,6 +124,9 @@ def accident_days(text: str, order: str | None = None) -> list[date]:
         return []
     certain = [each.days[0] for each in written if len(each.days) == 1]
     lead = max(written, key=lambda w: (w.is_labelled, not w.is_other, w.tells_of_accident))
+    times = Counter(each.days for each in written if not each.is_other)
+    if lead.is_labelled and times[lead.days] <= 1 < times[written[0].days]:  # a slip in the table of particulars
+        lead = written[0]
     leads = [day for day in lead.days if day in certain] or list(lead.days)
     near = [day for day in certain if any(abs((day - lead).days) <= _DAYS_OF_AN_ACCIDENT for lead in leads)]
     return list(dict.fromkeys(leads + near))

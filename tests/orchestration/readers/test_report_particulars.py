@@ -91,3 +91,8 @@ def test_a_name_counts_only_whole(text, is_named):
 def test_another_accident_is_no_part_of_the_particulars():
     text = "The Tern sank. In a similar accident on 3. May 2011 the Gull (C0000001) sank. Nobody died."
     assert set(particulars(text, text).splitlines()) == {"The Tern sank", "Nobody died."}
+
+
+def test_a_date_that_the_opening_repeats_outweighs_a_slip_in_the_table():
+    text = "Grounding\n23 March 2019\nOn 23 March 2019 the ship grounded.\nDate and time 3 March 2019"
+    assert accident_days(text) == [DAY]
