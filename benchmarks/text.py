@@ -33,8 +33,12 @@ def text_hash(*parts):
     return hashlib.sha256(" ".join(" ".join(parts).split()).encode()).hexdigest()
 
 
+def fifth(text):
+    return int(text_hash(text)[:2], 16) % 5
+
+
 def is_held_out(text):
-    return int(text_hash(text)[:2], 16) % 5 < 2
+    return fifth(text) < 2
 
 
 def f1(found, true):
@@ -137,7 +141,7 @@ def sample(items, size):
     by_sentence = {}
     for item in items:
         by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
-    drawn = sorted(by_sentence, key=lambda sentence: text_hash(sentence)[::-1])[:size]
+    drawn = sorted(by_sentence, key=lambda sentence: text_hash(sentence)[::-1])[-size:]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
 
 
@@ -145,7 +149,7 @@ def draws(miner, narratives, unread, reports):
     found = list(stated(miner, narratives))
     human = [item for item in found if item[1] == "factor" and item[2] not in NOT_HUMAN]
     return {
-        "narratives": sample(found, 200),
+        "narratives": sample(found, 600),
         "unread MAIB texts": sample(stated(miner, unread), 200),
         "narratives, human factors": sample(human, 50),
         "reports": sample(stated(miner, reports), 60),
@@ -182,7 +186,9 @@ def main():
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
     reports = [body(report_text(path)[0]) for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
-    drawn = draws(miner, filter(in_part, gisis + maib), unread_maib(options.data, maib), reports)
+    # Of the narratives, the second fifth has been used to write rules too.
+    narratives = [text for text in gisis + maib if (fifth(text) == 0) == (options.part == "held-out")]
+    drawn = draws(miner, narratives, unread_maib(options.data, maib), reports)
     if options.show_sample:
         for name, findings in drawn.items():
             for key, (sentence, kind, finding) in findings.items():

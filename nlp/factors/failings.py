@@ -9,7 +9,7 @@ from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
 from nlp.lexicon.matching import Run
 
-_LACKING = group("negators") | group("shortcomings")
+LACKING = group("negators") | group("shortcomings")
 # "Should have kept a lookout" says that none was.
 _UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b(?! been enough)")
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
@@ -43,9 +43,9 @@ class Reading(NamedTuple):
 def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
-    if is_plain(sentence) and _LACKING.isdisjoint(sentence.words):
+    if is_plain(sentence) and LACKING.isdisjoint(sentence.words):
         return None
-    before = governor(sentence, start, _LACKING, group("doing") | _own_verb(sentence, start))
+    before = governor(sentence, start, LACKING, group("doing") | _own_verb(sentence, start))
     after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
     if before is not None:
         denied = is_denied(sentence, before, end)
@@ -58,7 +58,7 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
             return None
         denied = sentence.words[after] in group("negators") and _names_shortcoming(sentence, after + 1)
         end = after + 1
-    elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in _LACKING]:
+    elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in LACKING]:
         denied = len(inner) > 1
     else:
         return Reading(start, end, False) if _is_wished_for(sentence, start, end) else None
@@ -90,7 +90,7 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
     after = _predicate_words(sentence, end) if is_subject(sentence, start) else []
     if sentence.tags[end : end + 1] == "N":
         after.append(end)
-    adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in _LACKING | {"unaware"}]
+    adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in LACKING | {"unaware"}]
     if len(adverse) != 1:  # two cancel out: "no problems with the briefing"
         return None
     first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
@@ -135,7 +135,7 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
     tags = sentence.tags
     if tags[end : end + 1] == "N" and _names_shortcoming(sentence, end):
         return end
-    if tags[end - 1] not in "NG":
+    if tags[end - 1] not in "NG" or re.search("NGD[NA]+$", tags[:end]):  # "the man giving the advice was not"
         return None
     noun_end = len(tags) - len(tags[end:].lstrip("NAGS#"))
     first = next(predicates(sentence, noun_end), None)
@@ -144,4 +144,4 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
     said = list(range(first.start + 1, first.head + 1)) if first else []
     if first and re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
         said.append(first.head + 2)
-    return next((at for at in said if sentence.words[at] in _LACKING), None)
+    return next((at for at in said if sentence.words[at] in LACKING), None)

@@ -2,9 +2,9 @@
 
 import re
 
+from nlp.factors.failings import LACKING
 from nlp.grammar.predicates import is_subject, predicates
 from nlp.grammar.sentences import Sentence, Sentences
-from nlp.grammar.tags import group
 
 _BREAK = re.compile(r"[,;:.BWU]|(?<!N)C|C(?!D?[NA])")
 # These take up no room: "a hose THAT burst", "WAS WORN AND burst", "HAD NOT BEEN PROPERLY kept", "make IT clear".
@@ -30,5 +30,5 @@ def _reaches_own_verb(sentence: Sentence, start: int, end: int) -> bool:
     if sentence.tags[start - 1] != "N" or not is_subject(sentence, start - 1):
         return False
     own = next((found for found in predicates(sentence, start) if found.start <= end <= found.head), None)
-    # A negator on the way belongs to another verb: "the ship took no action and maintained her course".
-    return own is not None and group("negators").isdisjoint(sentence.words[start : own.start])
+    # A failing on the way belongs to another verb: "the ship took no action and maintained her course".
+    return own is not None and LACKING.isdisjoint(sentence.words[start : own.start])

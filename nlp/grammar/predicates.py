@@ -72,7 +72,7 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
         return not (is_idle or is_description) and all(
             group(name).isdisjoint(following[:3]) for name in ("excusing", "shortcomings")
         )
-    if word in group("failing") or (sentence.words[head - 1] == "too" and word not in ("heavy", "hot")):
+    if word in group("failing") or (sentence.words[head - 1] == "too" and word not in ("heavy", "hot", "high", "far")):
         return True
     if "X" in auxiliaries or ("H" in auxiliaries and sentence.tags[head] != "E"):
         return word in group("shortcomings") or word in group("wanting")

@@ -150,6 +150,8 @@ def test_denied(read, text, factor):
         "Fatigue is a common cause of accidents.",
         "The wire was inspected for corrosion.",
         "A rescue operation began.",
+        "The skipper reduced the speed and called the deckhands.",
+        "The man giving the advice was not a pilot.",
         "Her sister ship had suffered a steering failure.",
         "MGN 315 warns that fatigue leads to groundings.",
     ],
