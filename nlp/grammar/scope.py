@@ -11,7 +11,7 @@ _NO_EVIDENCE = re.compile(
     r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)"
     r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no time|(?:not|n['’]t) (?:recall|remember)(?= any)"
     r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
-    r"|indicate)"
+    r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
     r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|being"
     r"|having|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
 )

@@ -19,6 +19,7 @@ from nlp.relations.phrases import Extent
 from nlp.relations.soundness import is_sound, sole_event
 
 MAX_LIST_ITEMS = 8
+_NOT_SO = re.compile(r"\bthere (?:was|were) no(?: \w+){1,3}$|\bto (?:prevent|avoid) [^,]*ing [^,]*and$")
 
 # These cues are common words, so they end no other cue's span.
 _WEAK = {"circumstance", "means", "reason", "fatal", "emitting", "making", "origin", "hindrance", "affecting"}
@@ -138,13 +139,19 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
         return False
     if causes[0][0] >= 0 and sentence.words[causes[0][0]] == "any":  # "checked for any fault that may have caused it"
         return False
-    if is_doubted(sentence, verbs):
+    if is_doubted(sentence, verbs) or _is_under_denial(cue):
         return False
     if kind in _OF_CLAUSES or (kind == "circumstance" and sentence.tags[cue.start - 1] != "N"):
         return not is_supposed(sentence, cue.start, cue.end)
     # "The damage caused by the fire must be repaired" asserts its cause; "smoke, causing" shares its clause's mood.
     opening = sentence.clause(max(verbs - 2, 0))[0] if cue.word.endswith("ing") or cue.word_before == "and" else verbs
     return not is_conditional(sentence, cue.start) and not is_unreal(sentence, opening, cue.start)
+
+
+def _is_under_denial(cue: Cue) -> bool:
+    """With no comma before it, a participle shares the denial or the purpose: "there was no leak causing a list"."""
+    before = cue.sentence.phrase(cue.sentence.clause(max(cue.start - 1, 0))[0], cue.start)
+    return cue.word.endswith("ing") and cue.kind not in _OF_CLAUSES and bool(_NOT_SO.search(before))
 
 
 def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
