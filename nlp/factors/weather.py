@@ -25,7 +25,7 @@ _SPEEDS = {
 }
 _HEIGHTS = {r"m(?! ?/)|met(?:re|er)s?|mtr?s?": 1.0, r"ft|feet|foot": 0.3048, "cm": 0.01}
 
-_DIRECTION = r"(?:(?:north|south|east|west)\w*|[nsew]{1,3}(?:['’]?ly)?)"
+_DIRECTION = r"(?:(?:north|south|east|west)\w{0,20}|[nsew]{1,3}(?:['’]?ly)?)"
 # Only words that describe the weather may stand between it and its figure, or "the wind rose and the ship made
 # 12 knots" would be a wind of 12 knots.
 _BETWEEN = (

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
 
+_IN_PHRASE = "(?:[DNAS#]|G(?!K[OPTL]))"
 # From a noun to its verb: the rest of a list, prepositional and participial phrases, brackets, and a relative clause.
+# Each phrase can be matched in one way only, or a long subject with no verb would take exponential time.
 _TO_VERB = re.compile(
-    r"(?:C[OP]?[DNAGS#]+E?|#|(?:G|ET[VN])[DA][DNAS]*|\([^()]*\)|PP|(?:R?[EG]K?)?[OPTL]{1,2}(?:[DNAGS#]|C(?=[DNAG]))+|E(?=R?[XHM]))*"
+    rf"(?:C[OP]?{_IN_PHRASE}++E?|#|(?:G|ET[VN])[DA][DNAS]*|\([^()]*\)|PP(?!{_IN_PHRASE}|C[DNAG])"
+    rf"|(?:R?[EG]K?)?[OPTL]{{1,2}}(?:{_IN_PHRASE}|C(?=[DNAG]))++|E(?=R?[XHM]))*"
     r"(?:,[^,;:]+,|W[DNAS]*[RXH]*[EVG][DNAS#OPT]*(?=R*[XH])|,?W(?=R*[XHMVE]))?(?=R*[XHMVE])"
 )
 _VERB_GROUP = re.compile("[RXHM!]*")

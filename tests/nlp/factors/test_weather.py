@@ -68,3 +68,8 @@ def test_wind(text, speed):
 )
 def test_waves(text, height):
     assert wave_height(text) == height
+
+
+def test_an_endless_word_is_no_direction():
+    """Trying each way to part it into three directions would never end."""
+    assert wind_speed(f"Wind {'north' * 20_000} and rain. Wind north 3.") == wind_speed("Force 3.")

@@ -115,3 +115,11 @@ def test_the_components_also_work_in_spacys_own_english_pipeline():
     doc = nlp("He didn't keep a look-out. This caused delays.")
     assert [mention.concept for mention in doc._.mentions] == ["poor_lookout"]
     assert [doc[slice(*link.cause)].text for link in doc._.links] == ["He didn't keep a look-out"]
+
+
+@pytest.mark.parametrize("phrase", ["in holds 1 and 2", "on deck and bridge", "leading to stairs", "from under 3"])
+def test_a_long_subject_is_read_with_or_without_a_verb(miner, phrase):
+    """With no verb, trying each way to part these phrases would never end."""
+    subject = "The alarm" + f" {phrase}" * 28
+    found = miner.read([f"{subject}.", f"{subject} did not sound."])
+    assert [each["factors"] for each in found] == [[], ["equipment_failure"]]
