@@ -17,7 +17,7 @@ _OFTEN = 3
 _PAGE_NUMBER = re.compile(r"\bpage \d", re.I)
 _FOLIO = re.compile(r"(?:[›–-] ?)?(?:[Pp]age )?\d+(?:(?: of | ?/ ?)\d+)?(?: ?[‹–-])?$")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])")
-_DOT_LEADER = re.compile(r"\.{5}|(?:\. ){5}|…{2}")
+_DOT_LEADER = re.compile(r"(?:\.{5}|(?:\. ){5}|…{2})[. ]{0,4}(?:\d|[ivx]+\b|$)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{3})(?<!orce)\d{1,2}\b|(?<=[a-z]{2}[.,)])\d{1,2}\b")
 _EMPHASIS = re.compile(r"\*\*|__+|^> ", re.M)
 
@@ -34,7 +34,7 @@ _COLUMN_WIDTHS = range(28, 141)
 _QUOTED_RULE = re.compile(
     r"(\b(?:rules?|regulations?|code|convention|guidance|guidelines|guide|notice|circular|manual|colregs?|solas|stcw|mgn)\b"
     r"(?:(?!\. )[^\n“\"‘]){0,200}(?::|states?|stated|reads|advise[sd]|warn(?:s|ed)|requires?)(?: that)?[,:]?)"
-    r"\s{1,2}[“\"‘][^“”\"]{20,2000}?(?:[.…][”\"’]|[”\"’]\.|[”\"]$)",
+    r"\s{1,2}(?:[“\"][^“”\"]{20,2000}?|‘[^‘“”\"]{20,2000}?)(?:[.…][”\"’]|[”\"’]\.|[”\"]$)",
     re.I | re.M,
 )
 # Pieces that are no words, so they end the word before: "shaft s", "prompt ly".

@@ -15,7 +15,8 @@ from orchestration.readers.values import parse_dates, parse_imo_numbers
 
 ACCIDENT_WORD = re.compile(
     r"\b(?:accident|incident|casualty|ground(?:ed|ing)|aground|strand|allis|colli[sd]|contact with|struck|fire\b"
-    r"|explo[sd]|s[aiu]nk|founder|capsiz|flood|fatal|died|injur|overboard|loss of)",
+    r"|explo[sd]|s[aiu]nk|founder|capsiz|flood|fatal|died|injur|overboard|loss of)"
+    r"(?!\w*[ -](?:pump|alarm|drill|door|damper|detect|extinguish|fighting|main\b|hose|sensor|safety|valve))",
     re.I,
 )
 

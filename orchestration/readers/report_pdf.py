@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
@@ -12,6 +13,11 @@ from orchestration.errors import InputError
 
 _WORDS_OF_A_STAMP = 40  # a scan may carry one, or a page number, as text
 _MARGIN = 0.08  # of the page's height
+
+
+class Page(NamedTuple):
+    text: str
+    is_picture: bool  # a scan, or a photograph with a title or a few lines
 
 
 @dataclass
@@ -27,30 +33,28 @@ class _Run:
         return self.bottom < other.top and other.bottom < self.top and self.left < other.left
 
 
-def pdf_pages(path: Path, max_pages: int) -> list[str | None]:
-    """Each page's text; None for a page that is a picture."""
+def pdf_pages(path: Path, max_pages: int) -> list[Page]:
     try:
         with pypdfium2.PdfDocument(path) as document:
             if len(document) > max_pages:
                 raise InputError(f"{path.name} has over {max_pages:,} pages. Leave out its appendices.")
-            return [_page_text(page) for page in document]
+            return [_read_page(page) for page in document]
     except pypdfium2.PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:
             raise InputError(f"{path.name} is locked by a password. Open it, and save a copy without one.") from None
         raise InputError(f"{path.name} is cut off or damaged. Download it again.") from None
 
 
-def _page_text(page: pypdfium2.PdfPage) -> str | None:
+def _read_page(page: pypdfium2.PdfPage) -> Page:
     characters = page.get_textpage()
     text = characters.get_text_range()
-    if len(text.split()) < _WORDS_OF_A_STAMP and _is_picture(page):
-        return None
+    is_picture = len(text.split()) < _WORDS_OF_A_STAMP and _is_picture(page)
     runs = _runs(characters)
     if gutter := _gutter(runs, page.get_width()):
         ordered = _by_column(runs, gutter, page.get_height())
         text = "\n".join(characters.get_text_bounded(r.left, r.bottom, r.right, r.top).strip() for r in ordered)
     # PDFium marks a hyphen at the end of a line, in one of two ways, and drops the line break.
-    return text.replace("\x02\n", "-\n").replace("\ufffe", "-\n")
+    return Page(text.replace("\x02\n", "-\n").replace("\ufffe", "-\n"), is_picture)
 
 
 def _is_picture(page: pypdfium2.PdfPage) -> bool:

@@ -109,7 +109,9 @@ def own_paragraphs(texts: list[str], year: int | None) -> Iterator[str]:
             continue
         if this.kind is Kind.BACK_MATTER and kept > _SHORTEST_REPORT:
             return
-        if skipping and _ends(skipping, last, this, following, year):
+        if skipping and (
+            _ends(skipping, last, this, following, year) or (not has_told and _opens_story(skipping, this, year))
+        ):
             skipping = None
         if this.kind not in (None, Kind.KEPT) and (not skipping or not skipping.number):
             skipping = this
@@ -157,6 +159,12 @@ def _ends(heading: Paragraph, last: Paragraph, this: Paragraph, following: Parag
     return heading.kind is Kind.DIGRESSION and this.is_title and last.text.endswith(".") and not is_dated
 
 
+def _opens_story(heading: Paragraph, this: Paragraph, year: int | None) -> bool:
+    """ "On 3 May 2019 the Tern grounded." needs no heading to end a disclaimer or a list of sources."""
+    dated = None if heading.number or heading.kind is Kind.DIGRESSION else _DATED_SENTENCE.match(this.text)
+    return bool(dated and int(dated[1]) == year and ACCIDENT_WORD.search(dated[2]))
+
+
 def _is_next(heading: Paragraph, this: Paragraph) -> bool:
     """1.10 and 2 follow 1.9. One heading may have been lost, and the items of a list are no headings."""
     if len(this.number) == 1 and not (this.is_title and (len(heading.number) > 1 or this.style == heading.style)):
@@ -180,8 +188,11 @@ def _before_other_accident(text: str, year: int | None, has_told: bool) -> str:
     """ "In 2011 the Gull grounded. Her mate was asleep." takes the rest of its paragraph along."""
     for dated in _DATED_SENTENCE.finditer(text):
         is_earlier = year and int(dated[1]) < year and ACCIDENT_WORD.search(dated[2])
-        is_second = is_earlier and (has_told or ACCIDENT_WORD.search(text, 0, dated.start()))
-        if is_second and not _THIS_ACCIDENT.search(dated[2]):
+        if (
+            is_earlier
+            and not _THIS_ACCIDENT.search(dated[2])
+            and (has_told or ACCIDENT_WORD.search(text, 0, dated.start()))
+        ):
             back = _THIS_ACCIDENT.search(text, dated.end())
             return text[: dated.start()] + (text[text.rfind(". ", 0, back.start()) + 2 :] if back else "")
     return text

@@ -21,6 +21,7 @@ SCANNED = "scanned, with no text layer"
 NOTHING_OF_ITS_OWN = "nothing but contents, advice or other accidents"
 
 _WORDS_OF_A_TEXT_PAGE = 15
+_WORDS_OF_A_COVER = 150
 _WORDS_OF_A_REPORT = 1_500
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".htm", ".html", *set(TABLE_SUFFIXES) - {*SUFFIXES, ".gz", ".zip"})
@@ -63,9 +64,10 @@ def report_text(path: Path) -> tuple[str, str | None]:
         from orchestration.readers.report_pdf import pdf_pages
 
         pages = pdf_pages(path, MAX_PAGES)
-        text = "\f".join(page or "" for page in pages)
-        if _is_scanned(pages):
-            return text, SCANNED
+        typed = [page.text for page in pages if not page.is_picture]
+        if _is_scanned(typed, len(pages)):
+            return "\f".join(typed), SCANNED  # the date in a stamp is not the accident's
+        text = "\f".join(page.text for page in pages)
     elif path.suffix.lower() in _PICTURES:
         raise UnknownLayout(f"{path.name} is a picture. Run OCR on it, and save the result as PDF or plain text.")
     elif path.suffix.lower() == ".pdf" and path.stat().st_size:
@@ -81,9 +83,10 @@ def report_text(path: Path) -> tuple[str, str | None]:
     return text, None if is_english(re.findall(r"\w+", text.lower())) else NOT_ENGLISH
 
 
-def _is_scanned(pages: list[str | None]) -> bool:
+def _is_scanned(typed: list[str], pages: int) -> bool:
     """A typed cover does not make a scan readable, and scanned annexes do not make a report unreadable."""
-    words = [len(page.split()) for page in pages if page is not None]
-    has_few_text_pages = len(pages) > 2 and sum(count >= _WORDS_OF_A_TEXT_PAGE for count in words) < len(pages) / 4
-    is_mostly_pictures = len(words) <= len(pages) / 2
-    return not any(words) or ((has_few_text_pages or is_mostly_pictures) and sum(words) < _WORDS_OF_A_REPORT)
+    words = [len(page.split()) for page in typed]
+    has_few_text_pages = pages > 2 and sum(count >= _WORDS_OF_A_TEXT_PAGE for count in words) < pages / 4
+    is_mostly_pictures = len(words) <= pages / 2
+    is_short = sum(words) < min(_WORDS_OF_A_COVER * pages, _WORDS_OF_A_REPORT)
+    return not any(words) or ((has_few_text_pages or is_mostly_pictures) and is_short)

@@ -93,11 +93,43 @@ def test_a_labelled_line_of_a_form_takes_no_other_along():
         "Inquiry of 5 May 2020\n\nIn March 2019 the Tern grounded. Poor lookout was the cause.",
         "She sank on 1 January 2019.\nOn 31 December 2018 a fire broke out. Poor lookout was the cause.",
         "Actions taken by the crew\nPoor lookout delayed them.",
+        "The manual stated: ‘Keep a good watch at all times’ but nobody did.\n\nPoor lookout was called ‘usual’.",
+        "Sources: crew interviews\n\nOn 23 March 2019 the Tern grounded.\n\nPoor lookout was the cause.",
+        "Disclaimer\n\nThis is not for court.\n\nOn 23 March 2019 the Tern grounded. Poor lookout was the cause.",
+        "On 23 March 2019 the Tern sank.\n\nIn 2015 the flood alarm was removed. Poor lookout did the rest.",
+        "The mate said only that it was dark..... Poor lookout was the cause.",
     ],
-    ids=range(5),
+    ids=range(10),
 )
 def test_a_finding_that_looks_like_an_aside_is_kept(text):
     assert "Poor lookout" in body(text)
+
+
+@pytest.mark.parametrize("rule", ["‘Keep the ship’s watch at all times.’", "‘Check all ships’ lights each night’."])
+def test_a_rule_in_single_quotation_marks_is_left_out(rule):
+    assert body(f"The manual stated: {rule} It was ‘lost’.") == "The manual stated:. It was ‘lost’."
+
+
+def test_a_long_paragraph_that_keeps_turning_to_this_accident_is_kept_whole():
+    """Searching its first half again for each sentence of the second would take many minutes."""
+    text = "It was 3 May 2019. " + "The man was here. " * 25_000 + "In 2001 this accident was foreseen. " * 12_000
+    assert body(text) == text.strip()
+
+
+def test_the_words_on_a_photograph_are_read(tmp_path):
+    pages = [PAGES[0][1:], [FILLER] * 20, [f"So. {FILLER}"] * 20, ["The steering gear failed."], ["Next. " + FILLER]]
+    report = read(tmp_path, "a.pdf", pdf(pages, scanned=[0, 3]))
+    assert (report["imo_numbers"], report["dates"]) == ([9074729], [date(2019, 3, 3)])
+    assert "The steering gear failed." in report["text"]
+
+
+def test_a_page_of_text_with_a_page_of_photograph_is_no_scan(tmp_path):
+    assert read(tmp_path, "a.pdf", pdf([[FILLER] * 20, []], scanned=[1]))["unread"] is None
+
+
+def test_a_stamp_does_not_date_a_scan(tmp_path):
+    report = read(tmp_path, "Tern 2019-03-23.pdf", pdf([["Received 5 May 2020"]], scanned=[0]))
+    assert report["dates"] == [date(2019, 3, 23)]
 
 
 def test_scanned_annexes_do_not_make_a_report_unreadable(tmp_path):
