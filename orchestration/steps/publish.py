@@ -43,7 +43,7 @@ def publish(home: Home, bundle: Bundle, refusal: str | None = None, kinds: Seque
     is_champion_lost = _is_champion_lost(home, bundle.study)
     is_new = stored is None or (is_champion_lost and not refusal)
     if stored is None or is_new:
-        refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, used))
+        refusal = refusal or (None if is_champion_lost else _rollback_hold(registry, bundle.study, used))
         bundle = replace(bundle, notes=(*notes_on_data(home, kinds), *bundle.notes))
         stored = _store(home, registry, bundle, used, {"passed": refusal is None, "reason": refusal})
     version, gate = str(stored.version), stored.documents["gate"]
@@ -82,7 +82,7 @@ def _inputs(home: Home, study: str, kinds: Sequence[str]) -> dict[str, Any]:
 def _data(study: str, used: dict[str, Any]) -> Any:
     """The inputs whose change ends a rollback's hold. AIS comes daily, and outside its own study only names ships."""
     if study == "human-error":
-        return {name: sha256 for name, sha256 in used["user_files"].items() if name != "scenarios.toml"}
+        return {name: sha256 for name, sha256 in used["user_files"].items() if name == "human_error.xlsx"}
     counted = [each for each in used["deliveries"] if each["kind"] != "ais" or study == "traffic"]
     return [_releases(counted), used["fetched"]]
 
@@ -99,11 +99,19 @@ def _latest_from(registry: Registry, used: dict[str, Any]) -> Bundle | None:
     return stored if had["fingerprint"] == used["fingerprint"] and had["thorough"] >= used["thorough"] else None
 
 
-def _rollback_hold(registry: Registry, used: dict[str, Any]) -> str | None:
+def _rollback_hold(registry: Registry, study: str, used: dict[str, Any]) -> str | None:
     last = next(reversed(registry.history.entries()), None)
-    if last and last["action"] == "rollback" and last["data"] == used["data"]:
+    if last and last["action"] == "rollback" and used["data"] == _data_at_rollback(registry, study, last["data"]):
         return f"the rollback to {last['version']} holds until there is new data (AIS counts only for traffic)"
     return None
+
+
+def _data_at_rollback(registry: Registry, study: str, recorded: str | None) -> str | None:
+    """Hashed anew from a version that had this data, since the release that stored it may have counted other inputs."""
+    for version in reversed(registry.versions()):
+        if (stored := _whole_bundle(registry, version)) and stored.documents["inputs"]["data"] == recorded:
+            return digest(_data(study, stored.documents["inputs"]))
+    return recorded
 
 
 def _store(home: Home, registry: Registry, bundle: Bundle, used: dict[str, Any], gate: dict[str, Any]) -> Bundle:

@@ -119,6 +119,15 @@ def test_only_new_answers_end_the_human_error_studys_rollback(home, cli):
     assert [write("scenarios.toml", "# changed"), write("human_error.xlsx", "third")] == ["v0001", "v0004"]
 
 
+def test_a_rollback_outlasts_a_release_that_hashes_data_differently(release, cli, home, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("orchestration.steps.publish._data", lambda study, used: used["deliveries"])
+        release(), release()
+        cli("rollback")
+    write_atomically(home.root / "expert.toml", "# changed")
+    assert [release(new_data=False), release()] == [("v0003", "v0001"), ("v0004", "v0004")]
+
+
 def test_rollbacks_walk_back_through_the_champions(release, cli):
     release(), release(refusal="worse"), release(), release()
     assert [cli("rollback", "--json").json["champion"] for _ in range(2)] == ["v0003", "v0001"]
