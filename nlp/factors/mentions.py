@@ -18,8 +18,8 @@ from nlp.lexicon.matching import PatternMatcher, Run
 
 _TURNS_BACK = re.compile(
     r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
-    r"|having|whose|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of"
-    r"|as(?! (?:an? )?(?:result|consequence)))\b"
+    r"|whose|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of"
+    r"|as(?! (?:an? )?(?:result|consequence)))\b|: (?:\w+ ){1,2}failure|, (?:\w+ ){1,4}having"
 )
 
 
@@ -89,7 +89,7 @@ def _aftermath(sentence: Sentence, token: int) -> range:
     if "cause" in sentence.words[: token - sentence.start]:  # "the cause of its running aground was"
         return range(0)
     rest = range(token - sentence.start, len(sentence.words))
-    turns = (at for at in rest if _TURNS_BACK.match(sentence.phrase(at, at + 4)))
+    turns = (at for at in rest if _TURNS_BACK.match(sentence.phrase(at, at + 6)))
     return range(token, sentence.start + next(turns, rest.stop))
 
 

@@ -9,7 +9,8 @@ _ADVICE = (
     r"|(?:are|is) (?!not )(?:\w+ )?(?:advised|reminded|urged|encouraged|required)\b"
     r"|(?:should|must|ought to|needs to|(?<=s )need to|(?<=crew )need to) "
     r"(?!(?:\w+ ){0,2}have (?:been|\w+ed|kept|made|taken|known|seen|had)\b"
-    r"|be noted)|(?:the|a) need to|it is (?:\w+ )?(?:important|essential|vital|imperative|good practice)"
+    r"|be noted)|(?:is|of|highlights?) (?:the|a) need to"
+    r"|it is (?:\w+ )?(?:important|essential|vital|imperative|good practice)"
 )
 _RULE = (
     r"shall\b|(?:rules?|regulations?|code|convention|section|guidance|guidelines|notice|circular|manual|act|colregs?"
@@ -31,7 +32,7 @@ _OTHER_ACCIDENT = (
     r"(?<!unlike )(?<!unlike in )(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
     r"(?:accidents?|incidents?|occurrences?|casualty|inquir(?:y|ies)|investigations?|collisions?|groundings?|cases)\b"
     r"|(?:19|20)\d\d (?:, )?(?:a similar|a sister|another) (?:vessel|ship|boat)"
-    r"|sister (?:vessel|ship|boat) had\b"
+    r"|sister (?:vessel|ship|boat) had (?:suffered|experienced|also|previously)\b"
     r"|(?:years?|months) (?:earlier|before|previously|ago)\b|(?:has|had|have) (?:previously|also) investigated"
     r"|previously (?:found|investigated|identified|commented|raised)|(?:commission|branch|board|bureau) has found"
     r"|(?:accidents|incidents|occurrences|groundings|collisions) involving"
@@ -110,7 +111,7 @@ def is_ruled_out(sentences: Sentences, token: int) -> bool:
     index = sentences.index(token)
     sentence = sentences.all[index]
     opening = sentence.phrase(0, token - sentence.start) if ":" in sentence.words else _list_opening(sentences, index)
-    return bool(_NONE_OF_THESE.search(opening))
+    return bool(_NONE_OF_THESE.search(opening)) and " but " not in f"{opening} "
 
 
 def _list_opening(sentences: Sentences, index: int) -> str:

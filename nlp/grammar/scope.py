@@ -43,7 +43,7 @@ _PROSPECT = re.compile(
 )
 _REAL = re.compile(
     r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
-    r"|could (?:\w+ )?have (?:contributed|played|been an? (?:\w+ )?factor)"
+    r"|could (?:\w+ )?have (?:contributed|played|caused the|been an? (?:\w+ )?factor)"
     r"|[cw]ould (?:\w+ )?have (?:\w+ly )?(?:affected|influenced|impaired|been (?:suffering|feeling|tired|fatigued))"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
 )

@@ -60,6 +60,8 @@ import pytest
         ("There was no evidence that a proper lookout was kept.", {"poor_lookout"}),
         # What comes after the accident in a sentence may still be its cause
         ("The grounding was caused by an engine failure.", {"equipment_failure"}),
+        ("She grounded, the steering gear having failed.", {"equipment_failure"}),
+        ("The vessel grounded: engine failure.", {"equipment_failure"}),
         ("The ship grounded when she lost steering.", {"equipment_failure"}),
         ("The ferry collided with a tug whose steering failed.", {"equipment_failure"}),
         ("Damage to the gearbox caused a loss of propulsion.", {"equipment_failure"}),
@@ -67,6 +69,9 @@ import pytest
         # What would have helped was not done
         ("Had a proper lookout been kept, the buoy would have been seen.", {"poor_lookout"}),
         ("A briefing would have prevented the accident.", {"poor_communication"}),
+        ("The sister ship had no lookout and hit the buoy.", {"poor_lookout"}),
+        ("The need to meet the schedule led to fatigue.", {"fatigue"}),
+        ("None of the following were factors: weather; but fatigue was a factor.", {"fatigue"}),
         # Other senses
         ("The shaft failed due to metal fatigue.", {"equipment_failure"}),
         ("The bolt broke because of fatigue.", {"equipment_failure"}),
@@ -166,6 +171,7 @@ def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
         "Fatigue may have played a part.",
         "Fatigue cannot be ruled out.",
         "Fatigue could have been a factor.",
+        "Fatigue could have caused the grounding.",
         "It cannot be excluded that the mate was tired.",
     ],
 )
