@@ -21,7 +21,7 @@ ACCIDENT_WORD = re.compile(
 )
 
 _OPENING = 2_500
-_DATED_OPENING = 10_000
+_DATED_OPENING = 20_000  # a foreword and contents can fill half of it
 _MOST_DATES = 200
 _DAYS_OF_AN_ACCIDENT = 7
 _LONGEST_NAME = 6
