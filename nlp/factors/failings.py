@@ -10,6 +10,7 @@ from nlp.grammar.tags import group
 from nlp.lexicon.matching import Run
 
 LACKING = group("negators") | group("shortcomings")
+_ADVERSE = LACKING | {"unaware"}
 # "Should have kept a lookout" says that none was.
 _UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b(?! been enough)")
 # "No drills were held" cites a failing; "no drills were required" and "training was not a factor" do not.
@@ -90,7 +91,7 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
     after = _predicate_words(sentence, end) if is_subject(sentence, start) else []
     if sentence.tags[end : end + 1] == "N":
         after.append(end)
-    adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in LACKING | {"unaware"}]
+    adverse = [at for at in (*before, *after) if at < closing and sentence.words[at] in _ADVERSE]
     if len(adverse) != 1:  # two cancel out: "no problems with the briefing"
         return None
     first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
@@ -139,9 +140,9 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
         return None
     noun_end = len(tags) - len(tags[end:].lstrip("NAGS#"))
     first = next(predicates(sentence, noun_end), None)
-    if first and sentence.words[first.head] in ("determined", "established"):  # by the investigators
+    if not first or sentence.words[first.head] in ("determined", "established"):  # by the investigators
         return None
-    said = list(range(first.start + 1, first.head + 1)) if first else []
-    if first and re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
+    said = list(range(first.start + 1, first.head + 1))
+    if re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
         said.append(first.head + 2)
     return next((at for at in said if sentence.words[at] in LACKING), None)

@@ -103,11 +103,16 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
     return sentence.tags[at] == "C" or bool(re.match("[NAG,]+C", sentence.tags[at + 1 :]))
 
 
+def denier(sentence: Sentence, start: int, negators: frozenset[str]) -> int | None:
+    """The negator that denies the phrase at `start`. "Did not find the leak" has none: it grants the leak."""
+    negator = governor(sentence, start, negators, group("stating"))
+    return None if negator is None or "the" in sentence.words[negator:start] else negator
+
+
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     """True for "no X", "no evidence that X" and "X was not a factor"."""
-    negator = governor(sentence, start, _DENYING, group("stating"))
-    # "Did not find the leak" grants the leak, and "cannot be excluded that" denies nothing.
-    if negator is not None and "the" not in sentence.words[negator:start] and not _is_undone(sentence, negator):
+    negator = denier(sentence, start, _DENYING)
+    if negator is not None and not _is_undone(sentence, negator):
         return True
     if _DISOWNED.search(sentence.phrase(start - 10, start)):
         return True
@@ -115,6 +120,7 @@ def is_denied(sentence: Sentence, start: int, end: int) -> bool:
 
 
 def _is_undone(sentence: Sentence, negator: int) -> bool:
+    """True in "cannot be excluded that", which denies nothing."""
     return bool(re.fullmatch("(?:cannot|not) be (?:excluded|discounted)", sentence.phrase(negator - 2, negator + 1)))
 
 

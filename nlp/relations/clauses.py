@@ -126,10 +126,11 @@ def clause_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
     if aside := re.match("[BL][^,]+,", tags[start:limit]):  # "As a result, while turning, she grounded"
         start += aside.end()
     subject = INSERTION.match(tags, start, limit)
-    verb = _VERB.search(without_brackets(tags), subject.end() if subject else start, limit)
+    outside_brackets = without_brackets(tags)
+    verb = _VERB.search(outside_brackets, subject.end() if subject else start, limit)
     if not verb:
         return phrases_after(sentence, start, limit)
-    stops = (stop.start() for stop in _END_OF_CLAUSE.finditer(without_brackets(tags), verb.end(), limit))
+    stops = (stop.start() for stop in _END_OF_CLAUSE.finditer(outside_brackets, verb.end(), limit))
     end = next((stop for stop in stops if not _goes_on(sentence, stop)), limit)
     return trim(sentence, start, _cut(tags, start, end))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.grammar.scope import governor, is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
+from nlp.grammar.scope import denier, is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data
@@ -150,8 +150,10 @@ def _is_asserted(cue: Cue, causes: list[Extent], effects: list[Extent]) -> bool:
 
 def _is_under_denial(cue: Cue) -> bool:
     """With no comma before it, a participle shares the denial or the purpose: "there was no leak causing a list"."""
-    before = cue.sentence.phrase(cue.sentence.clause(max(cue.start - 1, 0))[0], cue.start)
-    return cue.word.endswith("ing") and cue.kind not in _OF_CLAUSES and bool(_NOT_SO.search(before))
+    if not cue.word.endswith("ing") or cue.kind in _OF_CLAUSES:
+        return False
+    opening = cue.sentence.clause(max(cue.start - 1, 0))[0]
+    return bool(_NOT_SO.search(cue.sentence.phrase(opening, cue.start)))
 
 
 def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
@@ -164,10 +166,9 @@ def _opens_with_no(sentence: Sentence, extent: Extent) -> bool:
 def _is_absent(cue: Cue, effect: Extent) -> bool:
     """ "Caused no damage", "free of damage from" and "did not suffer any harm from" deny the link."""
     sentence = cue.sentence
-    if effect[0] < cue.start and sentence.words[effect[0]] != "the" and sentence.tags[effect[0]] in "DNA":
-        negator = governor(sentence, effect[0], _NEGATORS, group("stating"))
-        if negator is not None and "the" not in sentence.words[negator : effect[0]]:
-            return True
+    is_indefinite = sentence.words[effect[0]] != "the" and sentence.tags[effect[0]] in "DNA"
+    if effect[0] < cue.start and is_indefinite and denier(sentence, effect[0], _NEGATORS) is not None:
+        return True
     return _is_harm_denied(cue, effect) if cue.kind in _OF_CLAUSES else _opens_with_no(sentence, effect)
 
 

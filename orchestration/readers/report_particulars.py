@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -154,6 +155,7 @@ def _written_dates(text: str, order: str | None) -> Iterator[_Written]:
                 return
 
 
+@lru_cache(maxsize=_MOST_DATES)  # a report repeats its dates, and is dated both to cut it down and to link it
 def _readings(written: str, order: str | None) -> tuple[date, ...]:
     """The later first. An order, or dots, settle only a date that can be read both ways."""
     days = {}

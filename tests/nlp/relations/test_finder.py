@@ -172,6 +172,10 @@ def test_directed_spans(read, text, pairs):
         "The wire had not been greased since the ship was new.",
         "He steered by eye as he had been taught to do.",
         "The fire was not caused by:\n- welding\n- smoking",
+        "There was no escape of oil leading to pollution.",
+        "The inquest did not show that the cause of death was drowning.",
+        "It is unclear how many of the losses were a consequence of overloading.",
+        "The pump was run to prevent the water rising above the plates and causing a list.",
     ],
 )
 def test_no_relation(read, text):
@@ -213,16 +217,3 @@ def test_a_relation_has_its_cue_its_sentences_and_the_node_at_each_end(read):
             "hedged": True,
         }
     ]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "There was no escape of oil leading to pollution.",
-        "The inquest did not show that the cause of death was drowning.",
-        "It is unclear how many of the losses were a consequence of overloading.",
-        "The pump was run to prevent the water rising above the plates and causing a list.",
-    ],
-)
-def test_a_link_inside_a_denial_or_a_purpose_is_none(read, text):
-    assert read(text)["relations"] == []
