@@ -35,9 +35,9 @@ def ui(
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
         raise InputError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
-    prepare(place)
     for kind in KINDS:
-        place.inbox(kind).mkdir(parents=True, exist_ok=True)
+        place.made(place.inbox(kind))
+    prepare(place)
     url = f"http://127.0.0.1:{port}"
     said = f"Lineage and runs will be at {url} in a few seconds. Ctrl+C stops them.\n"
     said += f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}."

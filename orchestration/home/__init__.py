@@ -63,7 +63,7 @@ class Home:
 
     def cache(self, name: str) -> Path:
         """A folder for what can be derived again."""
-        return _made(self.root / "cache" / name)
+        return self.made(self.root / "cache" / name)
 
     def cache_lock(self, name: str) -> AbstractContextManager[object]:
         """Held while that cache is filled, so that a second process waits for the result instead of repeating it."""
@@ -73,7 +73,7 @@ class Home:
 
     def fetched(self, name: str = "") -> Path:
         """A folder for replies of outside services, kept for good."""
-        return _made(self.raw.folder / "fetched" / name)
+        return self.made(self.raw.folder / "fetched" / name)
 
     def registry(self, study: str) -> Registry:
         if study not in STUDIES:
@@ -85,7 +85,7 @@ class Home:
         """Be the only one who builds or publishes here. The system frees the lock when its process dies."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(_made(self.root) / ".lock", is_singleton=True)
+        lock = FileLock(self.made(self.root) / ".lock", is_singleton=True)
         try:
             lock.acquire(timeout=-1 if wait else 0)
         except Timeout:
@@ -95,7 +95,8 @@ class Home:
         finally:
             lock.release()
 
-
-def _made(folder: Path) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    def made(self, folder: Path) -> Path:
+        """A folder of the home, made if need be. A new home is private: it holds reports, and perhaps passwords."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder

@@ -37,6 +37,15 @@ class Delivery:
     synthetic: bool = False
     decision: Decision | None = None
     reason: str | None = None
+    is_dated: bool = True
+    """Whether its release date was given. If not, it is the day of adding."""
+    arrival: int = 0
+    """Its place among the releases of that day."""
+
+    @property
+    def order(self) -> tuple[date, int]:
+        """A later one revises an earlier one. Files of equal order are parts of one release."""
+        return self.released, self.arrival
 
     @property
     def name(self) -> str:
@@ -54,15 +63,16 @@ class RawStore:
         self.decisions = Journal(folder / "decisions")
 
     def deliveries(self) -> list[Delivery]:
-        """All deliveries with the latest decision on each, by release date."""
+        """All deliveries with the latest decision on each, the oldest release first."""
         found = {folder.name: _load(folder) for folder in visible(self.folder / "deliveries")}
         for entry in self.decisions.entries():
             if known := found.get(entry["delivery"]):
                 if entry["action"] == "redate":
-                    found[known.id] = replace(known, released=date.fromisoformat(entry["released"]))
+                    day = date.fromisoformat(entry["released"])
+                    found[known.id] = replace(known, released=day, is_dated=True, arrival=0)
                 else:
                     found[known.id] = replace(known, decision=entry["action"], reason=entry["reason"])
-        return sorted(found.values(), key=lambda delivery: (delivery.released, delivery.id))
+        return sorted(found.values(), key=lambda delivery: (delivery.order, delivery.id))
 
     def keep(self, delivery: Delivery) -> Delivery:
         """Copy a delivery in from where its `path` points, and return it as stored."""
@@ -111,6 +121,8 @@ def _record(delivery: Delivery) -> dict[str, Any]:
         "file": delivery.name,
         "sha256": delivery.sha256,
         "released": delivery.released,
+        "is_dated": delivery.is_dated,
+        "arrival": delivery.arrival,
         "added": now(),
         "layout": delivery.layout,
         "source": delivery.source,
@@ -134,4 +146,6 @@ def _load(folder: Path) -> Delivery:
         source=record["source"],
         options=ReadOptions(mapping if mapping.exists() else None, record["date_order"]),
         synthetic=record["synthetic"],
+        is_dated=record.get("is_dated", True),  # both keys are optional in format 1
+        arrival=record.get("arrival", 0),
     )

@@ -20,8 +20,9 @@ _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".filepart", ".t
 
 
 def waiting(home: Home) -> list[tuple[str, Path]]:
-    """The kind and path of each file in the inbox."""
-    return [(kind, path) for kind in KINDS for path in _files(home.inbox(kind))]
+    """The kind and path of each file in the inbox, in the order of their coming, since a later one revises."""
+    found = [(kind, path) for kind in KINDS for path in _files(home.inbox(kind))]
+    return sorted(found, key=lambda each: (each[1].stat().st_ctime_ns, each[1].stat().st_mtime_ns))
 
 
 def refused(home: Home) -> list[Path]:

@@ -1,7 +1,7 @@
 """Taking files in. All are read before any is stored, so a refusal leaves the home as it was."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -35,7 +35,8 @@ def add(
     if kind not in KINDS:
         raise InputError(f"'{kind}' is not a kind of data. Choose from {', '.join(KINDS)}.")
     intake = Intake()
-    stored = {delivery.id: delivery for delivery in home.raw.deliveries()}
+    day = released or date.today()
+    stored = {delivery.id for delivery in home.raw.deliveries()}
     new: dict[str, tuple[Delivery, Reading]] = {}
     repeats: list[tuple[Path, str]] = []
     for path, in_folder in _data_files(kind, paths, intake):
@@ -51,15 +52,32 @@ def add(
                 raise
             intake.skipped.append((path, str(error)))
             continue
-        day = released or date.today()
         delivery = Delivery(identity, kind, path, sha256, day, reading.layout, reading.source, options, synthetic)
-        new[identity] = delivery, reading
+        new[identity] = replace(delivery, is_dated=released is not None), reading
     if not new and not repeats:
         reasons = "".join(f"\n  {path.name}: {reason}" for path, reason in intake.skipped)
         raise InputError(f"Found no {kind} file in {', '.join(map(str, paths))}.{reasons}")
 
-    for delivery, reading in new.values():
-        stored[delivery.id] = home.raw.keep(delivery)
+    with home.cache_lock("intake"):
+        _store(home, list(new.values()), repeats, options, intake)
+    return intake
+
+
+def _store(
+    home: Home,
+    new: list[tuple[Delivery, Reading]],
+    repeats: list[tuple[Path, str]],
+    options: ReadOptions,
+    intake: Intake,
+) -> None:
+    """Looks at the home again, since another `add` may have stored the same files while these were read."""
+    before = home.raw.deliveries()
+    stored = {delivery.id: delivery for delivery in before}
+    for delivery, reading in new:
+        if delivery.id in stored:
+            repeats.append((delivery.path, delivery.id))
+            continue
+        stored[delivery.id] = home.raw.keep(replace(delivery, arrival=_arrival(delivery, before)))
         keep_reading(home, delivery, reading)
         intake.added.append((stored[delivery.id], reading))
     for path, identity in repeats:
@@ -68,7 +86,15 @@ def add(
         else:
             home.raw.repair(stored[identity], path, options)
             intake.repaired.append(stored[identity])
-    return intake
+
+
+def _arrival(delivery: Delivery, before: Sequence[Delivery]) -> int:
+    """Files that were given one date are one release, in whatever order they come. Otherwise the later `add` wins."""
+    same_day = [other for other in before if (other.kind, other.released) == (delivery.kind, delivery.released)]
+    if not same_day:
+        return 0
+    last = same_day[-1]
+    return last.arrival if delivery.is_dated and last.is_dated else last.arrival + 1
 
 
 def _data_files(kind: str, paths: Sequence[Path], intake: Intake) -> Iterator[tuple[Path, bool]]:

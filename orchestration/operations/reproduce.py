@@ -49,7 +49,8 @@ def _restore_inputs(home: Home, stored: Bundle, twin: Home) -> None:
         delivery = kept.get(entry["id"])
         if delivery is None or not is_whole(delivery):
             raise CheckFailed(f"{entry['file']} ({entry['id']}) is missing from raw/ or damaged. Add it again.")
-        twin.raw.keep(replace(delivery, released=date.fromisoformat(entry["released"])))
+        released = date.fromisoformat(entry["released"])
+        twin.raw.keep(replace(delivery, released=released, arrival=entry.get("arrival", 0)))
         twin.raw.decide(delivery, "accept", f"{stored.version} used it")
     for name in recorded["fetched"]:
         (twin.fetched() / name).parent.mkdir(parents=True, exist_ok=True)

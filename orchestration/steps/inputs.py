@@ -34,6 +34,7 @@ def describe(deliveries: Iterable[Delivery], files: Mapping[str, bytes]) -> dict
                 "file": delivery.name,
                 "sha256": delivery.sha256,
                 "released": delivery.released.isoformat(),
+                "arrival": delivery.arrival,
                 "decision": delivery.decision,
                 "synthetic": delivery.synthetic,
             }

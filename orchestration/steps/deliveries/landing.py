@@ -41,6 +41,7 @@ def load_deliveries(home: Home) -> Facts:
                 "layout": reading.layout,
                 "file_name": delivery.name,
                 "released": delivery.released,
+                "arrival": delivery.arrival,
                 "records": reading.records,
                 "synthetic": delivery.synthetic,
             }

@@ -21,7 +21,7 @@ def reading_of(home: Home, delivery: Delivery) -> Reading:
     folder = _folder(home, delivery)
     with home.cache_lock("readings"):
         if not folder.exists():
-            keep_reading(home, delivery, reader_of(delivery.kind).read(delivery.path, delivery.options))
+            _write(folder, delivery, reader_of(delivery.kind).read(delivery.path, delivery.options))
     facts = read_json(folder / "reading.json")
     return Reading(
         layout=facts["layout"],
@@ -34,7 +34,11 @@ def reading_of(home: Home, delivery: Delivery) -> Reading:
 
 
 def keep_reading(home: Home, delivery: Delivery, reading: Reading) -> None:
-    folder = _folder(home, delivery)
+    with home.cache_lock("readings"):
+        _write(_folder(home, delivery), delivery, reading)
+
+
+def _write(folder: Path, delivery: Delivery, reading: Reading) -> None:
     for stale in folder.parent.glob(f"{delivery.id}-*"):
         remove(stale)
     with staged(folder) as draft:

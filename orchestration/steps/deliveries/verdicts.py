@@ -46,14 +46,14 @@ def in_use(home: Home, kind: str | None = None) -> list[Delivery]:
 
 
 def judge(home: Home, *, check_new: bool = True) -> list[Verdict]:
-    """Judge each delivery against the used ones of its source that have earlier release dates."""
+    """Judge each delivery against the used ones of its source that come before it."""
     verdicts: list[Verdict] = []
     checker = _Checker(home)
     for delivery in home.deliveries:
         earlier = [
             other
             for other in (verdict.delivery for verdict in verdicts if verdict.is_used)
-            if (other.kind, other.source) == (delivery.kind, delivery.source) and other.released < delivery.released
+            if (other.kind, other.source) == (delivery.kind, delivery.source) and other.order < delivery.order
         ]
         is_wanted = check_new and delivery.decision != "withdraw"
         verdicts.append(Verdict(delivery, checker.findings(delivery, earlier, check_new=is_wanted)))
@@ -128,7 +128,7 @@ class _Checker:
 
     def findings(self, delivery: Delivery, earlier: list[Delivery], *, check_new: bool) -> list[Finding] | None:
         code = code_hash("orchestration/readers", "orchestration/checks", "dbt_project/seeds")
-        key = digest([[(each.id, each.released) for each in (delivery, *earlier)], code])
+        key = digest([[(each.id, each.order) for each in (delivery, *earlier)], code])
         path = self.home.cache("findings") / f"{key}.json"
         if check_new and not path.exists():
             from orchestration.checks.delivery import check_delivery

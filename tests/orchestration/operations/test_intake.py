@@ -1,10 +1,14 @@
+import json
 import shutil
+import stat
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
 
 from orchestration.errors import CheckFailed
-from orchestration.operations import inbox
+from orchestration.operations import inbox, intake
 from orchestration.steps.deliveries import verdicts
 
 
@@ -97,3 +101,54 @@ def test_a_file_that_just_changed_is_not_finished(home, exports):
     home.inbox("accidents").mkdir(parents=True)
     shutil.copy2(exports[0].path, home.inbox("accidents"))
     assert (len(inbox.waiting(home)), inbox.finished(home, inbox.QUIET_SECONDS)) == (1, [])
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+@pytest.mark.parametrize("dates", [(None, None), (None, date.today()), (date.today(), None)])
+def test_unless_both_were_given_a_date_the_file_added_later_comes_later(home, exports, order, dates):
+    for number, released in zip(order, dates, strict=True):
+        intake.add(home, "accidents", [exports[number].path], released)
+    first, second = home.deliveries
+    assert [first.name, second.name] == [exports[number].path.name for number in order]
+    assert first.order < second.order
+
+
+def test_files_of_one_command_or_one_given_date_are_one_release(home, exports):
+    intake.add(home, "accidents", [exports[0].path, exports[1].path])
+    for export in exports[2:]:
+        intake.add(home, "accidents", [export.path], date(2020, 1, 1))
+    assert [each.order for each in home.deliveries] == [(date(2020, 1, 1), 0)] * 2 + [(date.today(), 0)] * 2
+
+
+def test_the_inbox_keeps_the_order_of_coming_whatever_the_names(home, exports, monkeypatch):
+    monkeypatch.setattr(inbox, "_WATCH_SECONDS", 0)
+    folder = home.made(home.inbox("accidents"))
+    first = shutil.copy(exports[0].path, folder / "release.csv")
+    second = shutil.copy(exports[1].path, folder / "correction.csv")
+    while second.stat().st_ctime_ns == first.stat().st_ctime_ns:  # the file system's clock is coarse
+        second.touch()
+    inbox.take(home)
+    assert [(each.name, each.arrival) for each in home.deliveries] == [("release.csv", 0), ("correction.csv", 1)]
+
+
+def test_a_delivery_stored_without_its_arrival_opens(home, exports):
+    [(delivery, _)] = intake.add(home, "accidents", [exports[0].path], date(2020, 1, 1)).added
+    path = delivery.path.parents[1] / "delivery.json"
+    record = json.loads(path.read_text())
+    path.write_text(json.dumps({key: record[key] for key in record.keys() - {"arrival", "is_dated"}}))
+    assert home.deliveries == [delivery]
+
+
+def test_simultaneous_adds_of_one_file_all_succeed(home, exports, monkeypatch):
+    reader, all_have_looked = intake.reader_of("accidents"), threading.Barrier(4)
+    reading = reader.read(exports[0].path, intake.ReadOptions())
+    monkeypatch.setattr(reader, "read", lambda *_: (all_have_looked.wait(60), reading)[1])
+    with ThreadPoolExecutor(4) as pool:
+        taken = list(pool.map(lambda _: intake.add(home.refreshed(), "accidents", [exports[0].path]), range(4)))
+    assert sorted((len(each.added), len(each.known)) for each in taken) == [(0, 1)] * 3 + [(1, 0)]
+    assert len(home.deliveries) == 1
+
+
+def test_a_new_home_is_private(cli, home, exports):
+    cli("add", "accidents", exports[0].path)
+    assert stat.S_IMODE(home.root.stat().st_mode) == 0o700

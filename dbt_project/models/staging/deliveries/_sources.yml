@@ -10,6 +10,7 @@ sources:
           - {name: layout, data_type: varchar, description: The layout that the reader recognised.}
           - {name: file_name, data_type: varchar, description: The name of the file when it was added.}
           - {name: released, data_type: date, description: The release date; later releases revise earlier ones.}
+          - {name: arrival, data_type: bigint, description: Its place among the releases of that day. Files with equal date and arrival are one release.}
           - {name: records, data_type: bigint, description: "Records in the file, rejected ones included."}
           - {name: synthetic, data_type: boolean, description: Whether the demo generated it.}
       - name: rejects
