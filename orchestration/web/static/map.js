@@ -4,8 +4,13 @@ import { el, getJson, latestOnly, svg } from "./dom.js";
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NARROWEST = 0.02;
 const SETTLING_MS = 120;
+const CLICK_PIXELS = 6;
 
-export function createMap(frame) {
+/**
+ * `onClick(longitude, latitude, degreesPerPixel)` is called for a click or tap that did not drag the map, and
+ * `onMove(view)` when the map has come to rest: with what `show` takes, or null if it shows the whole.
+ */
+export function createMap(frame, { onClick, onMove } = {}) {
   const land = svg("path", { class: "land" });
   const layer = svg("g");
   const label = "Map. Arrow keys move it; plus and minus zoom.";
@@ -22,7 +27,7 @@ export function createMap(frame) {
   const newest = latestOnly();
   let whole = [-180, -62, 180, 80];
   let [x, y, width, height] = [0, 0, 360, 180];
-  let [settling, moved] = [null, false];
+  let [settling, moved, pressed] = [null, false, null];
 
   const shape = () => (frame.clientHeight || 1) / (frame.clientWidth || 2);
   // Close up, degrees of longitude are narrowed as at the centre's latitude, so that coasts keep their shape.
@@ -34,12 +39,18 @@ export function createMap(frame) {
     height = Math.min(width * shape() * narrowing(), 1000);
     canvas.setAttribute("viewBox", [x - width / 2, y - height / 2, width, height].join(" "));
     clearTimeout(settling);
-    settling = setTimeout(loadLand, land.hasAttribute("d") ? SETTLING_MS : 0);
+    settling = setTimeout(settle, land.hasAttribute("d") ? SETTLING_MS : 0);
   }
 
-  async function loadLand() {
+  async function settle() {
+    onMove?.(moved ? [x, -y, width] : null);
     const window = { west: x - width / 2, south: -y - height / 2, east: x + width / 2, north: -y + height / 2 };
     land.setAttribute("d", (await newest(getJson(`/api/land?${new URLSearchParams(window)}`))).path);
+  }
+
+  function show([longitude, latitude, degreesAcross]) {
+    [x, y, width, moved] = [longitude, -latitude, degreesAcross, true];
+    draw();
   }
 
   function fit(bounds) {
@@ -62,16 +73,32 @@ export function createMap(frame) {
     draw();
   }
 
+  function shares(event) {
+    const box = canvas.getBoundingClientRect();
+    return [(event.clientX - box.x) / box.width - 0.5, (event.clientY - box.y) / box.height - 0.5];
+  }
+
   canvas.onwheel = (event) => {
     event.preventDefault();
-    const box = canvas.getBoundingClientRect();
-    const factor = Math.exp(Math.min(Math.max(event.deltaY, -200), 200) / 400);
-    zoom(factor, (event.clientX - box.x) / box.width - 0.5, (event.clientY - box.y) / box.height - 0.5);
+    zoom(Math.exp(Math.min(Math.max(event.deltaY, -200), 200) / 400), ...shares(event));
+  };
+  canvas.onpointerdown = (event) => {
+    if (event.isPrimary) pressed = { at: event, isDrag: false };
   };
   canvas.onpointermove = (event) => {
-    if (event.buttons !== 1) return;
+    if (event.buttons !== 1 || !event.isPrimary || !pressed) return;
+    const [across, down] = [pressed.at.clientX - event.clientX, pressed.at.clientY - event.clientY];
+    if (!pressed.isDrag && Math.hypot(across, down) < CLICK_PIXELS) return;
+    pressed = { at: event, isDrag: true };
     canvas.setPointerCapture(event.pointerId);
-    pan(-event.movementX / frame.clientWidth, -event.movementY / frame.clientHeight);
+    pan(across / frame.clientWidth, down / frame.clientHeight);
+  };
+  canvas.onpointerup = (event) => {
+    if (pressed && !pressed.isDrag && event.button === 0) {
+      const [across, down] = shares(pressed.at);
+      onClick?.(x + across * width, -(y + down * height), width / frame.clientWidth);
+    }
+    pressed = null;
   };
   canvas.onkeydown = (event) => {
     if (event.key in KEYS) pan(...KEYS[event.key].map((step) => step / 8));
@@ -80,5 +107,5 @@ export function createMap(frame) {
     event.preventDefault();
   };
   new ResizeObserver(() => frame.clientWidth && (moved ? draw() : fit(whole))).observe(frame);
-  return { layer, fit };
+  return { layer, fit, show };
 }
