@@ -7,7 +7,7 @@ from typing import Any
 
 from modeling.errors import DamagedBundle, ModelError, NoBundle
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "bundle.json"
 
 

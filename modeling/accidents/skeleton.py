@@ -83,5 +83,8 @@ def declare(states: Mapping[str, Sequence[str]]) -> dict[str, Variable]:
             continue
         kind = NUMBER if name in UNITS else NAMES if name == "flag" else Variable(tuple(states[name]))
         about = {"group": group, "description": description, "unit": UNITS.get(name, "")}
+        roles = dict.fromkeys(FROM_TEXT, "text") | dict.fromkeys(REPORTING, "reporting")
+        roles |= {"sar_support": "response", "accident_type": "event", "severity": "consequence"}
+        about["role"] = roles.get(name, "condition")
         variables[name] = replace(kind, **about, intervenable=group != "reporting")  # type: ignore[arg-type]
     return variables

@@ -1,7 +1,8 @@
 """A network that takes findings as people have them: numbers, flags and state names."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from modeling.bundles.variable import Variable
@@ -47,6 +48,26 @@ class Model:
                 evidence[name] = variable.state(name, finding)
         return evidence
 
+    def implied(self, given: Collection[str], asked: Collection[str] = ()) -> dict[str, Any]:
+        """The evidence that goes without saying, when variables are `given` and others are `asked` about.
+
+        The network counts each accident once; a question about a ship counts every ship involved. And the shares of
+        a variable are those among the cases in which it was recorded.
+        """
+        evidence: dict[str, Any] = {
+            name: list(self.variables[name].recorded)
+            for name in asked
+            if self.variables[name].has_unrecorded and name not in given
+        }
+        if self.counting and any(self.variables[name].of_ship for name in (*given, *asked)):
+            evidence[self.counting] = "yes"
+        return evidence
+
+    @cached_property
+    def counting(self) -> str | None:
+        """The variable that, once it is `yes`, weighs each accident by its ships."""
+        return next((name for name, variable in self.variables.items() if variable.role == "counting"), None)
+
     def encode(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         """The columns of `frame` that are variables, as states."""
         import pandas as pd
@@ -57,12 +78,20 @@ class Model:
         return pd.DataFrame(columns, index=frame.index)
 
     def query(self, target: str, findings: Mapping[str, Any] | None = None) -> "pd.Series":
-        self.variable(target)
-        return self.network.query(target, self.evidence(findings or {}))
+        variable, evidence = self.variable(target), self.evidence(findings or {})
+        posterior = self.network.query(target, evidence | self.implied(evidence, [target]))
+        return posterior.iloc[:-1] if variable.has_unrecorded else posterior
 
     def predict_proba(self, frame: "pd.DataFrame", target: str) -> "pd.DataFrame":
-        self.variable(target)
-        return self.network.predict_proba(self.encode(frame.drop(columns=target, errors="ignore")), target)
+        """What `query` gives for each row's filled cells."""
+        variable, states = self.variable(target), self.encode(frame.drop(columns=target, errors="ignore"))
+        if self.counting:
+            about_ship = states[[name for name in states if self.variables[name].of_ship]].notna().any(axis=1)
+            states[self.counting] = (about_ship | variable.of_ship).map({True: "yes", False: None})
+        chances = self.network.predict_proba(states, target)
+        if variable.has_unrecorded:
+            chances = chances.iloc[:, :-1].div(chances.iloc[:, :-1].sum(axis=1), axis=0)
+        return chances
 
     def to_pgmpy(self) -> Any:
         return self.network.to_pgmpy()

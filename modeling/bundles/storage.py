@@ -13,7 +13,7 @@ import orjson
 
 from modeling.bundles.bundle import Bundle
 from modeling.bundles.model import Model
-from modeling.bundles.variable import Variable
+from modeling.bundles.variable import Role, Variable
 from modeling.errors import ModelError
 from modeling.manifest import checked_manifest, write_manifest
 from modeling.network import Network
@@ -111,14 +111,22 @@ def _read_model(record: dict[str, Any]) -> Model:
     nodes = record["nodes"]
     parents = {name: node.pop("parents") for name, node in nodes.items()}
     tables = {name: np.array(node.pop("table")) for name, node in nodes.items()}
-    variables = {name: _variable(node) for name, node in nodes.items()}
+    variables = {name: _variable(name, node) for name, node in nodes.items()}
     network = Network({name: variable.states for name, variable in variables.items()}, parents, tables)
     return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]))
 
 
-def _variable(node: dict[str, Any]) -> Variable:
+def _variable(name: str, node: dict[str, Any]) -> Variable:
     fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in node.items()}
-    return Variable(**fields)
+    return Variable(**fields) if "role" in node else Variable(**fields, role=_role_in_format_1(name, node))
+
+
+def _role_in_format_1(name: str, node: dict[str, Any]) -> Role:
+    if node["group"] in ("outcome", "consequence") and name != "accident":
+        return "event" if name in ("accident_type", "cause") else "consequence"
+    if node["group"] and "cited" in node["states"]:
+        return "response" if name == "sar_support" else "text"
+    return "reporting" if node["group"] == "reporting" else "condition"
 
 
 def _read_table(path: Path) -> Any:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from modeling.errors import ModelError, Unsupported
 from modeling.network.labels import meaning
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 # What R, pandas, SQL tools and spreadsheets write for an empty cell.
 GAP_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"})
+UNRECORDED = "unrecorded"
+
+Role = Literal["condition", "text", "response", "event", "consequence", "reporting", "counting"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,23 @@ class Variable:
     """The latest year in which a training row has one."""
     reach: tuple[float, float] | None = None
     """For a number: the span widened to the edges and ranges of an expert file, where those lie beyond it."""
+    label: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Each state in a mariner's words."""
+    filled_by: str = ""
+    """What would give it data."""
+    role: Role = "condition"
+    """`text` is a factor that a narrative cites, `response` what is done afterwards, and `event` the type of accident.
+    A `counting` variable is no fact about a case: see `Model.implied`."""
+    of_ship: bool = False
+    """Whether each ship in an accident has a value of its own."""
+    has_unrecorded: bool = False
+    """Whether its last state is UNRECORDED, which holds the training rows that lack a value and is never a finding."""
+
+    @property
+    def recorded(self) -> tuple[str, ...]:
+        """The states that a finding can name."""
+        return self.states[:-1] if self.has_unrecorded else self.states
 
     def state(self, name: str, value: Any) -> str:
         """The state for one finding. A number beyond both span and reach is refused, not moved to the nearest bin."""
@@ -53,12 +73,12 @@ class Variable:
                 return self.groups[known]
             if self.other:
                 return self.other
-            choices = ", ".join(self.states) + (", or give a known code or name" if self.aliases else "")
+            choices = ", ".join(self.recorded) + (", or give a known code or name" if self.aliases else "")
             raise ModelError(f"{name} has no state '{value}'. Choose from {choices}.")
         number = _number(value)
         if number is None:
             unit = f" (in {self.unit}, without the unit)" if self.unit else ""
-            raise ModelError(f"{name} takes a number{unit} or one of {', '.join(self.states)}, not '{value}'.")
+            raise ModelError(f"{name} takes a number{unit} or one of {', '.join(self.recorded)}, not '{value}'.")
         state = self.states[bisect_right(self.edges, number)]
         if (limits := self.reach or self.span) and not limits[0] <= number <= limits[1]:
             basis = "the training data and the expert file cover" if self.reach else "the training data covers"
@@ -94,7 +114,7 @@ class Variable:
 
     def _named(self, value: Any) -> str | None:
         text = str(value).strip()
-        if text in self.states:
+        if text in self.recorded:
             return text
         matches = self._by_spelling.get(meaning(text), ())
         return self.groups.get(text) or (next(iter(matches)) if len(matches) == 1 else None)
@@ -102,7 +122,7 @@ class Variable:
     @cached_property
     def _by_spelling(self) -> dict[object, set[str]]:
         states: dict[object, set[str]] = {}
-        for known, state in [*self.groups.items(), *zip(self.states, self.states, strict=True)]:
+        for known, state in [*self.groups.items(), *zip(self.recorded, self.recorded, strict=True)]:
             states.setdefault(meaning(known), set()).add(state)
         return states
 

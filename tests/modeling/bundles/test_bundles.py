@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from modeling import Network, load_model
-from modeling.bundles import Bundle, Model, Variable, read_bundle, write_bundle
+from modeling.bundles import UNRECORDED, Bundle, Model, Variable, read_bundle, write_bundle
 from modeling.errors import DamagedBundle, ModelError, Unsupported
+from modeling.manifest import write_manifest
 
 SIZE = Variable(("small", "medium", "large"), edges=(500, 3000), span=(10, 90_000), unit="GT")
 FLAG = Variable(("open", "other"), groups={"PAN": "open", "LBR": "open"}, other="other")
@@ -105,3 +106,41 @@ def test_a_newer_format_is_refused(folder):
 def test_a_bundle_is_never_overwritten(folder, model):
     with pytest.raises(ModelError, match="not empty"):
         write_bundle(folder, Bundle("accidents", model))
+
+
+def test_a_gap_is_no_finding_and_a_finding_about_a_ship_counts_every_ship():
+    variables = {
+        "hull": Variable(("steel", "wood", UNRECORDED), of_ship=True, has_unrecorded=True),
+        "event": Variable(("collision", "fire")),
+        "every_ship": Variable(("no", "yes"), role="counting"),
+    }
+    tables = {"hull": [0.3, 0.1, 0.6], "event": [[0.5, 0.5], [0.5, 0.5], [0, 1]], "every_ship": [[0, 1], [0.5, 0.5]]}
+    states = {name: variable.states for name, variable in variables.items()}
+    model = Model(Network(states, {"hull": [], "event": ["hull"], "every_ship": ["event"]}, tables), variables)
+    assert model.query("event")["collision"] == pytest.approx(0.2)
+    assert model.query("event", {"hull": "steel"})["collision"] == pytest.approx(2 / 3)  # two ships in each
+    assert model.query("hull").to_dict() == pytest.approx({"steel": 0.75, "wood": 0.25})
+    rows = pd.DataFrame({"hull": [None, "steel"], "event": [None, "fire"]})
+    assert model.predict_proba(rows, "event")["collision"].tolist() == pytest.approx([0.2, 2 / 3])
+    assert model.predict_proba(rows, "hull")["steel"].tolist() == pytest.approx([0.75, 0.75])
+    with pytest.raises(ModelError, match=r"Choose from steel, wood\.$"):
+        model.query("event", {"hull": UNRECORDED})
+
+
+def test_the_variables_of_a_bundle_of_format_1_get_their_roles(tmp_path):
+    nodes = {
+        name: {"parents": [], "table": [0.5, 0.5], "states": ["not_cited", last], "group": group}
+        for name, group, last in [
+            ("waters", "environment", "port"),
+            ("fatigue", "human", "cited"),
+            ("sar_support", "management", "cited"),
+            ("accident_type", "outcome", "fire"),
+            ("severity", "outcome", "serious"),
+            ("flag", "reporting", "pan"),
+        ]
+    }
+    (tmp_path / "model.json").write_text(json.dumps({"targets": [], "absent": [], "nodes": nodes}))
+    contents = {"format": 1, "study": "accidents", "version": None, "notes": [], "documents": [], "tables": []}
+    write_manifest(tmp_path, contents | {"files": []})
+    roles = [variable.role for variable in load_model(tmp_path).variables.values()]
+    assert roles == ["condition", "text", "response", "event", "consequence", "reporting"]
