@@ -41,6 +41,9 @@ def problems(results: Sequence[Any]) -> list[str]:
 def invoke(home: Home, *arguments: str) -> Any:
     if {"#", "?"} & set(str(home.root)):  # dbt-duckdb reads the path as a URL
         raise InputError(f"dbt cannot work in {home.root}, since the path has a # or a ?. Rename or move the home.")
+    # They are meant for the user's own project: DBT_TARGET would stop ours, and DBT_EMPTY would empty every table.
+    for name in [name for name in os.environ if name.startswith("DBT_")]:
+        del os.environ[name]
     os.environ.update(HIGHSEA_BUILD_FILE=str(home.build_file), DO_NOT_TRACK="1")
     from dbt.cli.main import dbtRunner
 
@@ -49,8 +52,8 @@ def invoke(home: Home, *arguments: str) -> Any:
     folders = ["--project-dir", str(DBT_PROJECT), "--profiles-dir", str(DBT_PROJECT)]
     quiet = ["--target-path", target, "--log-path", target, "--log-level", "none", "--log-level-file", "none"]
     outcome = dbtRunner(manifest=_parsed.get("objects")).invoke([*arguments, *folders, *quiet])
-    if isinstance(outcome.exception, OSError | KeyboardInterrupt):
+    if isinstance(outcome.exception, Exception) and not isinstance(outcome.exception, OSError):
+        raise CheckFailed(f"dbt {arguments[0]} failed: {outcome.exception}") from outcome.exception
+    if outcome.exception:  # a full disk, or an interruption
         raise outcome.exception
-    if outcome.exception:
-        raise CheckFailed(f"dbt {arguments[0]} failed: {outcome.exception}")
     return outcome.result
