@@ -61,6 +61,7 @@ class RawStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.decisions = Journal(folder / "decisions")
+        self.alerts = folder / "alerts"
 
     def deliveries(self) -> list[Delivery]:
         """All deliveries with the latest decision on each, the oldest release first."""

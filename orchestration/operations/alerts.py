@@ -3,6 +3,7 @@
 import shlex
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from orchestration.checks.finding import Finding, Level
@@ -10,8 +11,12 @@ from orchestration.errors import CheckFailed, InputError
 from orchestration.home import SETTINGS_FILE, Home
 from orchestration.home.files import digest, read_json, visible, write_json
 from orchestration.home.journal import now
+from orchestration.operations.channels import notify
 from orchestration.steps.deliveries.verdicts import Verdict
 from orchestration.steps.inputs import fingerprint
+
+_REFUSALS_A_TURN = 5  # after so many in a row a channel is taken to be down, and each more try may cost a time-out
+_SHORT = 500  # characters
 
 
 @dataclass(frozen=True)
@@ -57,41 +62,66 @@ def failure_alert(home: Home, step: str, message: str) -> Alert:
 
 def record(home: Home, alerts: list[Alert]) -> list[Alert]:
     """Keep the alerts that were not raised before, and return them."""
-    new = [alert for alert in alerts if not (home.alerts / f"{alert.key}.json").exists()]
+    known = _stored(home)
+    new = list({alert.key: alert for alert in alerts if alert.key not in known}.values())
     for alert in new:
         channels = _channels(home)
         unsent = ["unknown"] if channels is None else list(channels)
-        write_json(home.alerts / f"{alert.key}.json", {**asdict(alert), "at": now(), "sent": [], "unsent": unsent})
+        _save(home, {**asdict(alert), "at": now(), "sent": [], "unsent": unsent})
     return new
 
 
 def send(home: Home) -> list[str]:
     """Send what is unsent. Returns a line for each channel that failed, which names it by position only."""
-    channels, failed = _channels(home) or {}, set()
-    for path in visible(home.alerts):
-        alert = read_json(path)
+    channels = _channels(home) or {}
+    stored = [read_json(path) for path in _stored(home).values() if path.parent == home.alerts]
+    for alert in stored:
         if channels and set(alert["unsent"]) - channels.keys():  # an address was mended or replaced meanwhile
             alert["unsent"] = [key for key in channels if key not in alert["sent"]]
-            write_json(path, alert)
-        for key in [key for key in alert["unsent"] if key in channels and key not in failed]:
-            if _notify(home, channels[key], alert):
-                alert["unsent"].remove(key)
-                alert["sent"].append(key)
-                write_json(path, alert)
-            else:
-                failed.add(key)
+            _save(home, alert)
+        elif not alert["unsent"]:  # a crash came between its two copies
+            _save(home, alert)
     return [
         f"Channel {position} of alerts.channels did not take an alert; the next run tries again."
-        for position, key in enumerate(channels, start=1)
-        if key in failed
+        for position, (key, address) in enumerate(channels.items(), start=1)
+        if not _send_to(home, key, address, stored)
     ]
+
+
+def _send_to(home: Home, key: str, address: str, stored: list[dict[str, Any]]) -> bool:
+    """Whether the channel took all that waits for it. What it has refused goes last, so that it holds up no other."""
+    waiting = [alert for alert in stored if key in alert["unsent"]]
+    refused_in_a_row = 0
+    for alert in sorted(waiting, key=lambda alert: (alert.get("refusals", 0), alert["at"])):
+        # A relay may take less than its service is known to, so a second refusal is followed by a short form.
+        if _notify(home, address, alert) or (alert.get("refusals") and _notify(home, address, alert, _SHORT)):
+            alert["unsent"].remove(key)
+            alert["sent"].append(key)
+            refused_in_a_row = 0
+        else:
+            alert["refusals"] = alert.get("refusals", 0) + 1
+            refused_in_a_row += 1
+        _save(home, alert)
+        if refused_in_a_row == _REFUSALS_A_TURN:
+            break
+    return not any(key in alert["unsent"] for alert in waiting)
 
 
 def raised(home: Home) -> list[dict[str, Any]]:
     """Every alert so far, the oldest first, and whether it still waits for a channel."""
-    stored = sorted(map(read_json, visible(home.alerts)), key=lambda alert: (alert["at"], alert["title"]))
+    stored = sorted(map(read_json, _stored(home).values()), key=lambda alert: (alert["at"], alert["title"]))
     shown = ("at", "level", "title", "body")
     return [{**{key: alert[key] for key in shown}, "waiting": bool(alert["unsent"])} for alert in stored]
+
+
+def _stored(home: Home) -> dict[str, Path]:
+    return {path.stem: path for folder in (home.alerts, home.raw.alerts) for path in visible(folder)}
+
+
+def _save(home: Home, alert: dict[str, Any]) -> None:
+    """One that every channel has is kept in `raw/` too, so that a home restored from a backup does not repeat it."""
+    for folder in [home.alerts] if alert["unsent"] else [home.alerts, home.raw.alerts]:
+        write_json(home.made(folder) / f"{alert['key']}.json", alert)
 
 
 def send_test(home: Home) -> list[bool]:
@@ -115,10 +145,6 @@ def _channels(home: Home) -> dict[str, str] | None:
     return {digest(channel.get_secret_value()): channel.get_secret_value() for channel in channels}
 
 
-def _notify(home: Home, address: str, alert: dict[str, Any]) -> bool:
-    import apprise
-
-    kind = apprise.NotifyType.FAILURE if alert["level"] == "error" else apprise.NotifyType.WARNING
-    title, body = f"Highsea: {alert['title']}", f"{alert['body']}\nCommands take --home {shlex.quote(str(home.root))}"
-    sent = apprise.Apprise(address).notify(body, title, kind, body_format=apprise.NotifyFormat.TEXT)
-    return bool(sent)
+def _notify(home: Home, address: str, alert: dict[str, Any], most: int | None = None) -> bool:
+    lines = [*alert["body"].splitlines(), f"Commands take --home {shlex.quote(str(home.root))}"]
+    return notify(address, f"Highsea: {alert['title']}", lines, is_error=alert["level"] == "error", most=most)

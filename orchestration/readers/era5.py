@@ -1,5 +1,6 @@
 """Opens ERA5 NetCDF files lazily, as the old and the new Climate Data Store write them, and looks up points."""
 
+import re
 import shutil
 import zipfile
 import zlib
@@ -33,21 +34,45 @@ class Field:
 
     values: xr.DataArray
     preliminary: np.ndarray
+    is_merged: bool
+    """Whether wind and waves share one set of axes, on which the coarser has empty rows, columns or hours."""
 
     def at(self, points: pd.DataFrame) -> pd.DataFrame:
         """`value`, `gap` in seconds and `preliminary` of the nearest cell and hour, for the points that have one."""
-        name, times = str(self.values.name), self.values["time"].to_numpy()
-        latitudes, longitudes = (self.values[axis].to_numpy().astype(float) for axis in AXES[1:])
-        hour, gap = _nearest(_seconds(times), _seconds(points["utc_time"].to_numpy()))
-        in_time = gap <= MAX_GAP_SECONDS
-        points, hour, gap = points[in_time], hour[in_time], gap[in_time]
+        name, times = str(self.values.name), _seconds(self.values["time"].to_numpy())
+        wanted = _seconds(points["utc_time"].to_numpy())
+        in_time = _nearest(times, wanted)[1] <= MAX_GAP_SECONDS
+        points, wanted = points[in_time], wanted[in_time]
+        axes = [self.values[axis].to_numpy().astype(float) for axis in AXES[1:]]
+        rows, columns = self._own_grid(axes) if self.is_merged and len(points) else (np.arange(len(a)) for a in axes)
+        latitudes, longitudes = axes[0][rows], axes[1][columns]
         row, north = _nearest(latitudes, points["latitude"].to_numpy(float))
         laps = np.concatenate([longitudes % 360 + lap for lap in (-360, 0, 360)])
         column, east = _nearest(laps, points["longitude"].to_numpy(float) % 360)
-        inside = (north <= _reach(latitudes, name)) & (east <= _reach(longitudes, name))
-        cells = np.column_stack([hour, row, column % len(longitudes)])[inside]
-        found = {"value": self._read(cells), "gap": gap[inside], "preliminary": self.preliminary[hour[inside]]}
-        return pd.DataFrame(found, points.index[inside]).dropna()
+        unread = (north <= _reach(latitudes, name)) & (east <= _reach(longitudes, name))
+        found = pd.DataFrame({"value": np.nan, "gap": np.inf, "preliminary": False}, points.index)
+        for hour, gap in _hours_by_nearness(times, wanted)[: None if self.is_merged else 1]:
+            tried = unread & (gap <= MAX_GAP_SECONDS)
+            cells = np.column_stack([hour, rows[row], columns[column % len(columns)]])[tried]
+            found.loc[tried, "value"] = self._read(cells)
+            found.loc[tried, "gap"] = gap[tried]
+            found.loc[tried, "preliminary"] = self.preliminary[hour[tried]]
+            unread &= found["value"].isna().to_numpy()
+        return found.dropna()
+
+    def _own_grid(self, axes: list[np.ndarray]) -> list[np.ndarray]:
+        """The rows and columns of the regular grid through the cells that have values. Its land is part of it."""
+        hours = range(self.values.sizes["time"])
+        filled = np.any([self.values[hour].notnull() for hour in {*hours[:3], *hours[-3:]}], axis=0)
+        used = [axes[0][filled.any(axis=1)], axes[1][filled.any(axis=0)]]
+        if not filled.any():
+            return [np.arange(len(axis)) for axis in axes]
+        step = min(np.diff(np.unique(each)).min(initial=np.inf) for each in used)
+        if min(map(len, used)) < 3:  # too few to tell a coarse grid from land between them
+            step = min(step, GRID_STEP[str(self.values.name)])
+        steps = [(axis - each[0]) / step for axis, each in zip(axes, used, strict=True)]
+        on_grid = [np.abs(each - each.round()) < 0.01 for each in steps]
+        return [np.flatnonzero(on | np.isin(axis, each)) for on, axis, each in zip(on_grid, axes, used, strict=True)]
 
     def _read(self, cells: np.ndarray) -> np.ndarray:
         """Reads each compressed chunk that is needed once, or else an hour at a time, and only around the cells."""
@@ -92,7 +117,27 @@ def fields(dataset: xr.Dataset, path: Path) -> Iterator[Field]:
                     "Download the product type 'reanalysis' on single levels."
                 )
             version = values["expver"].to_numpy().astype(int) if "expver" in values.coords else 0
-            yield Field(values.transpose(*AXES), np.broadcast_to(version == PRELIMINARY_VERSION, values.sizes["time"]))
+            preliminary = np.broadcast_to(version == PRELIMINARY_VERSION, values.sizes["time"])
+            yield Field(values.transpose(*AXES), preliminary, "swh" in dataset and len(dataset.data_vars) > 1)
+
+
+def refuse_means(field: Field, path: Path) -> None:
+    """A mean would pass for the weather of the hour that it is stamped with. Often only the times show it."""
+    said, times = field.values.attrs, pd.DatetimeIndex(field.values["time"])
+    step_type = said.get("GRIB_stepType")
+    is_said = (
+        step_type not in (None, "instant")
+        or re.search(r"time: (?!point)", said.get("cell_methods", ""))
+        or "time_shift" in field.values["time"].attrs
+    )
+    days = times.normalize()
+    is_daily = len(times) > 1 and days.is_unique and ((times == days).all() or (times.minute != 0).all())
+    is_monthly = days.nunique() > 1 and np.diff(days.unique().sort_values()).min() >= np.timedelta64(28, "D")
+    if is_said or is_daily or (is_monthly and step_type is None):
+        raise InputError(
+            f"{path.name} is not hourly: {field.values.name} holds daily or monthly means, or only each midnight, "
+            "which cannot be told from them. Download 'ERA5 hourly data on single levels', every third hour or more."
+        )
 
 
 def _signature(path: Path) -> bytes:
@@ -149,6 +194,16 @@ def _nearest(axis: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarr
     ordered = axis[order]
     index = order[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, wanted, side="right")]
     return index, np.abs(axis[index] - wanted)
+
+
+def _hours_by_nearness(times: np.ndarray, wanted: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For the nearest three times in turn, its index and how far off it is. Of two as near, the later is first."""
+    order = np.argsort(times, kind="stable")
+    around = np.searchsorted(times[order], wanted)[:, None] + np.array([1, 0, -1, -2])
+    hours = order[around.clip(0, len(times) - 1)]
+    gaps = np.where((around >= 0) & (around < len(times)), np.abs(times[hours] - wanted[:, None]), np.inf)
+    ranks = np.argsort(gaps, axis=1, kind="stable")[:, :3]
+    return list(zip(np.take_along_axis(hours, ranks, 1).T, np.take_along_axis(gaps, ranks, 1).T, strict=True))
 
 
 def _reach(axis: np.ndarray, name: str) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from orchestration.errors import InputError
-from orchestration.readers.era5 import ADVICE, UNITS, fields, open_era5
+from orchestration.readers.era5 import ADVICE, UNITS, fields, open_era5, refuse_means
 from orchestration.readers.reading import Reading, ReadOptions
 
 SUFFIXES = (".nc", ".nc4", ".netcdf", ".zip")
@@ -19,6 +19,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
     """Validates the file without loading its grids. A record is one hour; the columns are its variables."""
     with open_era5(path) as datasets:
         for field in (field for dataset in datasets for field in fields(dataset, path)):
+            refuse_means(field, path)
             try:
                 field.values[-1, -1, -1].load()
             except (OSError, RuntimeError) as error:

@@ -17,15 +17,16 @@ def exports(tmp_path_factory):
 
 @pytest.fixture
 def webhook():
-    """A channel on loopback that keeps what it is sent, and fails while `status` is not 200."""
-    channel = SimpleNamespace(received=[], status=200)
+    """A channel on loopback that keeps what it is sent, and fails while `status` is not 200 or it `refuses` one."""
+    channel = SimpleNamespace(received=[], status=200, refuses=lambda message: False)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if channel.status == 200:
+            status = 400 if channel.refuses(message) else channel.status
+            if status == 200:
                 channel.received.append(message)
-            self.send_response(channel.status)
+            self.send_response(status)
             self.end_headers()
 
         def log_message(self, *_):

@@ -29,7 +29,7 @@ class Settings(Section):
             "alerts": True,
             "schedule": True,
             "traffic": {"dask_scheduler"},
-            "weather": {"archive_url", "marine_url", "fetch_minutes"},  # an address may hold a password
+            "weather": {"api_key", "archive_url", "marine_url", "fetch_minutes"},  # an address may hold a key too
         }
         return self.model_dump(mode="json", exclude=left_out)
 

@@ -1,5 +1,6 @@
 """Asks Open-Meteo for cell-days in batches and keeps each answer as it comes."""
 
+import logging
 from datetime import date, timedelta
 from itertools import zip_longest
 from pathlib import Path
@@ -16,35 +17,50 @@ DAYS_BEHIND = 6
 # An empty reply about a recent day may only mean that the archive is late, so it is not kept for good.
 DAYS_UNTIL_SETTLED = 30
 NO_DATA, OUT_OF_RANGE = "No data is available", "out of allowed range"
+FREE_HOSTS = ("archive-api.open-meteo.com", "marine-api.open-meteo.com")
 
 
 class Interrupted(Exception):
     """The service gives no more in this run; the message says why."""
 
 
+def address(url: str, key: str | None) -> httpx.URL:
+    """Where to ask. Open-Meteo takes a key only at its customer hosts."""
+    keyed = httpx.URL(url).copy_merge_params({"apikey": key} if key else {})
+    is_paid = "apikey" in keyed.params and keyed.host in FREE_HOSTS
+    return keyed.copy_with(host=f"customer-{keyed.host}") if is_paid else keyed
+
+
 class Fetcher:
-    def __init__(self, service: Service, url: str, folder: Path, quota: Quota) -> None:
-        self.service, self._url, self._folder, self._quota = service, url, folder, quota
+    def __init__(self, service: Service, url: httpx.URL, client: httpx.Client, folder: Path, quota: Quota) -> None:
+        self.service, self._url, self._client, self._folder, self._quota = service, url, client, folder, quota
+        self._is_free = url.host in FREE_HOSTS
+        logging.getLogger("httpx").setLevel(logging.WARNING)  # it logs each address, and that may hold a key
 
     def fetch(self, asked: list[CellDay]) -> None:
-        """One request. If a single location spoils it, the halves are asked for apart."""
-        if not self._quota.take(len(asked)):
+        """One request. One land cell spoils it; each location is then asked for alone, which costs no more calls."""
+        if not (self._quota.take(len(asked)) if self._is_free else self._quota.has_time()):
             raise Interrupted("this run's time or Open-Meteo's quota is used up")
         status, body = self._get(asked)
-        reason = str(body.get("reason", "")) if isinstance(body, dict) else ""
         if status == httpx.codes.OK:
             self._keep(asked, body if isinstance(body, list) else [body])
-        elif status != httpx.codes.BAD_REQUEST or not (NO_DATA in reason or OUT_OF_RANGE in reason):
-            raise Interrupted(f"HTTP {status}. {reason}".strip())
-        elif len(asked) > 1:
-            self.fetch(asked[: len(asked) // 2])
-            self.fetch(asked[len(asked) // 2 :])
+            return
+        if self._is_free:
+            self._quota.count_last_as_one()
+        reason = str(body.get("reason", "")) if isinstance(body, dict) else ""
+        if status != httpx.codes.BAD_REQUEST or not (NO_DATA in reason or OUT_OF_RANGE in reason):
+            key = self._url.params.get("apikey")
+            raise Interrupted(f"HTTP {status}. {reason.replace(key, '***') if key else reason}".strip())
+        if len(asked) > 1:
+            for cell in asked:
+                self.fetch([cell])
         elif NO_DATA in reason and _settled(asked[0]):
             keep(self._folder, self.service, {asked[0]: None})
 
     def _get(self, asked: list[CellDay]) -> tuple[int, Any]:
+        url = self._url.copy_merge_params(request_parameters(self.service, asked))
         try:
-            response = httpx.get(self._url, params=request_parameters(self.service, asked), timeout=TIMEOUT_SECONDS)
+            response = self._client.get(url, timeout=TIMEOUT_SECONDS)
         except httpx.HTTPError as error:
             raise Interrupted(f"no answer ({type(error).__name__})") from error
         try:

@@ -17,6 +17,9 @@ class Quota:
         self._deadline = time.time() + seconds
         self._spent: list[tuple[float, int]] = read_json(ledger) if ledger.exists() else []
 
+    def has_time(self) -> bool:
+        return time.time() <= self._deadline
+
     def take(self, calls: int) -> bool:
         """Waits until the calls fit and books them. False, at once, if that would be after the deadline."""
         start = max(self._room_from(calls, window, limit) for window, limit in LIMITS.items())
@@ -27,6 +30,11 @@ class Quota:
         self._spent = [(at, count) for at, count in self._spent if at > now - max(LIMITS)] + [(now, calls)]
         write_json(self._ledger, self._spent)
         return True
+
+    def count_last_as_one(self) -> None:
+        """A request that is answered with an error costs one call, however many locations it had."""
+        self._spent[-1] = (self._spent[-1][0], 1)
+        write_json(self._ledger, self._spent)
 
     def _room_from(self, calls: int, window: int, limit: int) -> float:
         for at, count in reversed(self._spent):

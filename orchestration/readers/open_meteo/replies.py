@@ -3,7 +3,7 @@
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from orchestration.errors import InputError
 from orchestration.home.files import write_atomically
 
 FURTHEST_CELL = 1.0  # degrees between the point asked for and the cell that answers
+# ERA5's first figures for a month are replaced by final ones two or three months later. A reply does not say which.
+UNTIL_FINAL = timedelta(days=120)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,12 @@ class CellDay(NamedTuple):
 
 
 Hours = list[float | None]  # a value for each UTC hour of a day
+
+
+class Answer(NamedTuple):
+    hours: Hours
+    final_from: date | None
+    """If it is preliminary, the day from which to ask again."""
 
 
 def cell_days(service: Service, points: pd.DataFrame) -> dict[Hashable, tuple[CellDay, int]]:
@@ -73,19 +81,26 @@ def hours_of(service: Service, asked: CellDay, reply: dict[str, Any]) -> Hours:
 def keep(folder: Path, service: Service, replies: dict[CellDay, dict[str, Any] | None]) -> None:
     """Stores replies for good, each beside its question. None says that the service has nothing for that cell."""
     if replies:
-        data = json.dumps([{"asked": asked, "reply": reply} for asked, reply in replies.items()]).encode()
+        today = date.today().isoformat()
+        data = json.dumps([{"asked": asked, "on": today, "reply": reply} for asked, reply in replies.items()]).encode()
         write_atomically(folder / _file_name(service, data), data)
 
 
-def kept(folder: Path, service: Service) -> dict[CellDay, Hours]:
-    answers: dict[CellDay, Hours] = {}
+def kept(folder: Path, service: Service) -> dict[CellDay, Answer]:
+    """The latest answer to each question."""
+    items = []
     for path in sorted(folder.glob(f"{service.name}-*.json")):
         data = path.read_bytes()
         if path.name != _file_name(service, data):
             raise InputError(f"{path} is damaged: it does not match its hash. Delete it to fetch that weather again.")
-        for item in json.loads(data):
-            asked = CellDay(*item["asked"])
-            answers[asked] = hours_of(service, asked, item["reply"]) if item["reply"] else [None] * 24
+        written = date.fromtimestamp(path.stat().st_mtime).isoformat()
+        items += [(item, item.get("on", written)) for item in json.loads(data)]  # `on` is optional in format 1
+    answers = {}
+    for item, fetched_on in sorted(items, key=lambda each: each[0].get("on", "")):
+        asked = CellDay(*item["asked"])
+        hours: Hours = hours_of(service, asked, item["reply"]) if item["reply"] else [None] * 24
+        final_from = date.fromisoformat(asked.day) + UNTIL_FINAL
+        answers[asked] = Answer(hours, final_from if item["reply"] and fetched_on < str(final_from) else None)
     return answers
 
 

@@ -1,7 +1,19 @@
+import email
+import email.policy
+import shutil
+import socket
+from types import SimpleNamespace
+
+import pytest
+from aiosmtpd.controller import Controller
+from apprise.plugins.custom_json import NotifyJSON
+
+from orchestration.home import Home
 from orchestration.home.files import write_atomically
-from orchestration.operations import alerts
+from orchestration.operations import alerts, inbox
 
 ALERT = alerts.Alert("key", "error", "Quarantined: x.csv", "Expected: rows")
+LONG = alerts.Alert("a", "error", "Long", "\n".join(["The cause", *["Example: a row"] * 200, "Withdraw it."]))
 
 
 def test_an_alert_is_sent_once_however_often_it_is_raised(home, webhook):
@@ -61,3 +73,71 @@ def test_a_wrong_setting_elsewhere_is_itself_alerted(cli, home, exports, webhook
     write_atomically(home.root / "highsea.toml", f"{webhook.setting}[training]\nsinse = 2012")
     assert cli("run").code == 2
     assert "training.sinse" in webhook.received[0]["message"]
+
+
+@pytest.mark.parametrize("limit", [160, 1024, 2000])
+def test_an_alert_is_cut_to_the_channels_limit_and_keeps_what_to_do(home, webhook, monkeypatch, limit):
+    monkeypatch.setattr(NotifyJSON, "body_maxlen", limit)
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    alerts.record(home, [LONG])
+    assert alerts.send(home) == []
+    [sent] = webhook.received
+    assert len(sent["title"] + sent["message"]) <= limit
+    assert sent["message"].startswith("The cause")
+    assert "`highsea alerts`" in sent["message"]
+    assert limit == 160 or sent["message"].endswith(f"Withdraw it.\nCommands take --home {home.root}")
+
+
+def test_refused_alerts_hold_up_no_other(home, webhook):
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    webhook.refuses = lambda message: "Spam" in message["title"]
+    alerts.record(home, [*(alerts.Alert(f"a{number}", "error", "Spam", "No") for number in range(7)), ALERT])
+    assert [len(alerts.send(home)) for _ in range(2)] == [1, 1]
+    assert [each["title"] for each in webhook.received] == ["Highsea: Quarantined: x.csv"]
+
+
+def test_a_channel_with_a_limit_of_its_own_gets_a_short_form_in_the_end(home, webhook):
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    webhook.refuses = lambda message: len(message["message"]) > 1000
+    alerts.record(home, [LONG, ALERT])
+    assert (len(alerts.send(home)), len(webhook.received)) == (1, 1)
+    assert (alerts.send(home), webhook.received[1]["title"]) == ([], "Highsea: Long")
+
+
+def test_a_restored_home_sends_only_what_never_arrived(home, webhook, tmp_path):
+    write_atomically(home.root / "highsea.toml", webhook.setting)
+    alerts.record(home, [ALERT])
+    alerts.send(home)
+    alerts.record(home, [LONG])
+    restored = Home(shutil.copytree(home.root, tmp_path / "restored", ignore=shutil.ignore_patterns("cache")))
+    shutil.rmtree(restored.alerts)
+    assert alerts.record(restored, [ALERT, LONG]) == [LONG]
+    alerts.send(restored)
+    assert [each["title"] for each in webhook.received] == ["Highsea: Quarantined: x.csv", "Highsea: Long"]
+
+
+def test_an_alert_comes_by_mail_once_the_server_is_up(home):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"mailto://127.0.0.1:{port}?smtp=127.0.0.1&from=highsea@example.org&to=safety@example.org"
+    write_atomically(home.root / "highsea.toml", f"[alerts]\nchannels = ['{address}']")
+    write_atomically(home.inbox("") / "går.csv", "a,b")
+    inbox.take(home)
+    assert len(alerts.send(home)) == 1
+
+    received = []
+
+    async def keep(server, session, envelope):
+        received.append(envelope)
+        return "250 OK"
+
+    server = Controller(SimpleNamespace(handle_DATA=keep), "127.0.0.1", port, ready_timeout=60)
+    server.start()
+    try:
+        assert alerts.send(home) + alerts.send(home) == []
+    finally:
+        server.stop()
+    [envelope] = received
+    mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
+    assert (envelope.rcpt_tos, mail["Subject"]) == (["safety@example.org"], "Highsea: Not taken in: går.csv")
+    assert "Move it into the folder" in mail.get_body(["plain"]).get_content()

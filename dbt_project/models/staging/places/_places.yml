@@ -31,6 +31,6 @@ sources:
         columns:
           - {name: accident_id, data_type: varchar, description: The accident.}
           - {name: wind_speed, data_type: double, description: Wind at 10 m in metres a second.}
-          - {name: wind_source, data_type: varchar, description: "era5, era5_preliminary or open_meteo."}
+          - {name: wind_source, data_type: varchar, description: "era5 or open_meteo, perhaps followed by _preliminary."}
           - {name: wave_height, data_type: double, description: Significant wave height in metres.}
-          - {name: wave_source, data_type: varchar, description: "era5, era5_preliminary or open_meteo."}
+          - {name: wave_source, data_type: varchar, description: "era5 or open_meteo, perhaps followed by _preliminary."}

@@ -143,3 +143,45 @@ def test_real_files_agree_with_xarray(real_data, name):
 def test_the_real_zip_is_read_though_it_has_no_wind(real_data):
     reading = weather.read(real_data / "weather" / "era5_newcds_zip_named_nc.nc", ReadOptions())
     assert reading.columns == ("slhf", "sshf", "ssr", "sst", "str")
+
+
+@pytest.mark.parametrize("write", [write_new, write_old])
+@pytest.mark.parametrize("offset", [0, 0.1])
+def test_wind_and_waves_merged_into_one_file_give_what_they_give_apart(tmp_path, write, offset):
+    random = np.random.default_rng(2)
+    fine, coarse = np.arange(0, 3.1, 0.25), np.arange(0, 3.1, 0.5) + offset
+    heights = random.uniform(1, 5, (3, 7, 7))
+    heights[:, 2] = heights[:, :, 4] = np.nan  # land
+    wind = grid(50 + fine, fine, range(7), u10=random.uniform(1, 9, (7, 13, 13)), v10=2)
+    waves = grid(50 + coarse, coarse, [0, 3, 6], swh=heights)
+    apart = [write(tmp_path / "wind.nc", wind), write(tmp_path / "waves.nc", waves)]
+    merged = write(tmp_path / "merged.nc", xr.merge([wind, waves], join="outer"))
+    points = random.uniform([49.5, -0.5, -2], [53.5, 3.5, 8], (400, 3))
+    expected = sample(apart, *points)
+    assert 100 < expected["wave_height"].count() < expected["wind_speed"].count() + 100
+    pd.testing.assert_frame_equal(sample([merged], *points), expected)
+
+
+def with_attributes(**attributes):
+    return grid(swh=2).assign(swh=lambda data: data["swh"].assign_attrs(attributes))
+
+
+@pytest.mark.parametrize(
+    "means",
+    [
+        grid(swh=2, hours=[0, 24, 48]),
+        grid(swh=2, hours=[11.5, 35.5]),
+        grid(swh=2, hours=[0, 31 * 24]),
+        grid(swh=2, hours=[0, 1, 31 * 24, 31 * 24 + 1]),
+        with_attributes(GRIB_stepType="avgua").isel(time=[0]),
+        with_attributes(cell_methods="time: mean"),
+    ],
+)
+def test_daily_and_monthly_means_are_refused(tmp_path, means):
+    with pytest.raises(InputError, match="not hourly"):
+        weather.read(write_new(tmp_path / "means.nc", means), ReadOptions())
+
+
+@pytest.mark.parametrize("hours", [[0], [12, 36, 60], [0, 6, 24, 30]])
+def test_a_few_hours_are_no_means(tmp_path, hours):
+    assert weather.read(write_new(tmp_path / "a.nc", grid(swh=2, hours=hours)), ReadOptions()).records == len(hours)

@@ -1,5 +1,6 @@
 import json
 from datetime import date, timedelta
+from hashlib import sha256
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,7 +9,8 @@ import pytest
 
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.readers.open_meteo import quota
+from orchestration.readers.open_meteo import fetch, quota, replies
+from orchestration.readers.open_meteo.due import is_due
 from orchestration.readers.open_meteo.fill import fill_gaps
 from orchestration.readers.weather import sample_weather
 from tests.orchestration.readers.weather.era5_files import grid, write_new
@@ -23,6 +25,8 @@ def server(tmp_path):
 
 @pytest.fixture
 def clock(monkeypatch):
+    """A clock that only sleeping moves, with the stand-in taken for the free service."""
+    monkeypatch.setattr(fetch, "FREE_HOSTS", ("127.0.0.1",))
     clock = SimpleNamespace(now=0.0, time=lambda: clock.now)
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     monkeypatch.setattr(quota, "time", clock)
@@ -164,3 +168,67 @@ def test_recorded_replies_to_other_questions_give_no_weather(tmp_path, server, r
     weather, progress = fill(tmp_path, *daily(2))
     assert weather.isna().all(axis=None)
     assert progress.pending == 4
+
+
+def test_land_cells_cost_no_more_calls_than_the_service_counts(tmp_path, server, clock):
+    refusal = (400, {"error": True, "reason": "No data is available for this location"})
+    is_spoilt = lambda query: query["models"] == "era5_ocean" and "47.0" in query["latitude"]  # noqa: E731
+    server.answer = lambda query: refusal if is_spoilt(query) else synthetic(query)
+    weather, _ = fill(tmp_path, *[(47 if day % 5 else 50, 1, time) for day, (*_, time) in enumerate(daily(100))])
+    counted = sum(1 if is_spoilt(query) else len(locations(query)) for query in server.queries)
+    booked = sum(calls for _, calls in json.loads((tmp_path / "cache/weather/calls.json").read_text()))
+    assert (weather["wave_height"].count(), counted, booked) == (20, 202, 202)
+
+
+def test_a_server_of_ones_own_is_not_throttled(tmp_path, server):
+    assert fill(tmp_path, *daily(400))[1] == (0, [])
+
+
+def test_a_preliminary_reply_is_marked_and_replaced_when_the_final_one_is_out(tmp_path, server, monkeypatch):
+    accident = (50, 1, date.today() - timedelta(days=40))
+    for _ in range(2):
+        assert fill(tmp_path, accident)[0].iloc[0].tolist() == [5, "open_meteo_preliminary"] * 2
+    assert (len(server.queries), is_due(Home(tmp_path))) == (2, False)
+
+    class Later(date):
+        @classmethod
+        def today(cls):
+            return date.today() + timedelta(days=90)
+
+    for module in ("due", "fill", "replies"):
+        monkeypatch.setattr(f"orchestration.readers.open_meteo.{module}.date", Later)
+    server.answer = lambda query: (503, b"")
+    assert (fill(tmp_path, accident)[0]["wind_speed"].item(), is_due(Home(tmp_path))) == (5, True)
+    server.answer = lambda query: synthetic(query, lambda *_: 6)
+    assert fill(tmp_path, accident)[0].iloc[0].tolist() == [6, "open_meteo"] * 2
+    assert not is_due(Home(tmp_path))
+
+
+def test_replies_stored_without_their_day_of_fetching_open(tmp_path):
+    cell = replies.CellDay("2015-01-01", 50.0, 1.0)
+    reply = synthetic(replies.request_parameters(replies.MARINE, [cell]))[1]
+    data = json.dumps([{"asked": cell, "reply": reply}]).encode()
+    (Home(tmp_path).fetched("open_meteo") / f"marine-{sha256(data).hexdigest()[:20]}.json").write_bytes(data)
+    assert fill(tmp_path, *daily(1))[0].iloc[0, 2:].tolist() == [8, "open_meteo"]
+
+
+@pytest.mark.parametrize("where", ["setting", "address"])
+def test_a_key_is_sent_but_neither_kept_nor_shown(tmp_path, server, caplog, where):
+    caplog.set_level("DEBUG")
+    path = tmp_path / "highsea.toml"
+    in_address = path.read_text().replace('/a"', '/a?apikey=s3cret"').replace('/m"', '/m?apikey=s3cret"')
+    path.write_text(in_address if where == "address" else path.read_text() + 'api_key = "s3cret"')
+    refusal = (400, {"error": True, "reason": "The key s3cret has no access"})
+    server.answer = lambda query: synthetic(query) if query["models"] == "era5" else refusal
+    _, progress = fill(tmp_path, *daily(1))
+    assert [query["apikey"] for query in server.queries] == ["s3cret"] * 2
+    stored = [each.read_text() for each in tmp_path.rglob("*.json")]
+    assert "has no access" in progress.stopped[0]
+    assert "s3cret" not in f"{progress} {caplog.text} {stored} {Home(tmp_path).settings.recorded()}"
+
+
+def test_a_key_leads_to_the_customer_host():
+    free = "https://marine-api.open-meteo.com/v1/marine"
+    paid = "https://customer-marine-api.open-meteo.com/v1/marine?apikey=k"
+    found = [fetch.address(free, None), fetch.address(free, "k"), fetch.address(f"{free}?apikey=k", None)]
+    assert list(map(str, found)) == [free, paid, paid]
