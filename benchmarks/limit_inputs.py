@@ -156,10 +156,6 @@ def table_columns(count):
     return score(saved("table.csv", f"{header}\n" + f"s0{',12' * (count - 1)}\n" * 200))
 
 
-def row_characters(count):
-    return score(saved("table.csv", f"a,note\ns0,{'x' * (count - 4)}\ns1,y\n"))
-
-
 def written_rows(count):
     return score(saved("table.csv", "a\n" + "s0\n" * count), "out.xlsx")
 

@@ -29,7 +29,7 @@ from nlp.lexicon.patterns import MAX_SPELLINGS
 from nlp.pipeline.findings import MAX_CHARACTERS
 from orchestration.readers import elicitation, reports
 from orchestration.readers.era5 import MAX_UNPACKED_BYTES
-from orchestration.readers.tables import delimited, grid, typed, write
+from orchestration.readers.tables import grid, workbook, write
 from orchestration.readers.tables.unpack import MAX_BYTES, MAX_TOML_CHARACTERS
 from orchestration.tools import learn
 from orchestration.web.api import MOST_ROWS
@@ -77,10 +77,9 @@ LIMITS = [
     Limit("Rows of accidents", inputs.accident_rows, grid.MAX_ROWS, (100_000, 500_000)),
     Limit("Cells of a table", inputs.table_cells, grid.MAX_CELLS),
     Limit("Columns of a table", inputs.table_columns, grid.MAX_COLUMNS),
-    Limit("Characters of a row", inputs.row_characters, delimited.MAX_ROW_CHARACTERS),
-    Limit("Characters in place of a date", inputs.date_characters, delimited.MAX_ROW_CHARACTERS, (9_999_900,)),
-    Limit("Cells of a workbook", inputs.workbook_cells, typed.MAX_WORKBOOK_CELLS),
-    Limit("Cells up to a stray one", inputs.stray_cell, typed.MAX_WORKBOOK_CELLS),
+    Limit("Characters in place of a date", inputs.date_characters, None, (9_999_900,)),
+    Limit("Cells of a workbook", inputs.workbook_cells, workbook.MAX_WORKBOOK_CELLS),
+    Limit("Cells up to a stray one", inputs.stray_cell, workbook.MAX_WORKBOOK_CELLS),
     Limit("Rows written to a sheet", inputs.written_rows, write.SHEET_ROWS, (10_000, 50_000)),
     Limit("Characters written to a cell", inputs.written_characters, write.CELL_CHARACTERS),
     Limit("Characters of a mapping", inputs.mapping_characters, MAX_TOML_CHARACTERS),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, messages
+from orchestration.cli.common import DATA, EncodingOption, HomeOption, JsonOption, console, emit, messages, warn
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.home import Home
 from orchestration.home.raw import KINDS, Decision, Delivery, ReadOptions
@@ -35,6 +35,7 @@ def add(
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, typer.Option(help="For a file whose dates can be read both ways.")
     ] = None,
+    encoding: EncodingOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -43,19 +44,20 @@ def add(
 
     day = _day(released) if released else None
     try:
-        taken = intake.add(Home(home), kind.lower(), paths, day, ReadOptions(mapping, date_order))
+        taken = intake.add(Home(home), kind.lower(), paths, day, ReadOptions(mapping, date_order, encoding))
     except UnknownLayout as error:
         others = ", ".join(other for other in KINDS if other != kind.lower())
         raise InputError(f"{error}\nIf it holds no {kind.lower()}, give its kind: {others}.") from None
     result = {
         "added": [
-            {**_named(delivery), "records": reading.records, "rejected": len(reading.rejects)}
+            {**_named(delivery), "records": reading.records, "rejected": len(reading.rejects), "notes": reading.notes}
             for delivery, reading in taken.added
         ],
         "known": [{**_named(delivery), "path": path} for path, delivery in taken.known],
         "repaired": [_named(delivery) for delivery in taken.repaired],
         "skipped": [{"path": path, "reason": reason} for path, reason in taken.skipped],
     }
+    warn(note for _, reading in taken.added for note in reading.notes)
     emit(result, as_json, _show_intake)
     if day and (misdated := sorted({each.id for _, each in taken.known if each.released != day})):
         messages.print(f"A known file keeps its date. To change that: highsea redate {' '.join(misdated)} {day}")

@@ -1,5 +1,6 @@
 """The options and output that all commands share."""
 
+import codecs
 import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -27,6 +28,22 @@ ModelOption = Annotated[
 ]
 StudyOption = Annotated[str, typer.Option("--study", help="accidents, ship-risk, human-error or traffic.")]
 
+
+def _codec(name: str | None) -> str | None:
+    """One name for each encoding, so that `Windows-1251` and `cp1251` make one delivery."""
+    try:
+        return name and "a".encode(name) and codecs.lookup(name).name
+    except (LookupError, UnicodeError):
+        raise typer.BadParameter(f"'{name}' is no encoding. Examples: utf-8, cp1251, cp1252, shift_jis.") from None
+
+
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", callback=_codec, help="The file's code page, such as cp1251.", show_default="told from its text"
+    ),
+]
+
 _SHORT = 15  # characters: an id, a date or a number
 
 # Markup is off: ship names and narratives may hold brackets. Style with rich.text.Text or `style=`.
@@ -46,9 +63,13 @@ def open_bundle(home: Path | None, model: str = "champion", study: str = "accide
     from modeling.bundles import read_bundle
 
     bundle = read_bundle(bundle_path(home, model, study))
-    for note in bundle.notes:
-        messages.print(note, style="yellow")
+    warn(bundle.notes)
     return bundle
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        messages.print(note, style="yellow")
 
 
 def emit(result: Any, as_json: bool, show: Callable[[Any], None]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import MODELS, HomeOption, JsonOption, console, emit, messages, print_table
+from orchestration.cli.common import MODELS, EncodingOption, HomeOption, JsonOption, console, emit, print_table, warn
 
 app = typer.Typer()
 
@@ -19,6 +19,7 @@ def learn(
     weights: Annotated[str | None, typer.Option(help="A column of case weights.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column to leave out; may be repeated.")] = None,
     thorough: Annotated[bool, typer.Option("--thorough", help="Ten times the resamples for arc strengths.")] = False,
+    encoding: EncodingOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -26,13 +27,12 @@ def learn(
     from modeling.validation.gate import beside_headline
     from orchestration.tools.learn import learn_file
 
-    bundle, notes = learn_file(table, target, out, expert, weights, ignore or (), thorough)
+    bundle, notes = learn_file(table, target, out, expert, weights, ignore or (), thorough, encoding)
     assert bundle.model is not None
     metrics = bundle.documents["metrics"]
     if reason := metrics["gate"]["reason"]:
         notes.append(f"Take care with this model: {reason}.")
-    for note in notes:
-        messages.print(note, style="yellow")
+    warn(notes)
     scores = beside_headline(metrics) if metrics["validated"] else {}
     result = {
         "out": str(out),

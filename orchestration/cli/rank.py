@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from orchestration.cli.common import STUDIES, HomeOption, JsonOption, ModelOption, emit, messages, open_bundle
+from orchestration.cli.common import (
+    STUDIES,
+    EncodingOption,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    emit,
+    messages,
+    open_bundle,
+    warn,
+)
 from orchestration.cli.sections import print_report
 from orchestration.errors import InputError
 
@@ -24,6 +34,7 @@ def rank(
         int | None, typer.Option(min=1, help="How many ships.", show_default="20; all in JSON or a file")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Also write the list as .csv, .xlsx or .parquet.")] = None,
+    encoding: EncodingOption = None,
     home: HomeOption = None,
     model: ModelOption = "champion",
     as_json: JsonOption = False,
@@ -35,7 +46,7 @@ def rank(
     if "ranking" not in bundle.tables:
         raise InputError(f"{model} is no ship-risk model. Name a version or a bundle folder of that study.")
     metrics, report, ranking = bundle.documents["metrics"], bundle.documents["report"], bundle.tables["ranking"]
-    ranking = (_only(ranking, fleet) if fleet else ranking).iloc[:top]
+    ranking = (_only(ranking, fleet, encoding) if fleet else ranking).iloc[:top]
     ranking = ranking.assign(year_from=metrics["forecast_from"], better_than_chance=metrics["better_than_chance"])
     if out:
         from orchestration.readers.tables import write_table
@@ -47,12 +58,13 @@ def rank(
     emit(_items(ranking) if as_json else shown, as_json, print_report)
 
 
-def _only(ranking: "pd.DataFrame", fleet: Path) -> "pd.DataFrame":
+def _only(ranking: "pd.DataFrame", fleet: Path, encoding: str | None) -> "pd.DataFrame":
     from orchestration.readers.tables import read_table
     from orchestration.readers.values import parse_imo_numbers
 
     names = ["imo", "imo_number", "imo_no"]
-    table = read_table(fleet, names)
+    table = read_table(fleet, names, encoding=encoding)
+    warn(table.notes)
     if not table.find(names):
         raise InputError(f"{fleet.name} has no column imo. Its columns are: {', '.join(table.header[:20])}.")
     numbers = parse_imo_numbers(table.frame[table.find(names)[0]])

@@ -7,6 +7,7 @@ import typer
 
 from orchestration.cli.common import (
     ANALYSE,
+    EncodingOption,
     HomeOption,
     JsonOption,
     ModelOption,
@@ -15,6 +16,7 @@ from orchestration.cli.common import (
     emit,
     messages,
     open_bundle,
+    warn,
 )
 from orchestration.errors import InputError
 from orchestration.report.wording import listed
@@ -34,6 +36,7 @@ def score(
     target: Annotated[
         str | None, typer.Option(help="The variable to predict.", show_default="the model's main outcome")
     ] = None,
+    encoding: EncodingOption = None,
     model: ModelOption = "champion",
     study: StudyOption = "accidents",
     home: HomeOption = None,
@@ -46,7 +49,8 @@ def score(
     if out.exists() and file.exists() and out.samefile(file):
         raise InputError(f"--out would replace {file}, and lose its formatting and other sheets. Name a new file.")
     question = ask(open_bundle(home, model, study), target)
-    result = score_file(question.model, question.target, file, out, question.bundle.notes)
+    result = score_file(question.model, question.target, file, out, question.bundle.notes, encoding)
+    warn(result["reading"])
     for row in result["left_out"]:
         messages.print(f"Row {row['row']} was left out: it is {row['reason']}.")
     for name, count in result["unsupported"].items():

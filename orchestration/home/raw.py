@@ -22,6 +22,7 @@ class ReadOptions:
 
     mapping: Path | None = None
     date_order: Literal["dmy", "mdy"] | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Delivery:
 
 def delivery_id(kind: str, sha256: str, options: ReadOptions) -> str:
     """The same bytes read the same way are one delivery, whatever the file is called and whenever it comes."""
-    return digest([kind, sha256, options.mapping and file_hash(options.mapping), options.date_order])
+    how = [options.mapping and file_hash(options.mapping), options.date_order, *filter(None, [options.encoding])]
+    return digest([kind, sha256, *how])
 
 
 class RawStore:
@@ -128,6 +130,7 @@ def _record(delivery: Delivery) -> dict[str, Any]:
         "layout": delivery.layout,
         "source": delivery.source,
         "date_order": delivery.options.date_order,
+        "encoding": delivery.options.encoding,
         "synthetic": delivery.synthetic,
     }
 
@@ -145,7 +148,7 @@ def _load(folder: Path) -> Delivery:
         released=date.fromisoformat(record["released"]),
         layout=record["layout"],
         source=record["source"],
-        options=ReadOptions(mapping if mapping.exists() else None, record["date_order"]),
+        options=ReadOptions(mapping if mapping.exists() else None, record["date_order"], record.get("encoding")),
         synthetic=record["synthetic"],
         is_dated=record.get("is_dated", True),  # both keys are optional in format 1
         arrival=record.get("arrival", 0),

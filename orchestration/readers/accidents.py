@@ -19,7 +19,7 @@ COLUMNS_SHOWN = 6
 def read(path: Path, options: ReadOptions) -> Reading:
     if options.mapping:
         return read_mapped(path, options)
-    table = read_table(path, [*GISIS_COLUMNS, *KNOWN_HEADERS], repair=escape_stray_quotes)
+    table = read_table(path, [*GISIS_COLUMNS, *KNOWN_HEADERS], repair=escape_stray_quotes, encoding=options.encoding)
     if layout := recognise(table.header):
         return read_gisis(table, layout, options)
     if reading := read_built_in(table, options):

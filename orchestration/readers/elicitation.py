@@ -16,7 +16,7 @@ from modeling.human_error import example
 from modeling.human_error.answers import SCALE, Expert, triangle
 from modeling.human_error.factors import QUESTIONS
 from orchestration.errors import InputError
-from orchestration.readers.tables.typed import open_sheets, sheet_rows
+from orchestration.readers.tables.workbook import open_sheets, sheet_rows
 
 WEIGHT = "WEIGHT"
 OTHER_HEADINGS = ("code", "question", "comment", "note", "remark")
@@ -104,7 +104,7 @@ def read_panel(content: bytes, file: Path) -> list[Expert]:
 def _find_answers(content: bytes, file: Path) -> tuple[str, list[list[str]], int, int]:
     """The sheet that has the heading Code: its name, its cells as text from A1 on, and that heading's place."""
     found = []
-    for sheet in open_sheets(content, str(file), MAX_CELLS):
+    for sheet in open_sheets(content, str(file), MAX_CELLS)[0]:
         grid = [[cell.strip() for cell in row] for row in sheet_rows(sheet)]
         places = ((top, at) for top, row in enumerate(grid) for at, cell in enumerate(row) if cell.lower() == "code")
         if place := next(places, None):

@@ -83,9 +83,9 @@ def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
         mapping = load_mapping(options.mapping, FIELDS)
         if absent := [field for field in NEEDED if field not in mapping.columns]:
             raise InputError(f"The mapping {options.mapping.name} needs {', '.join(absent)} under [columns].")
-        return mapping.read(path), mapping
+        return mapping.read(path, options.encoding), mapping
     (plain,) = built_in("inspections")
-    table = read_table(path, plain.headers)
+    table = read_table(path, plain.headers, encoding=options.encoding)
     if absent := [field for field in NEEDED if not table.find(plain.columns[field].column)]:
         raise UnknownLayout(
             f"{path.name} lacks the column {', '.join(absent)}. Its columns are: {', '.join(table.header[:20])}. "

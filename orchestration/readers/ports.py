@@ -18,7 +18,7 @@ HEADER = {"name": "Main Port Name", "latitude": "Latitude", "longitude": "Longit
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    table = read_table(path, expect=HEADER.values())
+    table = read_table(path, expect=HEADER.values(), encoding=options.encoding)
     if lacking := [column for column in HEADER.values() if column not in table.frame]:
         raise UnknownLayout(
             f"{path.name} is not the World Port Index: it has no column {', '.join(lacking)}. "
@@ -34,6 +34,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
         tables={"ports": ports[placed].reset_index(names="row")},
         rejects=table.reject(pd.Series("no possible position in decimal degrees", ports.index).mask(placed)),
         columns=tuple(table.header),
+        notes=table.notes,
     )
 
 

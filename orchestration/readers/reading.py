@@ -29,3 +29,5 @@ class Reading:
     rejects: list[Reject] = field(default_factory=list)
     columns: tuple[str, ...] = ()
     """The header as delivered."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know about how the file was read."""

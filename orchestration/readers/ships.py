@@ -64,8 +64,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
 def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
     if options.mapping:
         mapped = load_mapping(options.mapping, FIELDS)
-        return mapped.read(path), mapped
-    table = read_table(path, [name for known in built_in("ships") for name in known.headers])
+        return mapped.read(path, options.encoding), mapped
+    table = read_table(path, [name for known in built_in("ships") for name in known.headers], encoding=options.encoding)
     mapping = recognise(table, built_in("ships"))
     assert mapping, "the plain layout fits any table"
     found = {field for field, origin in mapping.columns.items() if table.find(origin.column)}

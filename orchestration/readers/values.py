@@ -21,7 +21,9 @@ WITH_DECIMAL_MARK = {
     ",": re.compile(r"[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?"),
 }
 
-PLACEHOLDER_IMO = 1234567  # has the right check digit
+PLACEHOLDER_IMOS = (1234567, 1111117, 5555555, 9999993)  # they have the right check digit
+EXPONENT_FORM = r"^\d(?:[.,](?P<decimals>\d*))?[eE]\+?(?P<exponent>\d{1,2})$"
+LOST_DIGITS = "a spreadsheet shortened the number and lost digits; format its column as text and export it again"
 DEGREES = re.compile(
     r"(?P<before>[-NSEW])?\s*(?P<degrees>\d{1,3}(?:\.\d+)?)(?:[°º:\s-]+(?P<minutes>\d\d?(?:\.\d+)?)"
     r"(?:['’′:\s-]+(?P<seconds>\d\d?(?:\.\d+)?))?)?[°º'’′\"”″\s]*(?P<after>[NSEW])?",
@@ -92,12 +94,31 @@ def left_out(given: pd.DataFrame, parsed: pd.DataFrame, rules: Mapping[str, str]
     return cells.assign(rule=cells["field"].map(rules)).astype({"field": "str", "rule": "str"})
 
 
+def lost_digits(column: pd.Series) -> pd.Series:
+    """Which cells are numbers that a spreadsheet has shortened, such as `3.67E+08`."""
+    parts = column[column.str.contains(r"\d[eE]\+?\d")].str.extract(EXPONENT_FORM)
+    is_short = parts["decimals"].str.len().fillna(0) < parts["exponent"].astype("float64")
+    return pd.Series(column.index.isin(parts.index[is_short]), column.index)
+
+
+def parse_identifiers(column: pd.Series) -> pd.Series:
+    """Whole numbers of which every digit counts, with or without `IMO` or `MMSI` before them."""
+    digits = column.str.replace(r"(?i)^(IMO|MMSI)\W*", "", regex=True)
+    return parse_integers(digits.mask(lost_digits(digits)))
+
+
 def parse_imo_numbers(column: pd.Series) -> pd.Series:
-    """IMO numbers, with or without their prefix, that have seven digits and the right check digit."""
-    numbers = parse_integers(column.str.replace(r"(?i)^IMO\W*", "", regex=True))
+    """IMO numbers that have seven digits and the right check digit, and are no placeholder."""
+    numbers = parse_identifiers(column)
     digits = numbers.fillna(0).to_numpy("int64")[:, np.newaxis] // 10 ** np.arange(7) % 10
     checks_out = digits[:, 1:] @ np.arange(2, 8) % 10 == digits[:, 0]
-    return numbers.where(checks_out & numbers.between(1_000_000, 9_999_999) & (numbers != PLACEHOLDER_IMO))
+    return within(numbers, 1_000_000, 9_999_999).where(checks_out & ~numbers.isin(PLACEHOLDER_IMOS))
+
+
+def parse_mmsis(column: pd.Series) -> pd.Series:
+    """Ships' MMSIs. A country's digits before six zeros, and one digit nine times, are placeholders."""
+    numbers = within(parse_identifiers(column), 200_000_000, 799_999_999)
+    return numbers.where((numbers % 1_000_000 > 0) & (numbers % 111_111_111 > 0))
 
 
 def parse_degrees(column: pd.Series) -> pd.Series:
@@ -166,7 +187,10 @@ def _is_decimal(mark: str, marks: set[str], whole: bool, column: pd.Series, exam
 def locate(column: pd.Series, value: str) -> str:
     """The start of a message about a value: its file, first row and column."""
     file = f"{column.attrs['file']}, " if "file" in column.attrs else ""
-    return f"{file}row {(column == value).idxmax()}, column {column.name}: '{value}'"
+    row = (column == value).idxmax()
+    if sheets := [(title, before) for title, before in column.attrs.get("sheets", {}).items() if before < row]:
+        file, row = f"{file}sheet '{sheets[-1][0]}', ", row - sheets[-1][1]
+    return f"{file}row {row}, column {column.name}: '{value}'"
 
 
 def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:

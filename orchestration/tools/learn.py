@@ -9,11 +9,8 @@ from orchestration.errors import InputError
 from orchestration.home.files import file_hash, staged
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from modeling.bundles import Bundle
 
-MOSTLY = 0.9  # A column with this share of numbers is one of numbers, and a word in it is a mistake.
 MAX_CELLS = 8_000_000  # Validation takes some 600 bytes for each.
 
 
@@ -25,32 +22,35 @@ def learn_file(
     weights: str | None = None,
     ignore: Collection[str] = (),
     thorough: bool = False,
+    encoding: str | None = None,
 ) -> tuple["Bundle", list[str]]:
     """The bundle, and what the user should know about how the file was read."""
     from modeling.bundles import write_bundle
     from modeling.errors import ModelError
     from modeling.tsets.expert import Expert
     from modeling.tsets.table import learn_table
+    from orchestration.readers.columns import typed
     from orchestration.readers.tables import read_table, read_toml_text
     from orchestration.report.render import render
 
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is not empty, and a bundle is never overwritten. Name a new folder.")
     advice = Expert.parse(read_toml_text(expert), str(expert)) if expert else Expert()
-    read = read_table(table, expect=[target, *ignore, *advice.variables, *filter(None, [weights])])
+    read = read_table(table, expect=[target, *ignore, *advice.variables, *filter(None, [weights])], encoding=encoding)
     if len(read.frame) * len(read.frame.columns.difference(list(ignore))) > MAX_CELLS:
         raise InputError(
             f"{table.name} has more than the limit of {MAX_CELLS:,} cells to learn from. Give a sample of its rows, "
             "or leave columns out with --ignore."
         )
-    notes = [f"Row {reject.row} was set aside: {reject.reason}." for reject in read.rejects]
+    notes = [*read.notes, *(f"Row {reject.row} was set aside: {reject.reason}." for reject in read.rejects)]
     frame = read.frame.assign(
         **{
-            name: _typed(read.frame[name], advice.advice(name).states, notes)
+            name: typed(read.frame[name], advice.advice(name).states, notes)
             for name in read.frame
             if name not in ignore
         }
     )
+    del read
     try:
         bundle = learn_table(frame, target, advice, weights, ignore, thorough)
     except ModelError as error:
@@ -62,32 +62,3 @@ def learn_file(
     with staged(out.resolve()) as draft:
         write_bundle(draft, bundle)
     return bundle, notes
-
-
-def _typed(cells: "pd.Series", states: list[str] | None, notes: list[str]) -> "pd.Series":
-    """The column as numbers if it is one of numbers, with the usual words for a gap made empty."""
-    from modeling.bundles.variable import GAP_WORDS
-    from orchestration.readers.values import locate, parse_numbers
-
-    gaps = cells.isin(GAP_WORDS - set(states or ()))
-    if gaps.any():
-        notes.append(
-            f"In {cells.name}, {gaps.sum():,} cells that say {' or '.join(sorted(set(cells[gaps])))} count as empty."
-        )
-        cells = cells.mask(gaps)
-    if states:
-        return cells
-    numbers = parse_numbers(cells)
-    words = cells[numbers.isna()].dropna()
-    if words.empty:
-        return numbers
-    if (
-        numbers.count() >= MOSTLY * cells.count()
-        and numbers.nunique() > 20
-        and words.nunique() < 0.1 * numbers.nunique()
-    ):
-        raise InputError(
-            f"{locate(cells, words.iloc[0])} is not a number, as the rest of the column is. Mend or empty the cell, "
-            f"or leave the column out with --ignore."
-        )
-    return cells

@@ -17,13 +17,15 @@ from orchestration.readers.values import parse_numbers
 NO_CASES = ("a row of units", "a row of totals")
 
 
-def score_file(model: Model, target: str, file: Path, out: Path, notes: Sequence[str] = ()) -> dict[str, Any]:
+def score_file(
+    model: Model, target: str, file: Path, out: Path, notes: Sequence[str] = (), encoding: str | None = None
+) -> dict[str, Any]:
     """Write the rows of `file` with a column `p_STATE` for each state. A fault in any row leaves no output."""
     unsupported: Counter[str] = Counter()
     result: dict[str, Any] = {"rows": 0, "target": target, "out": str(out), "left_out": []}
 
     def scored_parts() -> Iterator[pd.DataFrame]:
-        for table in read_parts(file, expect=list(model.variables)):
+        for table in read_parts(file, expect=list(model.variables), encoding=encoding):
             assert table.typed is not None
             for reject in table.rejects:
                 if reject.reason not in NO_CASES:
@@ -38,8 +40,9 @@ def score_file(model: Model, target: str, file: Path, out: Path, notes: Sequence
                 raise InputError(f"{file.name} already has a column {taken[0]}. Rename or remove it.")
             unsupported.update({name: _beyond_span(findings[name], model.variables[name]) for name in findings})
             unused = [str(shown) for shown, name in zip(table.typed, table.frame, strict=True) if name not in findings]
-            result.update(rows=result["rows"] + len(scores), used=list(findings), unused=unused)
-            yield table.typed.assign(**scores)
+            result.update(rows=result["rows"] + len(scores), used=list(findings), unused=unused, reading=table.notes)
+            has_sheets = table.frame.attrs["sheets"] and "sheet" not in table.typed
+            yield table.typed.assign(**({"sheet": table.sheets} if has_sheets else {}), **scores)
 
     write_parts(scored_parts(), out, notes)
     return result | {"unsupported": dict(+unsupported)}

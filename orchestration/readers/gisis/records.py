@@ -33,6 +33,7 @@ def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
         tables={"accident_records": records.reset_index(), "accident_corrections": lost},
         rejects=table.reject(reasons),
         columns=tuple(filter(None, table.header)),  # shifted rows spill into columns without a name
+        notes=table.notes,
     )
 
 

@@ -13,6 +13,7 @@ from orchestration.readers.values import (
     left_out,
     parse_dates,
     parse_degrees,
+    parse_identifiers,
     parse_integers,
     parse_numbers,
     parse_times,
@@ -49,7 +50,7 @@ def read_mapped(path: Path, options: ReadOptions) -> Reading:
     mapping = load_mapping(options.mapping, FIELDS, SHIP_FIELDS)
     if not {"occurred_on", "occurred_year"} & set(mapping.columns):
         raise InputError(f"The mapping {options.mapping.name} needs occurred_on or occurred_year under [columns].")
-    return _reading(mapping.read(path), mapping, options)
+    return _reading(mapping.read(path, options.encoding), mapping, options)
 
 
 def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
@@ -87,8 +88,8 @@ def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
     if ships:
         tables["accident_record_ships"] = pd.concat(ships).reset_index()
     tables["accident_corrections"] = pd.concat(lost, ignore_index=True)
-    rejects = table.reject(pd.Series("no reference", records.index).mask(named))
-    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
+    rejects = table.reject(pd.Series("no reference", records.index).mask(named), only=mapping.headers)
+    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header), table.notes)
 
 
 def _ship(table: Table, mapping: Mapping, columns: Columns) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -96,8 +97,8 @@ def _ship(table: Table, mapping: Mapping, columns: Columns) -> tuple[pd.DataFram
     text = mapping.apply(table, columns).reindex(columns=SHIP_FIELDS).astype("str")
     numbers = pd.DataFrame(
         {
-            "imo": parse_integers(text["imo"].str.replace(r"(?i)^IMO\W*", "", regex=True)),
-            "mmsi": parse_integers(text["mmsi"]),
+            "imo": parse_identifiers(text["imo"]),
+            "mmsi": parse_identifiers(text["mmsi"]),
             "gross_tonnage": parse_numbers(text["gross_tonnage"], whole=True),
             "year_built": within(parse_integers(text["year_built"]), 0, 9_999),
         }

@@ -59,9 +59,9 @@ class Mapping(Strict):
         origins = [origin for group in (self.columns, *self.ships) for origin in group.values()]
         return list(dict.fromkeys([*self.recognised_by, *(name for origin in origins for name in origin.column)]))
 
-    def read(self, path: Path) -> Table:
+    def read(self, path: Path, encoding: str | None = None) -> Table:
         """The table, which must have every column that the mapping names."""
-        table = read_table(path, self.headers)
+        table = read_table(path, self.headers, encoding=encoding)
         if absent := [name for name in self.headers if not table.find([name])]:
             raise InputError(
                 f"{path.name} lacks the mapping's column {', '.join(map(repr, absent))}. "

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,7 +17,6 @@ HEAD_ROWS = 100
 MAX_COLUMNS = 5_000
 MAX_ROWS = 2_000_000
 MAX_CELLS = 100_000_000
-PART_CELLS = 2_000_000
 
 
 @dataclass
@@ -27,7 +27,10 @@ class Grid:
     columns: list[pa.ChunkedArray]
     rows: np.ndarray
     rejects: list[Reject] = field(default_factory=list)
-    stored: pa.Table | None = None  # Parquet's columns in their own types
+    typed: pd.DataFrame | None = None  # the cells in the types that a workbook or Parquet gives them
+    has_only_records: bool = False  # no rows of units or totals, as in Parquet
+    sheets: dict[str, int] = field(default_factory=dict)  # if there are several, how many rows come before each
+    notes: list[str] = field(default_factory=list)
 
 
 def joined(parts: Iterable[Grid]) -> Iterator[Grid]:
@@ -39,8 +42,8 @@ def joined(parts: Iterable[Grid]) -> Iterator[Grid]:
         for column in zip(*(grid.columns for grid in grids), strict=True)
     ]
     rows, rejects = np.concatenate([grid.rows for grid in grids]), [each for grid in grids for each in grid.rejects]
-    stored = None if grids[0].stored is None else pa.concat_tables(grid.stored for grid in grids)
-    yield Grid(grids[0].header, columns, rows, rejects, stored)
+    typed = None if grids[0].typed is None else pd.concat(grid.typed for grid in grids)
+    yield replace(grids[0], columns=columns, rows=rows, rejects=rejects, typed=typed)
 
 
 def check_cells(rows: int, columns: int, name: str) -> None:
@@ -83,11 +86,6 @@ def find_header(head: Sequence[Sequence[str]], expect: Collection[str], name: st
         if unnamed_index or filled[index] > max(widest / 2, min(2, widest - 1)):
             return index
     raise AssertionError("the fullest row always qualifies")
-
-
-def to_columns(records: Sequence[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
-    cells = zip(*records, strict=True) if records else [()] * width
-    return [empty_as_null(pa.chunked_array([column], pa.large_string())) for column in cells]
 
 
 def empty_as_null(cells: pa.ChunkedArray) -> pa.ChunkedArray:

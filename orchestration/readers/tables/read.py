@@ -2,19 +2,23 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from modeling.decoding import encoding_of
 from orchestration.errors import InputError
 from orchestration.readers.reading import Reject
 from orchestration.readers.tables import unpack
 from orchestration.readers.tables.clean import clean_frame, find_asides
 from orchestration.readers.tables.delimited import read_delimited
 from orchestration.readers.tables.grid import Grid, header_key, joined
-from orchestration.readers.tables.typed import read_parquet, read_workbook
+from orchestration.readers.tables.parquet import read_parquet
+from orchestration.readers.tables.workbook import read_workbook
 from orchestration.readers.values import decimal_mark
 
 SUFFIXES = (*unpack.TABLE_SUFFIXES, ".gz", ".zip")
@@ -28,7 +32,8 @@ class Table:
     frame: pd.DataFrame
     rejects: list[Reject]
     header: list[str]  # the frame's columns as delivered
-    typed: pd.DataFrame | None = None  # the same cells untouched: text as delivered, or Parquet's own types
+    typed: pd.DataFrame | None = None  # the same cells untouched: text as delivered, or the file's own types
+    notes: list[str] = field(default_factory=list)  # what the user should know about how the file was read
 
     @property
     def records(self) -> int:
@@ -40,18 +45,33 @@ class Table:
         found = (name if name in self.frame else spelling.get(header_key(name)) for name in names)
         return list(dict.fromkeys(filter(None, found)))
 
+    @property
+    def sheets(self) -> pd.Series:
+        """Each row's sheet, if the table has several."""
+        return _sheet_of(self.frame.index, self.frame.attrs["sheets"])
+
     def delivered(self, only: Collection[str] | None = None) -> pd.Series:
         """Each row's filled cells, or those of some columns, as a JSON object."""
         wanted = self.frame.columns.isin(self.frame.columns if only is None else self.find(only))
         return _as_json(self.frame.set_axis(self.header, axis="columns").loc[:, wanted])
 
-    def reject(self, reasons: pd.Series) -> list[Reject]:
-        """The table's own rejects, and the rows for which a reader gives a reason (NA for the rows that it keeps)."""
-        return _with_rejects(self.rejects, self.frame.set_axis(self.header, axis="columns"), reasons.dropna())
+    def reject(self, reasons: pd.Series, only: Collection[str] | None = None) -> list[Reject]:
+        """The table's own rejects, and the rows for which a reader gives a reason (NA for the rows that it keeps).
+
+        With `only`, they show no other columns, which may be about people; a broken line then shows nothing.
+        """
+        reasons = reasons.dropna()
+        cells = replace(self, frame=self.frame.loc[reasons.index]).delivered(only)
+        own = self.rejects if only is None else [reject._replace(delivered="") for reject in self.rejects]
+        return sorted([*own, *map(Reject, reasons.index.tolist(), reasons, cells)])
 
 
 def read_table(
-    path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None, every_row: bool = False
+    path: Path,
+    expect: Collection[str] = (),
+    repair: Callable[[str], str] | None = None,
+    every_row: bool = False,
+    encoding: str | None = None,
 ) -> Table:
     """Read CSV, a workbook or Parquet, known by content and perhaps gzipped or zipped.
 
@@ -59,59 +79,79 @@ def read_table(
     only in case, spacing or punctuation get their spelling. `repair` mends the text of a CSV file before it is split.
     `every_row` is for callers that answer row by row: it keeps rows of empty cells, and sets `typed`.
     """
-    (table,) = _tables(Path(path), expect, repair, every_row, in_parts=False)
+    grids = joined(_grids(Path(path), expect, repair, encoding, keep_types=every_row, in_parts=False))
+    (table,) = _tables(grids, Path(path).name, expect, every_row, in_parts=False)
     return table
 
 
-def read_parts(path: Path, expect: Collection[str] = ()) -> Iterator[Table]:
+def read_parts(path: Path, expect: Collection[str] = (), encoding: str | None = None) -> Iterator[Table]:
     """`read_table` with `every_row`, a few megabytes at a time. All parts have the same columns, even blank ones."""
-    return _tables(Path(path), expect, None, every_row=True, in_parts=True)
+    grids = _grids(Path(path), expect, None, encoding, keep_types=True, in_parts=True)
+    return _tables(grids, Path(path).name, expect, every_row=True, in_parts=True)
 
 
-def _grids(path: Path, expect: Collection[str], repair: Callable[[str], str] | None, in_parts: bool) -> Iterator[Grid]:
+def _grids(
+    path: Path,
+    expect: Collection[str],
+    repair: Callable[[str], str] | None,
+    encoding: str | None,
+    keep_types: bool,
+    in_parts: bool,
+) -> Iterator[Grid]:
     data = unpack.unpack(path)
     if data.startswith(unpack.PARQUET):
-        return read_parquet(data, path.name, in_parts)
+        return read_parquet(data, path.name, in_parts, keep_types)
     if data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
-        return read_workbook(data, expect, path.name)
+        return read_workbook(data, expect, path.name, keep_types)
     if data.startswith(unpack.PDF):
         raise InputError(
             f"{path.name} is a PDF, not a table. Give the table as CSV or xlsx; "
             "an investigation report goes in with `highsea add reports`."
         )
-    text = unpack.decode(data)
+    notes = []
+    if not encoding and not (guess := encoding_of(data)).lower().startswith("utf"):
+        notes.append(f"{path.name} was read as {guess}. If its letters come out wrong, give --encoding.")
+    text = unpack.decode(data, path.name, encoding)
     del data
-    return read_delimited(repair(text) if repair else text, expect, path.name, in_parts)
+    grids = read_delimited(repair(text) if repair else text, expect, path.name, in_parts)
+    return (replace(grid, notes=notes) for grid in grids)
 
 
 def _tables(
-    path: Path, expect: Collection[str], repair: Callable[[str], str] | None, every_row: bool, in_parts: bool
+    grids: Iterable[Grid], name: str, expect: Collection[str], every_row: bool, in_parts: bool
 ) -> Iterator[Table]:
-    attrs: dict[str, str | None] = {}
+    attrs: dict[str, Any] = {}
     rejects: list[Reject] = []
-    parts = _grids(path, expect, repair, in_parts)
-    for grid in parts if in_parts else joined(parts):
-        frame, kept = clean_frame(grid, expect, path.name, keep_blank=in_parts)
+    for grid in grids:
+        frame, kept = clean_frame(grid, expect, name, keep_blank=in_parts)
         rejects = grid.rejects
-        if grid.stored is None:
+        if not grid.has_only_records:
             has_full_column = any(not cells.hasnans for _, cells in frame.items())
             filled = frame if has_full_column else frame.dropna(how="all")
-            frame, asides = frame if every_row else filled, find_asides(filled, at_top=not attrs)
+            sheets = [rows for _, rows in filled.groupby(_sheet_of(filled.index, grid.sheets))] if grid.sheets else []
+            asides = pd.concat(find_asides(rows, at_top=not attrs) for rows in sheets or [filled])
+            frame = frame if every_row else filled
             if len(asides):
                 rejects, frame = _with_rejects(rejects, frame, asides), frame.drop(index=asides.index)
         if frame.empty and not attrs:
             break
-        frame.attrs = attrs = attrs or {"file": path.name, "decimal_mark": decimal_mark(frame)}
-        typed = _untouched(grid, list(kept), frame.index) if every_row or grid.stored is not None else None
-        yield Table(frame, rejects, list(kept.values()), typed)
+        frame.attrs = attrs = attrs or {"file": name, "decimal_mark": decimal_mark(frame), "sheets": grid.sheets}
+        typed = _untouched(grid, list(kept), frame.index) if every_row else None
+        yield Table(frame, rejects, list(kept.values()), typed, grid.notes)
     if not attrs:
         cause = f"no usable rows (row {rejects[0].row}: {rejects[0].reason})" if rejects else "a header but no rows"
-        raise InputError(f"{path.name} has {cause}. Export it again.")
+        raise InputError(f"{name} has {cause}. Export it again.")
+
+
+def _sheet_of(rows: pd.Index, sheets: dict[str, int]) -> pd.Series:
+    return pd.Series(np.array(list(sheets))[np.searchsorted(list(sheets.values()), rows) - 1], rows, dtype="str")
 
 
 def _untouched(grid: Grid, positions: list[int], rows: pd.Index) -> pd.DataFrame:
-    stored = pa.table(grid.columns, names=grid.header) if grid.stored is None else grid.stored
-    cells = stored.select(positions).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    cells = grid.typed
+    if cells is None:
+        cells = pa.table(grid.columns, names=grid.header).to_pandas(types_mapper=pd.ArrowDtype)
+    cells = cells.set_axis(grid.header, axis="columns").iloc[:, positions]
     cells = cells.set_axis(pd.Index(grid.rows, dtype="int64", name="row"))
     return cells if len(rows) == len(cells) else cells.loc[rows]
 

@@ -2,13 +2,11 @@
 
 import gzip
 import io
-import logging
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from bs4 import UnicodeDammit
-
+from modeling.decoding import encoding_of
 from orchestration.errors import InputError
 
 MAX_BYTES = 1 << 29  # One emoji makes Python hold a text in four bytes a character, and it is copied once.
@@ -17,13 +15,10 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".pa
 ZIP, GZIP, OLD_EXCEL, PARQUET, PDF = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF"
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 
-# Its warning on bytes that are no text names no file, and the readers refuse such a file in their own words.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
-
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """The text of a plain, gzipped or zipped file."""
-    return decode(unpack(path))
+    return decode(unpack(path), path.name, encoding)
 
 
 def read_toml_text(path: Path) -> str:
@@ -33,9 +28,13 @@ def read_toml_text(path: Path) -> str:
     return text
 
 
-def decode(data: bytes) -> str:
-    # Named, because a guess by statistics can take valid UTF-8 for something else. A byte-order mark goes first.
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The text, in the encoding that the user named or else in the likeliest."""
+    try:
+        return data.decode(encoding or encoding_of(data), "strict" if encoding else "replace").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}, is not in {encoding}. Give another --encoding, or none.") from None
 
 
 def unpack(path: Path) -> bytes:

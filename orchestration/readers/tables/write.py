@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, time, timedelta
+from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -80,6 +82,7 @@ def _write_beside(path: Path, notes: Sequence[str]) -> None:
 
 
 def _write_parquet(frames: Iterator[pd.DataFrame], sink: BinaryIO, name: str, notes: Sequence[str]) -> None:
+    frames = (frame.apply(_of_one_type) if object in frame.dtypes.tolist() else frame for frame in frames)
     first = next(frames)
     if first.columns.has_duplicates:
         raise InputError(f"{name}: Parquet cannot hold two columns of one name. Rename one, or write .csv.")
@@ -90,6 +93,12 @@ def _write_parquet(frames: Iterator[pd.DataFrame], sink: BinaryIO, name: str, no
     with pyarrow.parquet.ParquetWriter(sink, schema) as writer:
         for frame in chain([first], frames):
             writer.write_table(pa.Table.from_pandas(frame, preserve_index=False).cast(schema))
+
+
+def _of_one_type(column: pd.Series) -> pd.Series:
+    """As text, if it mixes types, as a sheet's column can."""
+    kinds = {float if type(cell) is int else type(cell) for cell in column.dropna()} if column.dtype == object else ()
+    return column.astype("str") if len(kinds) > 1 else column
 
 
 def _fitting_a_sheet(frames: Iterable[pd.DataFrame], name: str) -> list[pd.DataFrame]:
@@ -117,7 +126,8 @@ def _write_workbook(frames: list[pd.DataFrame], sink: BinaryIO, notes: Sequence[
     sheet = workbook.create_sheet()
 
     def cell(value: object) -> object:
-        if value is None or isinstance(value, int | float):
+        is_moment = isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None)
+        if value is None or is_moment or isinstance(value, int | float | Decimal):  # a sheet knows no time zones
             return value
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(value)))
         text.data_type = "s"  # or openpyxl stores text that starts with "=" as a formula
@@ -127,6 +137,6 @@ def _write_workbook(frames: list[pd.DataFrame], sink: BinaryIO, notes: Sequence[
     for frame in frames:
         for row in frame.astype(object).where(frame.notna(), None).itertuples(index=False):
             sheet.append([cell(value) for value in row])
-    if notes:  # in one row, so that a reader that takes the longest sheet takes the table
+    if notes:
         workbook.create_sheet("Notes").append([cell(" ".join(notes))])
     workbook.save(sink)

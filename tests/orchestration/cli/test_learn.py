@@ -77,3 +77,11 @@ def test_too_many_cells_are_refused_not_counting_ignored_columns(cli, table, tmp
     command = ["learn", table, "--target", "case", "--out", tmp_path / "model"]
     assert "limit of 3,000 cells" in cli(*command).err
     assert "cannot also be ignored" in cli(*command, "--ignore", "case").err
+
+
+def test_codes_that_are_one_number_are_two_states(cli, tmp_path):
+    (tmp_path / "cases.csv").write_bytes(("код,lost\n" + "1.1,yes\n1.10,no\n" * 40).encode("cp866"))
+    out = tmp_path / "model"
+    assert cli("learn", tmp_path / "cases.csv", "--target", "lost", "--out", out, "--encoding", "cp866").code == 0
+    lost = [load_model(out).query("lost", {"код": code})["yes"] for code in ("1.1", "1.10")]
+    assert lost == pytest.approx([1, 0], abs=0.1)

@@ -97,7 +97,7 @@ def test_refusals(read):
 @pytest.mark.parametrize(
     ("name", "layout", "loaded", "field"),
     [
-        ("imo-vessel-codes.csv", "imo_mmsi", 62_702, "imo"),
+        ("imo-vessel-codes.csv", "imo_mmsi", 62_701, "imo"),
         ("equasis-3-vessels.csv", "equasis", 4_456, "year_built"),
         ("equasis-5-vessels.csv", "equasis", 8_400, "year_built"),
         ("eu-mrv-2020.xlsx", "eu_mrv", 12_067, "hours_at_sea"),

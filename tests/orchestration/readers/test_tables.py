@@ -1,4 +1,5 @@
 import csv
+import datetime
 import gzip
 import io
 import random
@@ -12,12 +13,13 @@ from hypothesis import strategies as st
 
 from orchestration.errors import InputError
 from orchestration.readers.tables import (
-    delimited,
     grid,
+    parquet,
+    parts,
     read_parts,
     read_table,
-    typed,
     unpack,
+    workbook,
     write_parts,
     write_table,
 )
@@ -40,7 +42,7 @@ def zipped(**members):
     return data.getvalue()
 
 
-def workbook():
+def as_workbook():
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
     sheet = book.create_sheet()
@@ -65,6 +67,7 @@ FORMS = {
     "plain": as_csv(),
     "semicolons": as_csv(delimiter=";"),
     "tabs in UTF-16": as_csv(delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "UTF-32": as_csv().encode("utf-32"),
     "pipes": as_csv(delimiter="|"),
     "byte-order mark": as_csv().encode("utf-8-sig"),
     "Windows-1252": as_csv().encode("cp1252"),
@@ -78,7 +81,7 @@ FORMS = {
     "spaces": as_csv(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "gzip": gzip.compress(as_csv().encode()),
     "ZIP": zipped(ships=as_csv(), **{"__MACOSX/._ships": "x"}),
-    "workbook": workbook(),
+    "workbook": as_workbook(),
     "Parquet": pd.DataFrame(ROWS[1:], columns=ROWS[0]).astype({"tons": float}).to_parquet(),
 }
 
@@ -176,8 +179,7 @@ def test_the_limit_is_on_the_unpacked_size(tmp_path, monkeypatch, pack):
         (grid, "MAX_ROWS", 3, ["plain", "Parquet"]),
         (grid, "MAX_COLUMNS", 3, ["plain", "Parquet", "workbook"]),
         (grid, "MAX_CELLS", 9, ["plain", "Parquet"]),
-        (typed, "MAX_WORKBOOK_CELLS", 19, ["workbook"]),
-        (delimited, "MAX_ROW_CHARACTERS", 22, ["plain"]),
+        (workbook, "MAX_WORKBOOK_CELLS", 19, ["workbook"]),
     ],
 )
 def test_a_table_at_a_limit_is_read_and_one_past_it_refused(tmp_path, monkeypatch, module, limit, size, forms):
@@ -215,7 +217,7 @@ def test_where_the_parts_end_changes_nothing(tmp_path_factory, lines):
 
     def read(characters):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(delimited, "PART_CHARACTERS", characters)
+            patch.setattr(parts, "PART_CHARACTERS", characters)
             table = read_table(path, ["a", "b"])
         return cells(table), table.frame.index.tolist(), table.rejects
 
@@ -247,17 +249,17 @@ def test_written_tables_read_back(tmp_path, suffix):
     assert cells(read_table(tmp_path / f"out{suffix}")) == expected
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
 def test_parts_add_up_to_the_whole(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(delimited, "PART_CHARACTERS", 30)
-    monkeypatch.setattr(typed, "PART_CELLS", 14)
+    monkeypatch.setattr(parts, "PART_CHARACTERS", 30)
+    monkeypatch.setattr(parquet, "PART_CELLS", 14)
     frame = pd.DataFrame({"n": range(60), "text": ['two\n"lines"\nor three', None, None, "x", None] * 12})
     source, copy = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
     write_table(frame, source)
-    parts = list(read_parts(source))
-    assert len(parts) > 5
-    write_parts((part.typed for part in parts), copy)
-    for result in (pd.concat(part.frame for part in parts), read_table(copy).frame):
+    tables = list(read_parts(source))
+    assert len(tables) > 5
+    write_parts((part.typed for part in tables), copy)
+    for result in (pd.concat(part.frame for part in tables), read_table(copy).frame):
         pd.testing.assert_frame_equal(result, read_table(source).frame)
         assert result["text"].fillna("").tolist() == frame["text"].fillna("").tolist()
 
@@ -281,3 +283,81 @@ def test_a_last_row_that_ends_inside_a_quote_is_not_taken_for_whole(tmp_path):
     (path := tmp_path / "cut.csv").write_text('id,part,note\n8,valve,none\n9,6" pipe,"one')
     with pytest.raises(InputError, match="cut off"):
         read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łódź", "Świnoujście", "Kołobrzeg"]),
+        ("cp1251", ["КАПИТАН ВОРОНИН", "Мурманск"]),
+        ("cp1252", ["Tromsø", "BJØRN"]),
+        ("cp1252", ["Sète", "54°30'N"]),
+        ("cp1253", ["Άγιος Νικόλαος", "Πειραιάς"]),
+        ("cp932", ["第八幸福丸", "さくら", "貨物船"]),
+        ("cp949", ["한국", "어선", "부산항"]),
+        ("gb18030", ["长江之星", "中国", "渔船"]),
+        ("utf-8", ["é"]),
+    ],
+)
+def test_a_code_page_is_told_from_a_few_names_at_the_end_of_a_long_file(tmp_path, encoding, names):
+    rows = [["name", "type"], *[["BLUE STAR", "Tanker"]] * 20_000, *([name, "Cargo"] for name in names)]
+    table = read_table(saved(tmp_path, as_csv(rows).encode(encoding)))
+    assert table.frame["name"].tail(len(names)).tolist() == names
+    assert any("--encoding" in note for note in table.notes) == (encoding != "utf-8")
+
+
+def test_a_named_encoding_overrules_the_guess_and_must_fit(tmp_path):
+    path = saved(tmp_path, "name,type\nMünchen,Tug\n".encode("cp850"))
+    assert cells(read_table(path, encoding="cp850"))[1] == ["München", "Tug"]
+    with pytest.raises(InputError, match="line 2, is not in utf-8"):
+        read_table(path, encoding="utf-8")
+
+
+def saved_sheets(folder, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "draft" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(folder / "book.xlsx")
+    return folder / "book.xlsx"
+
+
+def test_every_visible_sheet_that_fits_is_read_and_the_others_are_named(tmp_path):
+    path = saved_sheets(
+        tmp_path,
+        draft=[["name", "flag", "tons"], *[["Old", "PAN", 1]] * 9],
+        north=[["Fleet"], ["name", "flag", "tons"], ["Gull", "NOR", 12], ["Tern", "SWE", 3], ["Total", None, 15]],
+        summary=[["flag", "ships", "share"], ["NOR", 1, 0.5]],
+        south=[["Tons", "Name"], ["1,234", "Skua"]],
+    )
+    table = read_table(path, ["name", "flag", "tons"])
+    assert cells(table)[1:] == [["Gull", "NOR", "12"], ["Tern", "SWE", "3"], ["Skua", "", "1,234"]]
+    assert table.sheets.to_dict() == {3: "north", 4: "north", 7: "south"}
+    assert [(reject.row, reject.reason) for reject in table.rejects] == [(5, "a row of totals")]
+    notes = " ".join(table.notes)
+    assert all(
+        said in notes for said in ("hidden sheet 'draft'", "out the sheet 'summary'", "'south' has no column flag")
+    )
+    with pytest.raises(InputError, match="sheet 'south', row 2, column tons"):
+        parse_numbers(table.frame["tons"])
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet", ".csv"])
+def test_a_sheets_cells_are_written_in_their_own_types(tmp_path, suffix):
+    day = datetime.datetime(2024, 1, 31, 14, 30)
+    rows = [["id", "n", "day", "mixed"], ["007", 12, day, 4], ["008", 7.5, None, "calm"]]
+    write_table(read_table(saved_sheets(tmp_path, one=rows), every_row=True).typed, out := tmp_path / f"out{suffix}")
+    if suffix == ".xlsx":
+        assert [list(row) for row in openpyxl.load_workbook(out).active.values] == rows
+    elif suffix == ".parquet":
+        assert pd.read_parquet(out).iloc[0].tolist() == ["007", 12, day, "4"]
+    else:
+        assert cells(read_table(out))[1] == ["007", "12", "2024-01-31 14:30:00", "4"]
+
+
+def test_rejects_can_hide_the_columns_that_were_not_asked_for(tmp_path):
+    table = read_table(saved(tmp_path, "id,master\n1,Ann Lee\n2,Bo Ek,too many\n3,Cy Orr\n"), ["id"])
+    rejects = table.reject(pd.Series({2: "wrong"}), only=["id"])
+    assert [(reject.row, reject.delivered) for reject in rejects] == [(2, '{"id": "1"}'), (3, "")]

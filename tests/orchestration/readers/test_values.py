@@ -5,7 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestration.errors import InputError
-from orchestration.readers.values import parse_dates, parse_degrees, parse_numbers, parse_times
+from orchestration.readers.values import (
+    parse_dates,
+    parse_degrees,
+    parse_imo_numbers,
+    parse_mmsis,
+    parse_numbers,
+    parse_times,
+)
 
 QUICK = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 NAN = np.nan
@@ -91,3 +98,10 @@ def test_degrees():
     cells = ["54.125", "-3,250", "(3.5)", "54.5 S", "W 3 15", "54°30.6'N", "54° 30' 36\" N", "54-30.6N", "54 75 N", "x"]
     expected = [54.125, -3.25, -3.5, -54.5, -3.25, 54.51, 54.51, 54.51, NAN, NAN, NAN]
     np.testing.assert_allclose(parse_degrees(column(*cells, None)), expected)
+
+
+def test_an_identifier_that_lost_digits_or_is_a_placeholder_is_none():
+    imos = parse_imo_numbers(column("IMO 9074729", "9.074729E+06", "9074729.0", "9.21E+06", "1234567", "9074728", None))
+    assert imos.fillna(0).tolist() == [9074729] * 3 + [0] * 4
+    mmsis = parse_mmsis(column("257123450", "2.57123450e8", "2,57123E+08", "3E+08", "367000000", "222222222", "12"))
+    assert mmsis.fillna(0).tolist() == [257123450] * 2 + [0] * 5

@@ -1,0 +1,41 @@
+"""Which encoding a file's text is in."""
+
+import codecs
+import re
+from itertools import islice
+
+import chardet
+
+# What Windows and spreadsheets save. Rarer code pages would only be mistaken for these.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "iso8859-2", "gb18030", "big5", "euc-jp"),
+    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 874, 932, 949)),
+)
+FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\s,;]*")
+WORD_START = re.compile(rb"[A-Za-z]*\Z")
+MOST_WORDS = 5_000
+# Beside this, one odd letter is taken as Western.
+ENGLISH = b" the name, flag and type of the ship, and the place where the fire"
+
+
+def encoding_of(data: bytes) -> str:
+    """The name of a codec for the bytes."""
+    return chardet.detect(_sample(data), include_encodings=ENCODINGS, prefer_superset=True)["encoding"] or "utf-8"
+
+
+def _sample(data: bytes) -> bytes:
+    """The words that tell. chardet knows prose, and goes by a file's beginning, which in a table is mostly digits."""
+    if data.isascii():
+        return b""  # which it calls UTF-8
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return data
+    words = b" ".join(
+        dict.fromkeys(
+            WORD_START.findall(data, max(0, found.start() - 20), found.start())[0] + found[0]
+            for found in islice(FOREIGN_WORD.finditer(data), MOST_WORDS)
+        )
+    )
+    # Ships' names are in capitals. Where one byte is a letter, nearly all are over 0xBF, with cases as in Latin-1.
+    if len(re.findall(rb"[\xc0-\xff]", words)) > 9 * len(re.findall(rb"[\x80-\xbf]", words)):
+        words = words.decode("latin-1").lower().encode("latin-1")
+    return words + ENGLISH
