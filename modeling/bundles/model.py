@@ -1,7 +1,7 @@
 """A network that takes findings as people have them: numbers, flags and state names."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,8 @@ class Model:
     """The outcomes, the main one first."""
     absent: tuple[str, ...] = ()
     """Variables of the study for which there was no data."""
+    filled_by: Mapping[str, str] = field(default_factory=dict)
+    """What would give data to each of those."""
 
     @classmethod
     def of(cls, network: Network) -> "Model":
@@ -30,7 +32,8 @@ class Model:
 
     def variable(self, name: str) -> Variable:
         if name in self.absent:
-            raise Unsupported(f"{name} is unsupported: the training data has too few values of it.")
+            remedy = f" It would be filled by {self.filled_by[name]}." if self.filled_by.get(name) else ""
+            raise Unsupported(f"{name} is unknown: the training data has too few values of it.{remedy}")
         if name not in self.variables:
             raise unknown_variable(name, self.variables)
         return self.variables[name]

@@ -104,7 +104,7 @@ def _model_record(model: Model) -> dict[str, Any]:
         name: {"parents": network.parents[name], "table": network.tables[name], **asdict(model.variables[name])}
         for name in network.variables
     }
-    return {"targets": model.targets, "absent": model.absent, "nodes": nodes}
+    return {"targets": model.targets, "absent": model.absent, "filled_by": model.filled_by, "nodes": nodes}
 
 
 def _read_model(record: dict[str, Any]) -> Model:
@@ -113,7 +113,7 @@ def _read_model(record: dict[str, Any]) -> Model:
     tables = {name: np.array(node.pop("table")) for name, node in nodes.items()}
     variables = {name: _variable(name, node) for name, node in nodes.items()}
     network = Network({name: variable.states for name, variable in variables.items()}, parents, tables)
-    return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]))
+    return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]), record.get("filled_by", {}))
 
 
 def _variable(name: str, node: dict[str, Any]) -> Variable:

@@ -69,7 +69,7 @@ class Variable:
         if state := self._named(value):
             return state
         if self.edges is None:
-            if known := self.aliases.get(_plain_words(str(value))):
+            if self.aliases and (known := self.member(value)):
                 return self.groups[known]
             if self.other:
                 return self.other
@@ -85,6 +85,14 @@ class Variable:
             covered = f"{limits[0]:g} to {limits[1]:g} {self.unit}".strip()
             raise Unsupported(f"{name}={number:g} is unsupported: {basis} {covered}. The nearest state is {state}.")
         return state
+
+    def member(self, value: Any) -> str | None:
+        """The name in `groups` that a value spells, such as AUS for `Australia`."""
+        text = str(value).strip()
+        if text in self.groups:
+            return text
+        alike = [known for known in self.groups if meaning(known) == meaning(text)]
+        return alike[0] if len(alike) == 1 else self.aliases.get(_plain_words(text))
 
     def encode(self, name: str, values: "pd.Series") -> "pd.Series":
         """The states for a column, empty where it is. Numbers beyond the span fall in the outer bins."""

@@ -72,7 +72,7 @@ def test_several_findings_are_worth_what_a_regression_on_them_knows(bundle):
     ("question", "error", "message"),
     [
         ({"given": ["gross_tonnage=50000"]}, Unsupported, "covers 20 to 9000"),
-        ({"given": ["wave_height=2"]}, Unsupported, "wave_height is unsupported"),
+        ({"given": ["wave_height=2"]}, Unsupported, "wave_height is unknown"),
         ({"given": ["gross_tonnage=1,234"]}, ModelError, "one number or several"),
         ({"given": ["waters=port", "waters=open_sea"]}, ModelError, "given twice"),
         ({"given": ["waters"]}, ModelError, "NAME=VALUE"),
