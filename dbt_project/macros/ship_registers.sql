@@ -22,3 +22,27 @@
         partition by {{ key }} order by valid_from rows between unbounded preceding and 1 preceding
     )
 {% endtest %}
+
+
+{# Whether the class society of these words joined IACS after the day, or had left it. #}
+{% macro outside_iacs(words, day) -%}
+    (
+        select not bool_or({{ day }} between coalesce(spell.member_from, {{ day }}) and coalesce(spell.member_to, {{ day }}))
+        from {{ ref('iacs_members') }} as spell
+        where regexp_matches({{ plain_words(words) }}, '\b(' || spell.names || ')\b')
+    ) is true
+{%- endmacro %}
+
+
+{# The state of a class society on a day. The other states name one society, whether or not it is a member. #}
+{% macro class_on(state, words, day) -%}
+    if({{ state }} = 'other_iacs' and {{ outside_iacs(words, day) }}, 'non_iacs', {{ state }})
+{%- endmacro %}
+
+
+{% macro is_open_register(flag, day) -%}
+    {{ flag }} in (
+        select listed.flag from {{ ref('open_registers') }} as listed
+        where {{ day }} between coalesce(listed.listed_from, {{ day }}) and coalesce(listed.listed_to, {{ day }})
+    )
+{%- endmacro %}

@@ -1,21 +1,26 @@
-"""Port state control inspections, in the plain layout or any that a user maps. Only four fields are ever kept."""
+"""Port state control inspections, as the Tokyo MoU publishes them, in the plain layout, or as a user maps them."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
-from orchestration.readers.mapping import Mapping, built_in, load_mapping
-from orchestration.readers.reading import Reading, ReadOptions, Reject
-from orchestration.readers.tables import SUFFIXES, Table, read_table
-from orchestration.readers.values import first_faults, locate, parse_dates, parse_imo_numbers
+from orchestration.readers.mapping import Mapping, load_mapping, read_known
+from orchestration.readers.reading import Reading, ReadOptions
+from orchestration.readers.tables import SUFFIXES, Table
+from orchestration.readers.values import (
+    first_faults,
+    locate,
+    notes_on_digits,
+    parse_dates,
+    parse_imo_numbers,
+    parse_integers,
+)
 
 __all__ = ["SUFFIXES", "categories_of", "read"]
 
-NEEDED = ("imo", "date", "deficiency_codes")
-FIELDS = (*NEEDED, "detained")
+FIELDS = ("imo", "date", "deficiency_codes", "deficiency_count", "detained", "inspection_type")
 CATEGORIES = frozenset(f"{number:02d}" for number in (*range(1, 17), 18, 99))
 FIRST_INSPECTION = pd.Timestamp("1978-01-01")
 DETAINED = dict.fromkeys(("yes", "y", "true", "t", "1", "x", "detained"), True)
@@ -31,7 +36,8 @@ OLD_CODE = r"(?:^|[;,|\n>])\s*0\d{3}(?:\D|$)"
 def read(path: Path, options: ReadOptions) -> Reading:
     table, mapping = _open(path, options)
     text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
-    codes = text["deficiency_codes"]
+    text = _continued(text, table)
+    codes, counts = text["deficiency_codes"], parse_integers(text["deficiency_count"])
     if (old := codes[codes.str.contains(OLD_CODE)]).size:
         raise InputError(
             f"{locate(codes, old.iloc[0])} is a four-digit code of the older list, whose categories differ. "
@@ -44,6 +50,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
             "inspected_on": parse_dates(text["date"], options.date_order or mapping.date_order).dt.normalize(),
             "categories": codes.map({cell: categories_of(cell) for cell in codes.dropna().unique()}).astype("str"),
             "detained": detained,
+            "is_follow_up": text["inspection_type"].str.contains("(?i)follow.?up"),
         }
     )
     faults = {
@@ -51,19 +58,27 @@ def read(path: Path, options: ReadOptions) -> Reading:
         "no readable date from 1978 on": ~(inspections["inspected_on"] >= FIRST_INSPECTION),
         "a deficiency code is not of the categories 01 to 16, 18 or 99": codes.notna()
         & inspections["categories"].isna(),
+        "the number of deficiencies is no whole number": text["deficiency_count"].notna() & ~counts.ge(0).fillna(False),
         "detained is neither yes nor no": text["detained"].notna() & detained.isna(),
     }
     reasons = first_faults(faults)
     kept = ~inspections.index.isin(reasons.index)
+    notes = notes_on_digits(text)
     if not kept.any():
-        raise InputError(f"{path.name} has no usable inspection. In row {reasons.index[0]}: {reasons.iloc[0]}.")
+        fault = f"{path.name} has no usable inspection. In row {reasons.index[0]}: {reasons.iloc[0]}."
+        raise InputError(" ".join([fault, *notes]))
+    # Deficiencies that are only counted have no known categories.
+    is_clean = codes.isna() & counts.eq(0).fillna("deficiency_codes" in mapping.found(table)).astype(bool)
+    inspections["categories"] = inspections["categories"].mask(is_clean, "")
+    return mapping.reading(table, {"inspections": inspections[kept].reset_index()}, reasons, notes)
 
-    # Other cells may name a company or a person, so a reject shows only the mapped ones, and a broken line nothing.
-    delivered = replace(table, frame=table.frame[~kept]).delivered(mapping.headers)
-    rejects = [reject._replace(delivered="") for reject in table.rejects]
-    rejects += [Reject(int(row), reason, delivered[row]) for row, reason in reasons.items()]
-    tables = {"inspections": inspections[kept].fillna({"categories": ""}).reset_index()}
-    return Reading(mapping.layout, mapping.source, table.records, tables, sorted(rejects), tuple(table.header))
+
+def _continued(text: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """A row with a deficiency but neither ship nor date belongs to the inspection above it."""
+    continues = text["deficiency_codes"].notna() & text["imo"].isna() & text["date"].isna()
+    # A broken line may have begun another inspection.
+    firsts = text.index[~continues].union([0, *(reject.row for reject in table.rejects)])
+    return text.fillna(text.reindex(firsts[firsts.searchsorted(text.index, "right") - 1]).set_axis(text.index))
 
 
 def categories_of(cell: str) -> str | None:
@@ -81,14 +96,18 @@ def categories_of(cell: str) -> str | None:
 def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
     if options.mapping:
         mapping = load_mapping(options.mapping, FIELDS)
-        if absent := [field for field in NEEDED if field not in mapping.columns]:
-            raise InputError(f"The mapping {options.mapping.name} needs {', '.join(absent)} under [columns].")
+        if absent := _absent(set(mapping.columns)):
+            raise InputError(f"The mapping {options.mapping.name} needs {absent} under [columns].")
         return mapping.read(path, options.encoding), mapping
-    (plain,) = built_in("inspections")
-    table = read_table(path, plain.headers, encoding=options.encoding)
-    if absent := [field for field in NEEDED if not table.find(plain.columns[field].column)]:
+    table, mapping = read_known(path, "inspections", options.encoding)
+    if absent := _absent(mapping.found(table)):
         raise UnknownLayout(
-            f"{path.name} lacks the column {', '.join(absent)}. Its columns are: {', '.join(table.header[:20])}. "
-            f"Inspections have {', '.join(FIELDS)}; for other names, give --mapping."
+            f"{path.name} lacks the column {absent}. Its columns are: {', '.join(table.header[:20])}. "
+            "Inspections have imo, date, deficiency_codes and detained; for other names, give --mapping."
         )
-    return table, plain
+    return table, mapping
+
+
+def _absent(fields: set[str]) -> str:
+    needed = ("imo", "date", "deficiency_count" if "deficiency_count" in fields else "deficiency_codes")
+    return ", ".join(field for field in needed if field not in fields)

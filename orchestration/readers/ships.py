@@ -1,19 +1,24 @@
-"""Ship registers: the IMO/MMSI list, Equasis lists, EU MRV reports, the plain layout, and any that a user maps."""
+"""Ship registers: the published ones under `mapping/built_in`, the plain layout, and any that a user maps."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
-from orchestration.readers.mapping import Mapping, built_in, load_mapping, recognise
+from orchestration.readers.mapping import Mapping, load_mapping, read_known
 from orchestration.readers.reading import Reading, ReadOptions
-from orchestration.readers.tables import SUFFIXES, Table, read_table
+from orchestration.readers.tables import SUFFIXES, Table
 from orchestration.readers.values import (
+    PLACEHOLDER_IMOS,
     first_faults,
     left_out,
+    lost_digits,
+    notes_on_digits,
     parse_dates,
+    parse_identifiers,
     parse_imo_numbers,
     parse_integers,
+    parse_mmsis,
     parse_numbers,
     within,
 )
@@ -27,7 +32,8 @@ NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|#?n/?a|none|null|unknown)"
 BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
 YEAR_ALONE = r"^(\d{4})(?:\.0+)?$"
 RULES = {
-    "mmsi": "a ship's MMSI has nine digits and starts with 2 to 7",
+    "imo": "a placeholder is no IMO number",
+    "mmsi": "a ship's MMSI has nine digits, starts with 2 to 7 and is no placeholder",
     "gross_tonnage": "a gross tonnage is a number above 0 and up to 500,000",
     "year_built": "a year built is from 1800 to 2100",
     "hours_at_sea": "hours at sea are from 0 to 8,784",
@@ -43,32 +49,33 @@ def read(path: Path, options: ReadOptions) -> Reading:
         given[field] = given[field].mask(given[field].str.fullmatch(NO_NUMBER))
     unread = given.notna() & ships.isna()
 
+    is_blank = lost_digits(text["imo"]) | parse_identifiers(text["imo"]).isin(PLACEHOLDER_IMOS)
     dated = ships["valid_from"].notna() & ships["valid_to"].notna()
     identified = ships["imo"].notna() | ships["mmsi"].notna() | (ships["name"].notna() & ships["flag"].notna())
     faults = {
-        "the IMO number has not seven digits with the right check digit": unread["imo"],
+        "the IMO number has not seven digits with the right check digit": unread["imo"] & ~is_blank,
         "no IMO number, no valid MMSI, and no name with a flag": ~identified,
         "the dates of validity cannot be read": unread[["valid_from", "valid_to", "reporting_year"]].any(axis=1),
         "valid_to is before valid_from": dated & (ships["valid_to"] < ships["valid_from"]),
     }
     reasons = first_faults(faults)
     kept = ~ships.index.isin(reasons.index)
+    notes = notes_on_digits(text)
     if not kept.any():
-        raise InputError(f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.")
+        raise InputError(
+            " ".join([f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.", *notes])
+        )
 
     tables = {"ships": ships[kept].reset_index(), "ship_corrections": left_out(given[kept], ships[kept], RULES)}
-    rejects = table.reject(reasons)
-    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header))
+    return mapping.reading(table, tables, reasons, notes)
 
 
 def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
     if options.mapping:
         mapped = load_mapping(options.mapping, FIELDS)
         return mapped.read(path, options.encoding), mapped
-    table = read_table(path, [name for known in built_in("ships") for name in known.headers], encoding=options.encoding)
-    mapping = recognise(table, built_in("ships"))
-    assert mapping, "the plain layout fits any table"
-    found = {field for field, origin in mapping.columns.items() if table.find(origin.column)}
+    table, mapping = read_known(path, "ships", options.encoding)
+    found = mapping.found(table)
     if len(found) < 2 or not (found & {"imo", "mmsi"} or {"name", "flag", "gross_tonnage"} <= found):
         raise UnknownLayout(
             f"{path.name} is no known ship register. Its columns are: {', '.join(table.header[:20])}. "
@@ -91,7 +98,7 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
 
     return text.assign(
         imo=parse_imo_numbers(text["imo"]),
-        mmsi=within(parse_integers(text["mmsi"]), 200_000_000, 799_999_999),
+        mmsi=parse_mmsis(text["mmsi"]),
         gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), 0.01, 500_000),
         year_built=within(built, 1800, 2100),
         valid_from=validity("valid_from", "01-01"),

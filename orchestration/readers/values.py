@@ -22,6 +22,7 @@ WITH_DECIMAL_MARK = {
 }
 
 PLACEHOLDER_IMOS = (1234567, 1111117, 5555555, 9999993)  # they have the right check digit
+IDENTIFIERS = ("imo", "mmsi", "reference")
 EXPONENT_FORM = r"^\d(?:[.,](?P<decimals>\d*))?[eE]\+?(?P<exponent>\d{1,2})$"
 LOST_DIGITS = "a spreadsheet shortened the number and lost digits; format its column as text and export it again"
 DEGREES = re.compile(
@@ -48,7 +49,8 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
     """Floats from text, with either decimal mark, grouped thousands, and a minus in any usual form.
 
     `1,234` and `1.234` follow the column's other values, then the file's. With `whole` (tonnage, years, counts) they
-    are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling.
+    are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling. Hardly a
+    ship has 320,125 tons, so `320.125` is whole only in a column that writes all its thousands so.
     """
     if pd.api.types.is_numeric_dtype(column):
         return column.astype("float64").replace([np.inf, -np.inf], np.nan)
@@ -66,6 +68,10 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
         affected = doubtful & texts.str.contains(mark, regex=False)
         if affected.any():
             decimal = _is_decimal(mark, marks, whole, column, distinct[affected.argmax()])
+            if whole and not marks and mark == (column.attrs.get("decimal_mark") or "."):
+                small = affected & texts.str.fullmatch(r"\d{3}\D\d{3}")
+                if small.equals(affected) or texts[plain].str.fullmatch(r"\d{4,}").any():
+                    texts[small], affected = texts[small].str.replace(mark, ".", regex=False), affected & ~small
             texts[affected] = texts[affected].str.replace(mark, "." if decimal else "", regex=False)
     numbers = np.append(texts.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan), np.nan)
     numbers[np.isinf(numbers)] = np.nan
@@ -91,7 +97,12 @@ def left_out(given: pd.DataFrame, parsed: pd.DataFrame, rules: Mapping[str, str]
     """`row`, `field`, `old` and `rule` of each filled cell that gave no value, in the fields that have a rule."""
     lost = {field: given[field][parsed[field].isna()].dropna() for field in rules}
     cells = pd.concat(lost, names=["field", "row"]).reset_index(name="old")
-    return cells.assign(rule=cells["field"].map(rules)).astype({"field": "str", "rule": "str"})
+    rule = (
+        cells["field"]
+        .map(rules)
+        .mask(cells["field"].isin(IDENTIFIERS) & lost_digits(cells["old"].astype("str")), LOST_DIGITS)
+    )
+    return cells.assign(rule=rule).astype({"field": "str", "rule": "str"})
 
 
 def lost_digits(column: pd.Series) -> pd.Series:
@@ -99,6 +110,16 @@ def lost_digits(column: pd.Series) -> pd.Series:
     parts = column[column.str.contains(r"\d[eE]\+?\d")].str.extract(EXPONENT_FORM)
     is_short = parts["decimals"].str.len().fillna(0) < parts["exponent"].astype("float64")
     return pd.Series(column.index.isin(parts.index[is_short]), column.index)
+
+
+def notes_on_digits(fields: pd.DataFrame) -> list[str]:
+    """A sentence for each identifier among the fields that has lost digits."""
+    lost = [column[lost_digits(column)] for name, column in fields.items() if name in IDENTIFIERS]
+    return [
+        f"{locate(cells, cells.iloc[0])} identifies nothing ({len(cells):,} such): {LOST_DIGITS}."
+        for cells in lost
+        if len(cells)
+    ]
 
 
 def parse_identifiers(column: pd.Series) -> pd.Series:

@@ -14,6 +14,7 @@ from orchestration.steps.step import Lacking
 from orchestration.warehouse import database
 
 REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER, SCRAPPED = (imo_number(800_000 + n) for n in range(8))
+BEACHED, LATE = imo_number(800_008), imo_number(800_009)
 REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
 {REFLAGGED},NOR,tanker,2000,dnv,2000-01-01,2019-06-30
 {REFLAGGED},PAN,tanker,2000,non_iacs,2019-07-01,
@@ -22,7 +23,11 @@ REGISTER = f"""imo,flag,ship_type,year_built,class_society,valid_from,valid_to
 {LOST},LBR,cargo,1985,,,
 {NEW},NOR,cargo,2019,dnv,,
 {SCRAPPED},COM,cargo,1980,non_iacs,,2019-12-31
+{BEACHED},PLW,cargo,,Indian Register of Shipping,2000-01-01,
+{LATE},KHM,cargo,,Türk Loydu,2000-01-01,
 """
+DISMANTLED = f"IMO#,BUILT,BENEFICIAL OWNER,PLACE,ARRIVAL\n{BEACHED},1980,,,2020-03-01\n{STRANGER},1980,,,2021-06-01\n"
+COUNTED = f"imo,date,deficiency_count,inspection_type\n{LATE},2018-03-01,4,\n{LATE},2018-03-05,0,follow-up\n"
 EARLIER = f"imo,flag,year_built\n{NEW},PAN,2019\n"
 STRUCK = f"imo,gross_tonnage\n{REFLAGGED},900\n{STRANGER},900\n"
 MRV = f"IMO Number,Name,Ship type,Reporting Period\n{REPORTING},DUNE,Bulk carrier,2018\n"
@@ -56,6 +61,7 @@ def fleet_home(tmp_path_factory):
         cells |= {"date_text": f"{day} 10:00", "severity": severity, "event": event, "consequences": consequences}
         lines.append(",".join(f'"{cells.get(name, "")}"' for name in LEGACY.values()))
     files = [("accidents", "\n".join(lines)), ("ships", REGISTER), ("ships", STRUCK), ("ships", MRV)]
+    files += [("ships", DISMANTLED), ("inspections", COUNTED)]
     for number, (kind, text) in enumerate([*files, ("inspections", FIRST), ("inspections", REVISED)]):
         (folder / f"{number}.csv").write_text(text)
         add(home, kind, [folder / f"{number}.csv"], date(2021, 7, 1 + number))
@@ -92,6 +98,8 @@ def test_who_is_in_the_fleet(rows):
         VISITOR: [2019, 2020, 2021],
         REPORTING: [2019],
         SCRAPPED: [2019],
+        BEACHED: [2019, 2020],
+        LATE: [2019, 2020, 2021],
     }
 
 
@@ -124,6 +132,19 @@ def test_a_flag_and_class_dated_by_a_year_alone_count_from_the_next(ship):
     assert [ship(REFLAGGED, year, "open_flag, iacs_class") for year in (2020, 2021)] == [(True, False), (False, True)]
 
 
+def test_open_registers_and_iacs_are_those_of_the_year(ship):
+    assert [ship(BEACHED, year, "open_flag, iacs_class") for year in (2019, 2020)] == [(False, True), (True, True)]
+    assert [ship(LATE, year, "open_flag, iacs_class") for year in (2019, 2020)] == [(True, False), (False, False)]
+
+
+def test_a_list_of_dismantled_ships_gives_no_age(ship):
+    assert ship(BEACHED, 2019, "ship_age") == (None,)
+
+
+def test_counted_deficiencies_are_unknown_and_a_follow_up_is_no_clean_inspection(ship):
+    assert ship(LATE, 2019, "inspections, deficiency_radio") == (1, None)
+
+
 def test_a_year_shows_its_worst_accident(ship):
     columns = "accident, cause, severity, pollution, remains_fit, rendered_unfit, loss_of_life"
     assert ship(REFLAGGED, 2019, columns) == (True, "fire", "serious", True, False, True, False)
@@ -138,13 +159,13 @@ def test_the_forecast_starts_after_the_last_inspection_and_has_no_outcome(ship):
 def test_a_later_release_revises_an_inspection_and_all_rows_are_counted(ship, rows):
     assert ship(QUIET, 2019, "inspections, deficiency_machinery") == (1, False)
     counts = rows("select loaded, merged, rejected from fct_deliveries where kind = 'inspections' order by released")
-    assert counts == [(4, 2, 0), (2, 0, 1)]
+    assert counts == [(1, 1, 0), (4, 2, 0), (2, 0, 1)]
     assert rows("select reason from rejects") == [("dated after the release",)]
 
 
 def test_a_sample_keeps_every_accident_and_weighs_as_much_as_the_fleet(fleet_home):
     sample = database.query(fleet_home, SAMPLE, [2011, 2])
-    assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 10)
+    assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 14)
 
 
 def test_so_few_accidents_are_lacking(fleet_home):

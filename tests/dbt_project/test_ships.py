@@ -14,6 +14,7 @@ from orchestration.readers.tables import read_table, write_table
 from orchestration.warehouse import database
 
 REBUILT, REUSER, LISTED, TWIN, OTHER_TWIN, OLD = (imo_number(800_000 + stem) for stem in range(6))
+JOINER, LATER, BEACHED = (imo_number(700_000 + stem) for stem in range(3))
 # Forty ships in each of three blocks of numbers: sound, too low, and refuted by an accident.
 FLEET = {imo_number(block + 100 * n): 2008 + n // 10 for block in (940_000, 870_000, 960_000) for n in range(40)}
 
@@ -56,11 +57,22 @@ beyond_register,2015-05-01,{imo_number(980_000)},,,,
 unlisted,2015-06-01,{OLD},,=KELP,Spain,
 boat,2015-07-01,,,LARK,Spain,
 namesake,2019-07-01,,,LARK,Spain,
+before_joining,2010-05-01,{JOINER},,,,
+after_joining,2012-05-01,{JOINER},,,,
+before_entry,2012-06-01,{LATER},,,,
+beached,2012-07-01,{BEACHED},,,,
+old_beached,2012-08-01,{imo_number(821_000)},,,,
+old_afloat,2012-09-01,{imo_number(821_001)},,,,
 """
+OLD_FLEET = [imo_number(821_000 + 20 * n) for n in range(25)]
+DISMANTLED = "IMO#,GT,BUILT,BENEFICIAL OWNER,PLACE,ARRIVAL\n"
+DISMANTLED += "".join(f"{imo},900,1983,,,2013-02-01\n" for imo in [BEACHED, *OLD_FLEET])
 DATED = f"""imo,mmsi,gross_tonnage,year_built,valid_from,valid_to,class_society
 {REBUILT},219000001,1000,1990,2010-01-01,2014-12-31,dnv
 {REBUILT},,1500,,2016,2019-12-31,non_iacs
 {REUSER},219000001,300,,2017,,dnv
+{JOINER},,,,2000-01-01,,Croatian Register of Shipping
+{LATER},,,1970,2019-01-01,,
 """
 SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built,class_society
 {LISTED},219000002,COMET,MLT,,,
@@ -83,7 +95,8 @@ def office(tmp_path_factory):
         (folder / name).write_text(text)
     home = Home(folder / "home")
     add(home, "accidents", [folder / "a.csv"], date(2023, 1, 1), ReadOptions(folder / "map.toml"))
-    add(home, "ships", [folder / "dated.csv", folder / "all.csv"], date(2020, 1, 1))
+    (folder / "dismantled.csv").write_text(DISMANTLED)
+    add(home, "ships", [folder / name for name in ("dated.csv", "all.csv", "dismantled.csv")], date(2020, 1, 1))
     return home
 
 
@@ -105,6 +118,7 @@ def test_dated_values_hold_only_in_their_period_but_the_year_built_always(linked
 
 def test_a_class_is_lent_neither_before_an_undated_release_nor_within_the_year_in_which_it_began(linked):
     classes = {"before_rebuild": "dnv", "first_holder": "dnv", "second_holder": "dnv", "after_register": "non_iacs"}
+    classes |= {"before_joining": "non_iacs", "after_joining": "other_iacs"}  # IACS, in 2011
     assert known(linked["class_society"]) == classes
 
 
@@ -119,7 +133,7 @@ def test_a_name_links_only_with_flag_and_tonnage_and_one_candidate(linked):
 
 
 def test_years_are_estimated_only_in_sound_ranges(linked):
-    assert known(linked.loc[linked["year_built_estimated"], "year_built"]) == {"estimated": 2010}
+    assert known(linked.loc[linked["year_built_estimated"], "year_built"]) == {"estimated": 2010, "old_afloat": 1983}
     assert linked.loc[["too_low", "refuting", "refuted", "beyond_register"], "year_built"].isna().all()
 
 
@@ -130,9 +144,16 @@ def test_values_known_only_because_the_ship_lasted_are_marked(linked):
     assert hindsight["after_register"] == hindsight["after_rebuild"] == hindsight["estimated"] == []
 
 
+def test_an_age_from_a_list_of_dismantled_ships_is_marked_unless_the_number_would_have_told_it(linked):
+    ships = linked.loc[["beached", "old_beached", "old_afloat", "before_entry"]]
+    assert ships["year_built"].tolist() == [1983, 1983, 1983, 1970]
+    assert ships["hindsight"].map(list).tolist() == [["ship_age"], [], [], ["ship_age"]]
+    assert ships["gross_tonnage"].isna().all()
+
+
 def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
     ships = database.query(office, "from dim_ships").set_index("imo")
-    assert len(ships) == len(FLEET) + 5 + 6
+    assert len(ships) == len(FLEET) + len(OLD_FLEET) + 9 + 6
     assert ships.loc[REBUILT, ["gross_tonnage", "accidents"]].tolist() == [1500, 4]
     assert ships.loc[OLD, ["flag", "flag_source"]].tolist() == ["ESP", "office"]
 

@@ -12,6 +12,7 @@ import pandas as pd
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from orchestration.errors import InputError
+from orchestration.readers.reading import Reading
 from orchestration.readers.tables import Table, read_table, read_toml_text
 from orchestration.readers.values import parse_numbers
 
@@ -68,6 +69,19 @@ class Mapping(Strict):
                 f"Its columns are: {', '.join(table.header[:60])}."
             )
         return table
+
+    def found(self, table: Table) -> set[str]:
+        """The fields that have a column in the table."""
+        return {field for field, origin in self.columns.items() if table.find(origin.column)}
+
+    def reading(
+        self, table: Table, tables: dict[str, pd.DataFrame], reasons: pd.Series, notes: Sequence[str]
+    ) -> Reading:
+        """Columns that the mapping does not name may be about people, so the rejects do not show them."""
+        rejects = table.reject(reasons, only=self.headers)
+        return Reading(
+            self.layout, self.source, table.records, tables, rejects, tuple(table.header), [*table.notes, *notes]
+        )
 
     def apply(self, table: Table, columns: Columns | None = None) -> pd.DataFrame:
         """A text column for each field of `columns` (by default, the mapping's own) that the table can fill."""
@@ -150,3 +164,11 @@ def recognise(table: Table, mappings: Sequence[Mapping]) -> Mapping | None:
     """Of the mappings whose marks the table has, the one that reads most of its columns; on a tie, the most marked."""
     fitting = [mapping for mapping in mappings if len(table.find(mapping.recognised_by)) == len(mapping.recognised_by)]
     return max(fitting, key=lambda m: (len(table.find(m.headers)), len(m.recognised_by)), default=None)
+
+
+def read_known(path: Path, kind: str, encoding: str | None) -> tuple[Table, Mapping]:
+    """The table and its built-in mapping, for a kind whose plain layout has no marks and so fits any table."""
+    table = read_table(path, [name for known in built_in(kind) for name in known.headers], encoding=encoding)
+    mapping = recognise(table, built_in(kind))
+    assert mapping
+    return table, mapping

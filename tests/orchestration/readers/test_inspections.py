@@ -83,3 +83,38 @@ def test_a_file_without_codes_is_not_taken_for_clean_inspections(reading):
 def test_the_older_codes_are_refused(reading):
     with pytest.raises(InputError, match=r"row 3.*older list"):
         reading("imo,date,deficiency_codes\n9074729,2005-01-02,1560\n9074729,2005-03-02,0715\n")
+
+
+def test_further_deficiencies_of_a_detention_belong_to_the_row_above_even_a_rejected_one(reading):
+    result = reading(
+        "IMO No.,Company,Date of detention,Nature of deficiencies\n"
+        "9074729,ACME,01.06.2024,07114 - FIRE SAFETY - Pumps\n,,,11104 - LIFE SAVING APPLIANCES - Boats\n"
+        ",ACME,02.06.2024,01101 - CERTIFICATES\n,,,10111 - SAFETY OF NAVIGATION\n"
+        "9074729,ACME,03.06.2024,01101 - CERTIFICATES\n9343687,A,B,04.06.2024,01101\n,,,13101 - MACHINERY\n"
+    )
+    kept = result.tables["inspections"]
+    assert kept["categories"].tolist() == ["07", "11", "01"]
+    assert kept["inspected_on"].dt.day.tolist() == [1, 1, 3]
+    assert kept["detained"].all()
+    assert [reject.row for reject in result.rejects] == [4, 5, 7, 8]
+
+
+def test_counted_deficiencies_are_of_no_known_category_and_are_not_clean(reading):
+    kept = reading(
+        "Type,Date,Place,IMO number,Deficiencies,Detention\ninitial inspection,01.08.2024,Kobe,9074729,0,no\n"
+        "initial inspection,02.08.2024,Kobe,9343687,7,yes\nfollow-up inspection,03.08.2024,Kobe,9343687,,no\n"
+    ).tables["inspections"]
+    assert kept["categories"].fillna("unknown").tolist() == ["", "unknown", "unknown"]
+    assert kept["is_follow_up"].tolist() == [False, False, True]
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("name", "rows", "detentions"),
+    [("tokyomou_detention_list_2026-06.csv", 584, 158), ("tokyomou_inspections_japan_2024-08.csv", 332, 11)],
+)
+def test_the_tokyo_mous_files(real_data, name, rows, detentions):
+    result = read(real_data / "psc_with_imo" / name, ReadOptions())
+    kept = result.tables["inspections"]
+    assert (len(kept), len(result.rejects)) == (rows, result.records - rows)
+    assert len(kept[kept["detained"]].drop_duplicates(["imo", "inspected_on"])) == detentions

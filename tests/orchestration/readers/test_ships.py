@@ -53,6 +53,26 @@ def test_check_digits_agree_with_stdnum():
             {"gross_tonnage": 46009, "year_built": 2004}
             | {"valid_from": pd.Timestamp("2015-01-31"), "valid_to": pd.Timestamp("2018-12-31")},
         ),
+        (
+            "IMO#,NAME,GT,BUILT,FLAG,BENEFICIAL OWNER,PLACE,ARRIVAL\n9074729.0,A,900.0,1981.0,Togo,,,2019-01-01\n",
+            "dismantled",
+            {"name": "A", "gross_tonnage": 900, "year_built": 1981, "valid_to": pd.Timestamp("2019-12-31")},
+        ),
+        (
+            "Name of ship,IMO  number,Destination yard,Built in (y)\nA,9074729,Alang,1981\n",
+            "dismantled_2012",
+            {"name": "A", "year_built": 1981},
+        ),
+        (
+            "CFR;UVI;Event;Event Start Date;Event End Date;Tonnage GT\nX1;9074729;MOD;2017-03-02;2100-12-31;19.40\n",
+            "eu_fleet",
+            {"ship_type": "fishing", "gross_tonnage": 19.4, "valid_from": pd.Timestamp("2017-03-02")},
+        ),
+        (
+            "CFR;UVI;Event;Event Start Date;Event End Date\nX1;9074729;DES;2017-03-02;2100-12-31\n",
+            "eu_fleet",
+            {"ship_type": "fishing", "valid_from": pd.Timestamp("2017-03-02"), "valid_to": pd.Timestamp("2017-03-02")},
+        ),
         ("IMO Number,Name,Ship type\n9074729,A,Tug\n", "plain", {"name": "A", "ship_type": "Tug"}),
         ("imo,mmsi,name,flag,type,gross_tonnage\n9074729,,,,,5\n", "plain", {"gross_tonnage": 5}),
     ],
@@ -72,6 +92,14 @@ def test_every_row_is_loaded_or_rejected_and_every_dropped_value_is_listed(read)
     assert [reject.row for reject in reading.rejects] == [3, 5, 6, 7, 8]
     corrections = reading.tables["ship_corrections"][["row", "field", "old"]].to_numpy().tolist()
     assert corrections == [[2, "mmsi", "1073727001"], [2, "gross_tonnage", "-5"]]
+
+
+def test_shortened_numbers_join_no_ships_and_the_cause_is_named(read):
+    reading = read("imo,mmsi,name,flag,owner\n9.21E+06,2.57E+08,ELM,NOR,Ann\n1234567,,FIR,NOR,Bo\n9.21E+06,,,,Cy\n")
+    assert entries(reading) == [{"name": name, "flag": "NOR"} for name in ("ELM", "FIR")]
+    assert reading.tables["ship_corrections"]["rule"].str.contains("spreadsheet").tolist() == [True, False, True]
+    assert "row 2, column imo: '9.21E+06' identifies nothing (2 such): a spreadsheet" in reading.notes[0]
+    assert [reject.delivered for reject in reading.rejects] == ['{"imo": "9.21E+06"}']
 
 
 def test_a_start_that_is_only_a_year_is_marked(read):
@@ -97,6 +125,10 @@ def test_refusals(read):
 @pytest.mark.parametrize(
     ("name", "layout", "loaded", "field"),
     [
+        ("../more_ships/2012_2024_dismantled_ships.csv.gz", "dismantled", 10_060, "valid_to"),
+        ("../more_ships/dismantled_2012_as_published.xlsx", "dismantled_2012", 1_253, "imo"),
+        ("../more_ships/eu_fleet_register_sweden.csv", "eu_fleet", 955, "year_built"),
+        ("../more_ships/equasis-container-vessels.csv", "equasis", 5_000, "year_built"),
         ("imo-vessel-codes.csv", "imo_mmsi", 62_701, "imo"),
         ("equasis-3-vessels.csv", "equasis", 4_456, "year_built"),
         ("equasis-5-vessels.csv", "equasis", 8_400, "year_built"),
@@ -106,4 +138,4 @@ def test_refusals(read):
 def test_real_files(real_data, name, layout, loaded, field):
     reading = ships.read(real_data / "ships" / name, ReadOptions())
     assert (reading.layout, reading.tables["ships"][field].count()) == (layout, loaded)
-    assert reading.records == loaded + len(reading.rejects)
+    assert reading.records == len(reading.tables["ships"]) + len(reading.rejects)

@@ -105,3 +105,17 @@ def test_an_identifier_that_lost_digits_or_is_a_placeholder_is_none():
     assert imos.fillna(0).tolist() == [9074729] * 3 + [0] * 4
     mmsis = parse_mmsis(column("257123450", "2.57123450e8", "2,57123E+08", "3E+08", "367000000", "222222222", "12"))
     assert mmsis.fillna(0).tolist() == [257123450] * 2 + [0] * 5
+
+
+@pytest.mark.parametrize(
+    ("neighbours", "tons"),
+    [
+        ([], 320.125),
+        (["850"], 320.125),
+        (["9610", "11.662"], 320.125),
+        (["7.5"], 320.125),
+        (["850", "11.662"], 320_125),
+    ],
+)
+def test_three_decimals_become_thousands_only_where_the_column_writes_its_thousands_so(neighbours, tons):
+    assert parse_numbers(column("320.125", *neighbours), whole=True)[2] == tons

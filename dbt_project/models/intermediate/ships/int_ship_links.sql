@@ -74,10 +74,15 @@ found as (
         ships.*,
         try_cast(ships.ship_id as bigint) as imo,
         count(entries.ship_id) > 0 as is_registered,
-        {{ best_entry('ship_type', holds) }} as ship_type_entry,
-        {{ best_entry('gross_tonnage', holds) }} as gross_tonnage_entry,
+        -- A ship may be dismantled because of its accident, so that list lends only the year built.
+        {% for field in ['ship_type', 'gross_tonnage'] -%}
+        {{ best_entry(field, holds ~ " and entries.source != 'dismantled'") }} as {{ field }}_entry,
+        {% endfor -%}
         -- A ship may change or lose its class because of the accident.
-        {{ best_entry('class_society', holds ~ ' and entries.known_from <= ships.occurred_on') }} as class_society_entry,
+        {% for field in ['class_society', 'class_words'] -%}
+        {{ best_entry(field, holds ~ ' and entries.known_from <= ships.occurred_on') }} as {{ field }}_entry,
+        {% endfor -%}
+        min(coalesce(entries.valid_from, '-infinity')) filter (entries.year_built is not null) as year_built_known_from,
         {{ best_entry('year_built', 'not coalesce(entries.year_built > year(ships.occurred_on) + 1, false)') }} as year_built_entry
     from ships
     left join entries using (ship_id)
@@ -93,9 +98,9 @@ aged as (
 
 {#
     A register lists the ships that lasted until it was made, and a lost ship files no report for its last year. That such
-    a source knows a ship at all tells something of how the accident ended.
+    a source knows a ship at all tells something of how the accident ended, as does a list of dismantled ships.
 #}
-{% set survived %}(@.source = 'eu_mrv' or (not @.is_dated and @.released > occurred_on)){% endset %}
+{% set survived %}(@.source in ('eu_mrv', 'dismantled') or (not @.is_dated and @.released > occurred_on)){% endset %}
 
 select
     accident_id,
@@ -104,7 +109,11 @@ select
     imo,
     if(ship_id is not null and (is_registered or method != 'imo'), method, null) as link_method,
     {% for field in dated_fields -%}
-    {{ field }}_entry.value as {{ field }},
+    {% if field == 'class_society' -%}
+    {{ class_on('class_society_entry.value', 'class_words_entry.value', 'occurred_on') }}
+    {%- else -%}
+    {{ field }}_entry.value
+    {%- endif %} as {{ field }},
     {{ field }}_entry.source as {{ field }}_source,
     {% endfor -%}
     -- A ship on trials is delivered the next year; at its accident it is new, not of negative age.
@@ -118,7 +127,8 @@ select
         {% endfor -%}
         case
             when estimate is not null and method = 'imo' then null -- known whether the ship is registered or not
-            when {{ survived | replace('@', 'year_built_entry') }} or year_built_entry is null and estimate is not null then 'ship_age'
+            when {{ survived | replace('@', 'year_built_entry') }} or year_built_known_from > occurred_on
+                or year_built_entry is null and estimate is not null then 'ship_age'
         end
     ], lambda variable: variable is not null) as hindsight
 from aged

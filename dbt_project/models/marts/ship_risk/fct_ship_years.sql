@@ -42,12 +42,13 @@ inspections as (
 ),
 
 -- A register of the ships that had accidents, such as `highsea missing` asks for, would give the outcome away.
+-- So would a list of dismantled ships.
 entries as (
     select
         *,
         source not in ('eu_mrv', 'equasis', 'imo_mmsi') as lists_fleet
     from {{ ref('stg_ships__register') }}
-    where imo is not null
+    where imo is not null and source != 'dismantled'
     qualify avg((imo in (select imo from involved))::integer) over (partition by delivery) < 0.9
 ),
 
@@ -81,11 +82,14 @@ fleet as (
     where lists_fleet and reporting_year is null and coalesce(year_built < year(starts_on), true)
 ),
 
--- A report does not say which of several ships was lost.
 losses as (
-    select imo, min(coalesce(occurred_on, make_date(occurred_year, 12, 31))) as lost_on
-    from accidents
-    where total_loss and ships = 1
+    select imo, min(lost_on) as lost_on
+    from (
+        -- A report does not say which of several ships was lost.
+        select imo, coalesce(occurred_on, make_date(occurred_year, 12, 31)) as lost_on from accidents where total_loss and ships = 1
+        union all
+        select imo, coalesce(valid_to, released) from {{ ref('stg_ships__register') }} where source = 'dismantled'
+    )
     group by imo
 ),
 
@@ -93,9 +97,9 @@ particulars as (
     select
         fleet.imo,
         starts_on,
-        {% for field in ['ship_type', 'gross_tonnage', 'year_built', 'flag', 'class_society'] -%}
+        {% for field in ['ship_type', 'gross_tonnage', 'year_built', 'flag', 'class_society', 'class_words'] -%}
         arg_max({{ field }}, precedence + if(starts_on > valid_to, 0, 1 << 30))
-        {%- if field in ['flag', 'class_society'] %}
+        {%- if field in ['flag', 'class_society', 'class_words'] %}
             -- These change. A later list may give them only to a forecast, which is neither learnt from nor tested.
             filter (known_from <= starts_on or not is_covered)
         {%- endif %} as {{ field }},
@@ -113,7 +117,8 @@ findings as (
         count(distinct inspected_on) as inspections,
         bool_or(detained) as detained,
         {% for prefix, name in deficiency_categories().items() -%}
-        bool_or(contains(categories, '{{ prefix }}')) as deficiency_{{ name }},
+        -- Unknown, unless it was found, if an inspection's deficiencies were only counted.
+        bool_or(contains(categories, '{{ prefix }}')) or if(count(categories) < count(*), null, false) as deficiency_{{ name }},
         {% endfor -%}
     from inspections
     inner join periods on inspected_on < starts_on and inspected_on >= starts_on - interval 1 year
@@ -134,9 +139,9 @@ select
     starts_on,
     is_latest,
     ship_type,
-    flag in (select flag from {{ ref('open_registers') }}) as open_flag,
+    {{ is_open_register('particulars.flag', 'starts_on') }} as open_flag,
     year(starts_on) - coalesce(particulars.year_built, if(estimates.year_built <= year(starts_on), estimates.year_built, null)) as ship_age,
-    class_society not in ('non_iacs', 'unclassed') as iacs_class,
+    class_society not in ('non_iacs', 'unclassed') and not {{ outside_iacs('class_words', 'starts_on') }} as iacs_class,
     gross_tonnage,
     coalesce(findings.inspections, 0) as inspections,
     findings.* exclude (imo, starts_on, inspections),

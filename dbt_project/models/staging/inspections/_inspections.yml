@@ -9,8 +9,9 @@ sources:
           - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
           - {name: imo, data_type: bigint, description: The inspected ship.}
           - {name: inspected_on, data_type: date, description: The day of the inspection.}
-          - {name: categories, data_type: varchar, description: "The first two digits of its deficiency codes, as `01 07`; empty if it had none."}
+          - {name: categories, data_type: varchar, description: "The first two digits of its deficiency codes, as `01 07`; empty if it had none; NULL if they were only counted."}
           - {name: detained, data_type: boolean, description: Whether the ship was detained; NULL if not stated.}
+          - {name: is_follow_up, data_type: boolean, description: Whether it only followed up an earlier inspection.}
 
 models:
   - name: stg_inspections__records
@@ -23,4 +24,4 @@ models:
       - {name: categories, description: "The categories of its deficiencies, as `01 07`."}
       - {name: detained, description: Whether the ship was detained; NULL if not stated.}
       - {name: is_current, description: Whether it counts. A later release of its source may have replaced it.}
-      - {name: outcome, description: "`loaded` for one row of each inspection, `merged` for its others, `rejected` if dated after its release."}
+      - {name: outcome, description: "`loaded` for one row of each inspection, `merged` for its others and for follow-ups, `rejected` if dated after its release."}

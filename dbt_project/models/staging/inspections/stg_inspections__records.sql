@@ -1,8 +1,10 @@
 -- An inspection is a ship and a day. A source's latest release of it replaces the earlier ones; all else adds up.
+-- A follow-up looks again at what an earlier inspection found, and is part of that unless it detains the ship.
 with records as (
     select
         inspections.*,
         released,
+        is_follow_up and detained is not true as is_repeat,
         inspected_on > released + 1 as is_future,
         released = max(released) over (partition by source, imo, inspected_on) as is_latest
     from {{ source('landing', 'inspections') }} as inspections
@@ -16,10 +18,11 @@ select
     inspected_on,
     categories,
     detained,
-    is_latest and not is_future as is_current,
+    is_latest and not is_future and not is_repeat as is_current,
     case
         when is_future then 'rejected'
-        when row_number() over (partition by imo, inspected_on order by released desc, delivery, "row") = 1 then 'loaded'
+        when is_repeat then 'merged'
+        when row_number() over (partition by imo, inspected_on order by is_repeat, released desc, delivery, "row") = 1 then 'loaded'
         else 'merged'
     end as outcome
 from records

@@ -60,6 +60,7 @@ models:
       - {name: gross_tonnage, description: '{{ doc("gross_tonnage") }}'}
       - {name: year_built, description: '{{ doc("year_built") }}'}
       - {name: class_society, description: '{{ doc("class_society") }}'}
+      - {name: class_words, description: The class society as delivered.}
       - {name: valid_from, description: '{{ doc("valid_from") }}'}
       - {name: start_is_year, description: '{{ doc("start_is_year") }}'}
       - {name: valid_to, description: '{{ doc("valid_to") }}'}

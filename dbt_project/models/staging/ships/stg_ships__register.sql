@@ -13,6 +13,7 @@ with entries as (
         {% for field in worded -%}
         {{ field }}_words.state as {{ field }},
         {% endfor -%}
+        if(class_society_words.state is null, null, ships.class_society) as class_words,
         ships.gross_tonnage,
         ships.year_built,
         ships.valid_from,
@@ -36,8 +37,8 @@ select
     coalesce(if(start_is_year, make_date(year(valid_from) + 1, 1, 1), valid_from), released) as known_from,
     row_number() over (
         order by
-            -- A user's own register, then Equasis, then owners' emission reports, then what crews type into AIS.
-            case source when 'imo_mmsi' then 1 when 'eu_mrv' then 2 when 'equasis' then 3 else 4 end,
+            -- From what crews type into AIS up to the official registers. A user's own comes last, and so wins.
+            list_position(['imo_mmsi', 'eu_mrv', 'dismantled', 'equasis', 'eu_fleet'], source) nulls last,
             is_dated,
             released,
             valid_from nulls first,
