@@ -8,7 +8,7 @@ from modeling.errors import ModelError
 from modeling.learning.cases import Cases
 from modeling.learning.estimators import Estimate, Estimator
 from modeling.network import Network
-from modeling.network.evidence import impossible
+from modeling.network.network import impossible
 
 _SOFTENING = 0.01  # The share of a uniform table that is mixed into a start with zeros in the wrong places.
 

@@ -13,7 +13,7 @@ from modeling.network.labels import unknown_variable
 
 MAX_VARIABLES = 10_000  # Ordering them takes a byte for each pair.
 MAX_TABLE_CELLS = 2**25
-_EXACT_ENOUGH = 1e-6  # Such a row is kept to the last digit, so that answers equal other programs' on the same file.
+EXACT_ENOUGH = 1e-6  # Such a row is kept to the last digit, so that answers equal other programs' on the same file.
 _ROUNDED = 0.0201  # Such a row, as in 0.33 0.33 0.33, is rescaled.
 
 
@@ -66,7 +66,7 @@ def checked_table(states: Mapping[str, Sequence[str]], name: str, parents: Seque
         raise ModelError(f"The table of {name} holds {table.min()}, which is no probability.")
     totals = table.sum(axis=-1, keepdims=True)
     errors = np.abs(totals - 1)
-    if errors.max() <= _EXACT_ENOUGH:
+    if errors.max() <= EXACT_ENOUGH:
         return table
     if errors.max() > _ROUNDED:
         worst = np.unravel_index(errors.argmax(), errors.shape)

@@ -1,19 +1,16 @@
 """Hard, set-valued and soft findings, as the kernel's codes and likelihoods."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from math import inf, log
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from modeling.errors import ModelError
 from modeling.inference.layout import CODE, MISSING, SOFT
+from modeling.network.definition import Definition
 from modeling.network.labels import state_code
-
-if TYPE_CHECKING:
-    from modeling.network.network import Network
 
 # For each variable: a state, a list of states of which one holds, or {state: likelihood}.
 Evidence = Mapping[str, Any]
@@ -25,7 +22,7 @@ class Findings(NamedTuple):
     log_scales: list[float]  # ... and this is the logarithm of what each row was divided by.
 
 
-def encode_evidence(network: Network, cases: Sequence[Evidence]) -> Findings:
+def encode_evidence(network: Definition, cases: Sequence[Evidence]) -> Findings:
     codes = np.empty((len(cases), len(network.variables)), CODE)
     codes.fill(MISSING)
     likelihoods = None
@@ -37,8 +34,8 @@ def encode_evidence(network: Network, cases: Sequence[Evidence]) -> Findings:
                 codes[row, position] = state_code(name, network.states[name], finding)
                 continue
             weights = likelihood(name, network.states[name], finding)
-            starts = network.engine.state_starts
             if likelihoods is None:
+                starts = [0, *accumulate(map(len, network.states.values()))]
                 likelihoods = np.zeros((len(cases), starts[-1]))
             likelihoods[row, starts[position] : starts[position + 1]] = weights / weights.max()
             codes[row, position] = SOFT if np.count_nonzero(weights) > 1 else weights.argmax()
@@ -62,14 +59,3 @@ def likelihood(name: str, states: Sequence[str], finding: Any) -> np.ndarray:
     if not weights.any():
         raise ModelError(f"The evidence is impossible: it rules out every state of {name}.")
     return weights
-
-
-def impossible(network: Network, evidence: Evidence, subject: str = "The evidence") -> ModelError:
-    """An error that names findings which cannot hold together, none of which could be left out."""
-    conflict = dict(evidence)
-    for name in evidence:
-        rest = {other: finding for other, finding in conflict.items() if other != name}
-        if network.log_probability(rest) == -inf:
-            conflict = rest
-    findings = " with ".join(f"{name}={finding}" for name, finding in conflict.items())
-    return ModelError(f"{subject} is impossible: the network gives {findings} a probability of zero.")

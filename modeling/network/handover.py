@@ -3,10 +3,10 @@
 from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
 
-from modeling.network.network import Network
+from modeling.network.definition import Definition
 
 
-def to_pgmpy(network: Network) -> DiscreteBayesianNetwork:
+def to_pgmpy(network: Definition) -> DiscreteBayesianNetwork:
     model = DiscreteBayesianNetwork()
     model.add_nodes_from(network.variables)
     model.add_edges_from(network.arcs)

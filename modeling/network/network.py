@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from math import exp, prod
+from math import exp, inf, prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +12,11 @@ import numpy as np
 
 from modeling.errors import ModelError
 from modeling.inference.layout import CODE, MISSING
-from modeling.network.checking import checked_parents, checked_states, checked_table, table_shape
-from modeling.network.evidence import Evidence, encode_evidence, impossible, likelihood
-from modeling.network.graph import Arc, parents_first, parents_from_arcs
-from modeling.network.labels import state_code, unknown_variable
+from modeling.network.checking import checked_states, table_shape
+from modeling.network.definition import Definition
+from modeling.network.evidence import Evidence, encode_evidence, likelihood
+from modeling.network.graph import Arc, parents_from_arcs
+from modeling.network.labels import state_code
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 MAX_JOINT_CELLS = 1_000_000
 
 
-class Network:
+class Network(Definition):
     """A discrete Bayesian network. It never changes: methods that alter it return a new one.
 
     A table has an axis for each parent, in order, and then one for the variable's own states.
@@ -35,26 +36,9 @@ class Network:
     def __init__(
         self, states: Mapping[str, Iterable[Any]], parents: Mapping[str, Iterable[str]], tables: Mapping[str, Any]
     ) -> None:
-        self.states = checked_states(states)
-        self.parents = checked_parents(self.states, parents)
-        self.variables = list(self.states)
-        self.arcs = [(parent, child) for child, others in self.parents.items() for parent in others]
-        self.parents_first = parents_first(self.parents)
-        self._positions = {name: position for position, name in enumerate(self.variables)}
-        for name in tables:
-            self.position(name)
-        self._keep([checked_table(self.states, name, self.parents[name], tables.get(name)) for name in self.variables])
+        super().__init__(states, parents, tables)
         self._tasks: dict[str, Task] = {}
         self._indexes: dict[str, pd.Index] = {}
-
-    def _keep(self, tables: Sequence[np.ndarray]) -> None:
-        self.flat_tables = np.concatenate([table.ravel() for table in tables])
-        frozen, start = self.flat_tables.view(), 0
-        frozen.flags.writeable = False
-        self.tables: dict[str, np.ndarray] = {}
-        for name, table in zip(self.variables, tables, strict=True):
-            self.tables[name] = frozen[start : start + table.size].reshape(table.shape)
-            start += table.size
 
     @classmethod
     def uniform(cls, states: Mapping[str, Iterable[Any]], arcs: Iterable[Arc] = ()) -> Network:
@@ -69,7 +53,8 @@ class Network:
         """Read BIF (.bif), GeNIe (.xdsl), Hugin (.net) or XMLBIF (.xml)."""
         from modeling.network.formats import read_network
 
-        return read_network(Path(path))
+        found = read_network(Path(path))
+        return cls(found.states, found.parents, found.tables)
 
     def write(self, path: str | Path, remark: str = "") -> list[str]:
         """Write the format that the suffix names, with `remark` as a comment. Returns notes, such as changed names."""
@@ -82,12 +67,6 @@ class Network:
         from modeling.network.handover import to_pgmpy
 
         return to_pgmpy(self)
-
-    def position(self, name: str) -> int:
-        try:
-            return self._positions[name]
-        except (KeyError, TypeError):
-            raise unknown_variable(name, self.variables) from None
 
     @cached_property
     def engine(self) -> Engine:
@@ -259,3 +238,14 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<Network: {len(self.variables)} variables, {len(self.arcs)} arcs, {len(self.flat_tables):,} cells>"
+
+
+def impossible(network: Network, evidence: Evidence, subject: str = "The evidence") -> ModelError:
+    """An error that names findings which cannot hold together, none of which could be left out."""
+    conflict = dict(evidence)
+    for name in evidence:
+        rest = {other: finding for other, finding in conflict.items() if other != name}
+        if network.log_probability(rest) == -inf:
+            conflict = rest
+    findings = " with ".join(f"{name}={finding}" for name, finding in conflict.items())
+    return ModelError(f"{subject} is impossible: the network gives {findings} a probability of zero.")

@@ -5,15 +5,15 @@ from pathlib import Path
 from types import ModuleType
 
 from modeling.errors import ModelError
+from modeling.network.definition import Definition
 from modeling.network.formats import bif, hugin, xdsl, xmlbif
 from modeling.network.formats.names import make_legal, restore
-from modeling.network.network import Network
 
 FORMATS = {".bif": bif, ".xdsl": xdsl, ".net": hugin, ".xml": xmlbif, ".bifxml": xmlbif, ".xmlbif": xmlbif}
 MAX_FILE_BYTES = 2**27
 
 
-def read_network(path: Path) -> Network:
+def read_network(path: Path) -> Definition:
     form = _format(path)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -22,13 +22,11 @@ def read_network(path: Path) -> Network:
         return restore(form.parse(content), content)
     except OSError as error:
         raise ModelError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise ModelError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from None
 
 
-def write_network(network: Network, path: Path, remark: str = "") -> list[str]:
+def write_network(network: Definition, path: Path, remark: str = "") -> list[str]:
     form = _format(path)
     legal, note, changes = make_legal(network, form.VARIABLE, form.STATE)
     remark = " ".join(re.sub(r"-{2,}|[{}]", " ", remark).split())  # These would end the comment, or join its names.

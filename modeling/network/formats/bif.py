@@ -7,16 +7,16 @@ from math import prod
 import numpy as np
 
 from modeling.errors import ModelError
+from modeling.network.definition import Definition
 from modeling.network.formats.blocks import QUOTED, blocks, statements, unquoted, words
 from modeling.network.formats.parts import Draft, numbers, table_rows
-from modeling.network.network import Network
 
 _NAME = r"(?!(?:network|variable|probability|property|type|discrete|default|table)$)(?:[A-Za-z_][\w.-]*|\d+_\w*)"
 VARIABLE = re.compile(_NAME, re.ASCII)
 STATE = re.compile(rf"{_NAME}|\d+", re.ASCII)
 
 
-def parse(content: bytes) -> Network:
+def parse(content: bytes) -> Definition:
     draft = Draft()
     found = blocks(content, comment=r"//.*|/\*[\s\S]*?(?:\*/|\Z)")
     for line, heading, body in sorted(found, key=lambda block: block[1].startswith("probability")):
@@ -32,7 +32,7 @@ def parse(content: bytes) -> Network:
     return draft.finish()
 
 
-def render(network: Network, note: str) -> str:
+def render(network: Definition, note: str) -> str:
     lines = [f"// {note}", "network highsea {", "}"]
     for name, states in network.states.items():
         lines += [f"variable {name} {{", f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};", "}"]

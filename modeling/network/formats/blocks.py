@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 
+from modeling.decoding import encoding_of
 from modeling.errors import ModelError
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
@@ -11,7 +12,7 @@ QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 
 def blocks(content: bytes, comment: str) -> Iterator[tuple[int, str, str]]:
     """The line, heading and body of each outermost block, without comments."""
-    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    text = io.TextIOWrapper(io.BytesIO(content), encoding=encoding_of(content), errors="replace").read()
     text = re.sub(f"({QUOTED})|{comment}", lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
     depth = start = opened = 0
     line = 1

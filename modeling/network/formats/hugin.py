@@ -3,17 +3,20 @@
 import re
 from itertools import pairwise
 
+import numpy as np
+
 from modeling.errors import ModelError
+from modeling.network.checking import EXACT_ENOUGH
+from modeling.network.definition import Definition
 from modeling.network.formats.blocks import blocks, statements, words
 from modeling.network.formats.parts import Draft, positions, table_rows
-from modeling.network.network import Network
 
 _KEYWORDS = "net|node|potential|states|data|experience|class|discrete|continuous|decision|utility|function|instance"
 VARIABLE = re.compile(rf"(?!(?:{_KEYWORDS})$)[A-Za-z_]\w*", re.ASCII)
 STATE = re.compile(r'(?:(?!["\\])[ -~])+')
 
 
-def parse(content: bytes) -> Network:
+def parse(content: bytes) -> Definition:
     draft = Draft()
     for line, heading, body in sorted(blocks(content, "%.*"), key=lambda block: block[1].startswith("potential")):
         pairs = (statement.partition("=") for statement in statements(body))
@@ -26,6 +29,7 @@ def parse(content: bytes) -> Network:
                 if "data" not in fields:
                     raise ModelError(f"The potential of {name} has no data. Generate its table in Hugin, and save.")
                 draft.define(name, parents, re.sub("[()]", " ", fields["data"]))
+                draft.tables[name] = _normalised(draft.tables[name])
             elif heading != "net":
                 raise ModelError(f"Cannot read {heading[:40]!r}: only plain nets of discrete chance nodes are read.")
         except ModelError as error:
@@ -33,7 +37,7 @@ def parse(content: bytes) -> Network:
     return draft.finish()
 
 
-def render(network: Network, note: str) -> str:
+def render(network: Definition, note: str) -> str:
     lines = [f"% {note}", "net", "{", "  node_size = (130 50);", "}"]
     places = positions(network)
     top = max(y for _, y in places.values()) + 40  # Hugin's y axis points up.
@@ -49,6 +53,12 @@ def render(network: Network, note: str) -> str:
         family = f"{name} | {' '.join(parents)}" if parents else name
         lines += [f"potential ( {family} )", "{", f"  data = {nested[0]};", "}"]
     return "\n".join(lines) + "\n"
+
+
+def _normalised(table: np.ndarray) -> np.ndarray:
+    """Hugin saves a table as it was typed, perhaps in percent or counts, and rescales each row when it compiles."""
+    totals = table.sum(axis=-1, keepdims=True)
+    return table / np.where((totals > 0) & (abs(totals - 1) > EXACT_ENOUGH), totals, 1)
 
 
 def _states(fields: dict[str, str]) -> list[str]:

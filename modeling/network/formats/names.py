@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Sequence
 
 from modeling.errors import ModelError
-from modeling.network.network import Network
+from modeling.network.definition import Definition
 
 _MARK = "Original names:"
 _SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus", "%": "percent"}
 
 
-def make_legal(network: Network, variable: re.Pattern, state: re.Pattern) -> tuple[Network, str, list[str]]:
+def make_legal(network: Definition, variable: re.Pattern, state: re.Pattern) -> tuple[Definition, str, list[str]]:
     """The network with names that match the patterns, the comment for its file, and a sentence for each change."""
     names = dict(zip(network.variables, _respell(network.variables, variable), strict=True))
     states = {name: _respell(labels, state) for name, labels in network.states.items()}
@@ -29,7 +29,7 @@ def make_legal(network: Network, variable: re.Pattern, state: re.Pattern) -> tup
     return _renamed(network, names, states), note, changes
 
 
-def restore(network: Network, content: bytes) -> Network:
+def restore(network: Definition, content: bytes) -> Definition:
     comment = re.search(rb"(?://|%|<!--) " + _MARK.encode() + rb" (\{[^\r\n]*\})", content)
     if comment is None:
         return network
@@ -45,8 +45,8 @@ def restore(network: Network, content: bytes) -> Network:
     return _renamed(network, names, states)
 
 
-def _renamed(network: Network, names: dict[str, str], states: dict[str, list[str]]) -> Network:
-    return Network(
+def _renamed(network: Definition, names: dict[str, str], states: dict[str, list[str]]) -> Definition:
+    return Definition(
         {names[name]: labels for name, labels in states.items()},
         {names[name]: [names[parent] for parent in parents] for name, parents in network.parents.items()},
         {names[name]: table for name, table in network.tables.items()},

@@ -1,15 +1,17 @@
 """What the formats have in common: a network collected declaration by declaration, and tables as text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from math import prod
 from xml.etree import ElementTree
 
 import numpy as np
 
+from modeling.decoding import encoding_of
 from modeling.errors import ModelError
 from modeling.network.checking import table_shape
+from modeling.network.definition import Definition
 from modeling.network.labels import unknown_variable
-from modeling.network.network import Network
 
 MAX_FILE_CELLS = 2**26  # With BIF's default rows, a few lines can declare any number.
 
@@ -45,10 +47,10 @@ class Draft:
         shape = self.link(name, parents)
         self.tables[name] = numbers(name, text, prod(shape)).reshape(shape)
 
-    def finish(self) -> Network:
+    def finish(self) -> Definition:
         if not self.states:
             raise ModelError("The file declares no variables. Is it the format that its suffix says?")
-        return Network(self.states, self.parents, self.tables)
+        return Definition(self.states, self.parents, self.tables)
 
 
 def numbers(name: str, text: str, expected: int) -> np.ndarray:
@@ -67,8 +69,9 @@ def table_rows(table: np.ndarray, separator: str = " ") -> list[str]:
 
 
 def parse_xml(content: bytes) -> ElementTree.Element:
+    declared = re.match(rb"<\?xml[^>]*encoding=.([\w-]+)", content)
     try:
-        return ElementTree.fromstring(content)
+        return ElementTree.fromstring(content.decode(declared[1].decode() if declared else encoding_of(content)))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise ModelError(f"This is not well-formed XML: {error}.") from None
 
@@ -86,7 +89,7 @@ def render_xml(root: ElementTree.Element, note: str) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {note} -->\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def positions(network: Network) -> dict[str, tuple[int, int]]:
+def positions(network: Definition) -> dict[str, tuple[int, int]]:
     """Where an editor should draw each variable: in rows, below its parents."""
     depths: dict[str, int] = {}
     filled: dict[int, int] = {}

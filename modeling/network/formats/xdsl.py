@@ -3,14 +3,16 @@
 import re
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
 from modeling.errors import ModelError
-from modeling.network.formats.parts import Draft, add_element, parse_xml, positions, render_xml, table_rows
-from modeling.network.network import Network
+from modeling.network.definition import Definition
+from modeling.network.formats.parts import Draft, add_element, numbers, parse_xml, positions, render_xml, table_rows
 
 VARIABLE = STATE = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
-def parse(content: bytes) -> Network:
+def parse(content: bytes) -> Definition:
     draft, root = Draft(), parse_xml(content)
     if root.find("dynamic") is not None:
         raise ModelError("This is a dynamic network. Unroll it in GeNIe, and save that.")
@@ -19,17 +21,44 @@ def parse(content: bytes) -> Network:
         raise ModelError("pyAgrum orders XDSL tables unlike GeNIe, so this file is ambiguous. Save it as .bif or .net.")
     nodes = [(node.get("id", ""), node) for node in root.findall("nodes/*")]
     for name, node in nodes:
-        if node.tag not in ("cpt", "deterministic"):
-            raise ModelError(f"{name} is a {node.tag} node. Change its type to 'Chance - General' in GeNIe, and save.")
+        if node.tag not in ("cpt", "deterministic", "noisymax"):
+            raise ModelError(
+                f"{name} is of the kind {node.tag}. Change its type to 'Chance - General' in GeNIe, and save."
+            )
         draft.declare(name, (state.get("id", "") for state in node.findall("state")))
     for name, node in nodes:
+        parents = node.findtext("parents", "").split()
+        if node.tag == "noisymax":
+            draft.tables[name] = _noisy_max(name, node, draft.link(name, parents))
+            continue
         results = node.findtext("resultingstates", "").split()
         certain = " ".join(str(int(state == result)) for result in results for state in draft.states[name])
-        draft.define(name, node.findtext("parents", "").split(), node.findtext("probabilities", certain))
+        draft.define(name, parents, node.findtext("probabilities", certain))
     return draft.finish()
 
 
-def render(network: Network, note: str) -> str:
+def _noisy_max(name: str, node: Element, shape: tuple[int, ...]) -> np.ndarray:
+    """Each parent, and a leak, draws a state on its own; the node takes the one that is listed first.
+
+    `strengths` lists each parent's states from the strongest cause to the one without effect. `parameters` has a
+    distribution for each in that order, and then the leak's.
+    """
+    *sizes, states = shape
+    strengths = numbers(name, node.findtext("strengths", ""), sum(sizes))
+    draws = numbers(name, node.findtext("parameters", ""), (sum(sizes) + 1) * states).reshape(-1, states)
+    if not (draws.min() >= 0 and np.allclose(draws.sum(axis=1), 1, atol=1e-3)):
+        raise ModelError(f"The parameters of {name} are not probabilities that sum to 1.")
+    this_or_later = np.cumsum(draws[:, ::-1], axis=1)[:, ::-1]
+    joint, start = this_or_later[-1], 0
+    for size in sizes:
+        order, own = strengths[start : start + size], this_or_later[start : start + size]
+        if sorted(order) != list(range(size)):
+            raise ModelError(f"The strengths of {name} do not list each state of a parent once.")
+        joint, start = joint[..., np.newaxis, :] * own[order.argsort()], start + size
+    return np.abs(np.diff(joint, append=0))
+
+
+def render(network: Definition, note: str) -> str:
     root = Element("smile", version="1.0", id="highsea", numsamples="10000", discsamples="10000")
     nodes = add_element(root, "nodes")
     genie = add_element(add_element(root, "extensions"), "genie", version="1.0", app="Highsea", name="highsea")

@@ -4,15 +4,15 @@ import re
 from xml.etree.ElementTree import Element
 
 from modeling.errors import ModelError
+from modeling.network.definition import Definition
 from modeling.network.formats.parts import Draft, add_element, parse_xml, positions, render_xml, table_rows
-from modeling.network.network import Network
 
 # Readers trim and condense white space, and XML has no control characters.
 _WORD = r"[^\s\x00-\x1f\ud800-\udfff\ufffe\uffff]+"
 VARIABLE = STATE = re.compile(f"{_WORD}(?: {_WORD})*")
 
 
-def parse(content: bytes) -> Network:
+def parse(content: bytes) -> Definition:
     draft, root = Draft(), parse_xml(content)
     for variable in root.findall("NETWORK/VARIABLE"):
         name, kind = variable.findtext("NAME", "").strip(), variable.get("TYPE", "nature")
@@ -24,7 +24,7 @@ def parse(content: bytes) -> Network:
     return draft.finish()
 
 
-def render(network: Network, note: str) -> str:
+def render(network: Definition, note: str) -> str:
     root = Element("BIF", VERSION="0.3")
     body = add_element(root, "NETWORK")
     add_element(body, "NAME", "highsea")

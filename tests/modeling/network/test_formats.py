@@ -168,7 +168,7 @@ TWO = "variable a { type discrete [2] {x, y}; }\nvariable b { type discrete [2] 
         ("n.bif", TWO + "probability (a) { table 0.5, 0.7; }", "sum to 1.2"),
         ("n.bif", TWO + "probability (a) { table 0.5, 0.5; }", "b has no table"),
         ("n.net", "net {} continuous node a {}", "continuous node a"),
-        ("n.xdsl", '<smile><nodes><noisymax id="a"/></nodes></smile>', "a is a noisymax node"),
+        ("n.xdsl", '<smile><nodes><equation id="a"/></nodes></smile>', "the kind equation"),
         ("n.xml", "<BIF>", "not well-formed"),
     ],
 )
@@ -226,3 +226,37 @@ def test_a_remark_is_written_and_harms_nothing(suffix, tmp_path):
     Network.uniform({"a b": ["<1", "more"]}).write(path, "Illustrative --> {only}\nhere")
     assert "Illustrative" in path.read_text()
     assert list(Network.read(path).states["a b"]) == ["<1", "more"]
+
+
+def test_a_noisy_max_node_takes_the_worst_of_its_causes(tmp_path):
+    sea = {"calm": [0, 0, 1], "high": [0.5, 0.3, 0.2], "rough": [0.1, 0.3, 0.6]}
+    fog, leak = {"no": [0, 0, 1], "yes": [0.2, 0.1, 0.7]}, [0.01, 0.04, 0.95]
+    listed = [sea["high"], sea["rough"], sea["calm"], fog["yes"], fog["no"], leak]
+
+    def node(tag, name, states, body):
+        return f'<{tag} id="{name}">' + "".join(f'<state id="{state}"/>' for state in states) + f"{body}</{tag}>"
+
+    parameters = " ".join(str(number) for row in listed for number in row)
+    body = f"<parents>sea fog</parents><strengths>1 2 0 1 0</strengths><parameters>{parameters}</parameters>"
+    nodes = node("cpt", "sea", sea, "<probabilities>.5 .2 .3</probabilities>")
+    nodes += node("cpt", "fog", fog, "<probabilities>.9 .1</probabilities>")
+    nodes += node("noisymax", "damage", ["lost", "some", "none"], body)
+    (path := tmp_path / "n.xdsl").write_text(f"<smile><nodes>{nodes}</nodes></smile>")
+    expected = np.zeros((3, 2, 3))
+    for one, other, *drawn in np.ndindex(3, 2, 3, 3, 3):
+        causes = [*sea.values()][one], [*fog.values()][other], leak
+        expected[one, other, min(drawn)] += np.prod([cause[state] for cause, state in zip(causes, drawn, strict=True)])
+    np.testing.assert_allclose(Network.read(path).tables["damage"], expected)
+    path.write_text(path.read_text().replace("1 2 0 1 0", "1 1 0 1 0"))
+    with pytest.raises(ModelError, match="strengths of damage"):
+        Network.read(path)
+
+
+@pytest.mark.parametrize(("encoding", "state"), [("latin-1", "tåge"), ("cp1251", "густой туман"), ("utf-16", "é")])
+def test_hugins_tables_are_rescaled_and_its_code_pages_read(tmp_path, encoding, state):
+    text = f'net {{}} node a {{ states = ("{state}" "no"); }} node b {{ states = ("p" "q"); }}'
+    text += "potential (a) { data = (10 90); } potential (b | a) { data = ((1 1) (3 1)); }"
+    (tmp_path / "n.net").write_text(text, encoding)
+    network = Network.read(tmp_path / "n.net")
+    assert network.query("a").to_dict() == pytest.approx({state: 0.1, "no": 0.9})
+    assert network.tables["b"].tolist() == [[0.5, 0.5], [0.75, 0.25]]
