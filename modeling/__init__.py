@@ -4,20 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from modeling.bundles import load_model
-    from modeling.errors import ModelError
+    from modeling.analysis.published import load_model
+    from modeling.errors import DataWarning, ModelError
     from modeling.learning.parameters import fit_parameters
     from modeling.learning.structure import learn_structure
     from modeling.network import Network
 
-__all__ = ["ModelError", "Network", "fit_parameters", "learn_structure", "load_model"]
+__all__ = ["DataWarning", "ModelError", "Network", "fit_parameters", "learn_structure", "load_model"]
 
 _MODULES = {
+    "DataWarning": "errors",
     "ModelError": "errors",
     "Network": "network",
     "fit_parameters": "learning.parameters",
     "learn_structure": "learning.structure",
-    "load_model": "bundles",
+    "load_model": "analysis.published",
 }
 
 
@@ -26,3 +27,7 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'modeling' has no attribute '{name}'")
     return getattr(import_module(f"modeling.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -15,3 +15,7 @@ class DamagedBundle(ModelError):
 
 class NoBundle(ModelError):
     """A path at which there is no bundle or network file."""
+
+
+class DataWarning(UserWarning):
+    """What the commands print beside an answer: that it rests on little data, or may mislead."""

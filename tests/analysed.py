@@ -70,7 +70,16 @@ def accident_bundle(network=None, rows=None, edge=500.0, version="v0001"):
     groups = {"waters": "environment", "fatigue": "human", "accident_type": "outcome", "severity": "outcome"}
     special = {
         "gross_tonnage": {"edges": (edge,), "span": (20, 9000), "unit": "GT"},
-        "flag": {"groups": {"PAN": "group_1"}, "other": "group_2", "group": "reporting", "intervenable": False},
+        "flag": {
+            "groups": {"PAN": "group_1"},
+            "other": "group_2",
+            "group": "reporting",
+            "intervenable": False,
+            "role": "reporting",
+        },
+        "fatigue": {"role": "text", "filled_by": "investigation reports"},
+        "accident_type": {"role": "event"},
+        "severity": {"role": "consequence"},
     }
     variables = {
         name: Variable(

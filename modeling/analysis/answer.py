@@ -5,48 +5,68 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from modeling.analysis import cautions
 from modeling.analysis.cases import Cases
-from modeling.analysis.question import Findings, Question, unit_of, varied
+from modeling.analysis.findings import Findings, allowed_states
+from modeling.analysis.intervals import FEW_ROWS, difference_interval, disagrees, wilson_interval
+from modeling.analysis.question import Question, varied
+from modeling.analysis.wording import listed, percent
 from modeling.errors import ModelError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Z_95 = 1.959964
-FEW_ROWS = 30
-
 
 def answer(question: Question) -> dict[str, Any]:
-    """The target's posterior and the probability of the evidence; for a bundle also matches, intervals and warnings."""
+    """The target's posterior and the probability of the evidence; for a bundle also matches, intervals and warnings.
+
+    `unknown` has the findings that the data cannot speak for. If no row has one of them, `answered` is false.
+    """
     result = question.heading() | {
         "posterior": dict(zip(question.states, question.posterior.tolist(), strict=True)),
-        "evidence_probability": question.network.probability(question.evidence),
+        "evidence_probability": _evidence_probability(question),
     }
     if question.cases is None:
-        return result | {"interval": None, "support": None, "warnings": []}
-    cases, conditions = question.cases, question.conditions
-    beliefs = question.network.posteriors(question.evidence, [question.target, *conditions])
-    rows = cases.matching(conditions)
-    support: dict[str, Any] = {
-        "unit": unit_of(question.bundle),
-        "rows": len(cases),
-        "matches": int(rows.sum()),
-        "outcomes": dict(zip(question.states, cases.counts(question.target, rows).tolist(), strict=True)),
-        "effective_rows": round(cases.effective_rows(question.target, conditions, beliefs), 2),
-        "findings": {name: _coverage(question, cases, name) for name in conditions},
-    }
+        return result | {"interval": None, "support": None, "answered": True, "unknown": {}, "warnings": []}
+    support = _support(question, question.cases)
     intervals = wilson_interval(question.posterior, support["effective_rows"])
-    if question.target in conditions:  # what the question itself settles is not in doubt
-        settled = np.isin(question.posterior, (0, 1))
-        intervals[settled] = question.posterior[settled, None]
-    interval = dict(zip(question.states, intervals.tolist(), strict=True))
-    return result | {"interval": interval, "support": support, "warnings": _warnings(support)}
+    settled = np.isin(question.posterior, (0, 1))  # by the question itself or by definition, so not in doubt
+    intervals[settled] = question.posterior[settled, None]
+    unseen = {
+        name: cautions.never_seen(question, name, allowed_states(question.conditions[name]))
+        for name, seen in support["findings"].items()
+        if seen["observed"] and not seen["matches"]
+    }
+    unknown = cautions.cannot_tell(question, question.conditions) | unseen
+    return result | {
+        "interval": dict(zip(question.states, intervals.tolist(), strict=True)),
+        "support": support,
+        "answered": not unseen,
+        "unknown": unknown,
+        "warnings": [*unknown.values(), *_warnings(question, support, unknown)],
+    }
 
 
 def compare_answers(question: Question, changes: Findings) -> dict[str, Any]:
-    """The answers to the question (`a`) and to the same with `changes` (`b`), and b less a for each state."""
+    """The answers to the question (`a`) and to the same with `changes` (`b`), and how they differ."""
     a, b = answer(question), answer(varied(question, changes))
-    return {"a": a, "b": b, "difference": {state: b["posterior"][state] - p for state, p in a["posterior"].items()}}
+    return {"a": a, "b": b, **difference(a, b)}
+
+
+def difference(a: dict[str, Any], b: dict[str, Any]) -> dict[str, Any]:
+    """b less a for each state, with its 95% interval. `cannot_tell` if it turns on what the data cannot speak for."""
+    posed = [answered["given"] | answered["do"] for answered in (a, b)]
+    changed = {name for name in posed[0] | posed[1] if posed[0].get(name) != posed[1].get(name)}
+    intervals = a["interval"] and {
+        state: difference_interval(chance, a["interval"][state], b["posterior"][state], b["interval"][state])
+        for state, chance in a["posterior"].items()
+    }
+    return {
+        "difference": {state: b["posterior"][state] - chance for state, chance in a["posterior"].items()},
+        "difference_interval": intervals,
+        "cannot_tell": not (a["answered"] and b["answered"])
+        or bool(changed and changed <= {*a["unknown"], *b["unknown"]}),
+    }
 
 
 def matching_rows(question: Question, since: date | None = None, until: date | None = None) -> "pd.DataFrame":
@@ -55,7 +75,10 @@ def matching_rows(question: Question, since: date | None = None, until: date | N
 
     if question.cases is None:
         raise ModelError("This model carries no training rows to list. Use a bundle, not a network file.")
-    rows = question.bundle.tables["training"][question.cases.matching(question.conditions)]
+    rows = question.bundle.tables[question.cases.table][question.cases.matching(question.conditions)]
+    if question.cases is not question.training:
+        accidents = question.bundle.tables["training"]
+        rows = accidents[accidents["accident_id"].isin(rows["accident_id"])]
     if "occurred_on" not in rows:
         if since or until:
             raise ModelError("The training rows have no dates to filter by.")
@@ -67,28 +90,60 @@ def matching_rows(question: Question, since: date | None = None, until: date | N
     return rows[days.between(pd.Timestamp(since or date.min), pd.Timestamp(until or date.max))]
 
 
-def wilson_interval(shares: np.ndarray, rows: float) -> np.ndarray:
-    """The 95% interval of each share, were it measured on so many rows. With no rows it runs from 0 to 1."""
-    centre = (rows * shares + Z_95**2 / 2) / (rows + Z_95**2)
-    half = Z_95 * np.sqrt(rows * shares * (1 - shares).clip(0) + Z_95**2 / 4) / (rows + Z_95**2)
-    return np.column_stack([centre - half, centre + half]).clip(0, 1)
+def _evidence_probability(question: Question) -> float:
+    implied = {name: finding for name, finding in question.posed().items() if name not in question.evidence}
+    return question.network.probability(question.posed()) / question.network.probability(implied)
 
 
-def _coverage(question: Question, cases: Cases, name: str) -> dict[str, Any]:
+def _support(question: Question, cases: Cases) -> dict[str, Any]:
+    target, conditions = question.target, question.conditions
+    rows, informative = cases.matching(conditions), cases.informative(target)
+    counts = cases.counts(target, rows)
+    weighted = cases.joint_counts(target, target, rows, weighted=True).diagonal()
+    shares = dict(zip(question.states, (weighted / weighted.sum()).tolist(), strict=True)) if counts.any() else {}
     return {
-        "matches": int(cases.matching({name: question.conditions[name]}).sum()),
-        "observed": int(cases.counts(name).sum()),
-        "last_year": question.model.variables[name].last_year,
+        "unit": cases.unit,
+        "rows": len(cases),
+        "matches": int(rows.sum()),
+        "outcomes": dict(zip(question.states, counts.tolist(), strict=True)),
+        "shares": shares,
+        "disagrees": [
+            state
+            for state, chance in zip(shares, question.posterior.tolist(), strict=False)
+            if not question.interventions and disagrees(chance, shares[state], int(counts.sum()))
+        ],
+        "effective_rows": round(cases.effective_rows(target, conditions, question.beliefs([target, *conditions])), 2),
+        "findings": {
+            name: {
+                "matches": int((cases.matching({name: finding}) & informative).sum()),
+                "observed": int(cases.counts(name).sum()),
+                "last_year": question.model.variables[name].last_year,
+            }
+            for name, finding in conditions.items()
+        },
     }
 
 
-def _warnings(support: dict[str, Any]) -> list[str]:
-    unit, warnings = support["unit"], []
+def _warnings(question: Question, support: dict[str, Any], unknown: dict[str, str]) -> list[str]:
+    unit, say, warnings = support["unit"], question.say, []
     for name, seen in support["findings"].items():
-        if not seen["matches"]:
-            warnings.append(f"Unsupported: no training {unit} has this {name}, so the answer does not rest on data.")
-        elif seen["matches"] < FEW_ROWS:
-            warnings.append(f"Thin evidence: this {name} occurs in only {seen['matches']} of the training {unit}s.")
-    if not support["matches"] and not warnings:
+        if 0 < seen["matches"] < FEW_ROWS:
+            warnings.append(f"Thin evidence: this {say.name(name)} occurs in only {seen['matches']} training {unit}s.")
+    if not support["matches"] and all(seen["matches"] for seen in support["findings"].values()):
         warnings.append(f"No training {unit} has all these findings; the answer combines their separate effects.")
-    return warnings
+    if support["disagrees"]:
+        chances = dict(zip(question.states, question.posterior.tolist(), strict=True))
+        pairs = [
+            f"{percent(support['shares'][state])} “{say.state(question.target, state)}” where the model gives "
+            f"{percent(chances[state])}"
+            for state in support["disagrees"]
+        ]
+        graded = sum(support["outcomes"].values())
+        warnings.append(f"The {graded:,} matching {unit}s disagree with the model: they show {listed(pairs)}.")
+    for name, members in question.members.items():
+        groups = question.model.variables[name].groups
+        others = [each for each, group in groups.items() if group in allowed_states(question.evidence[name])]
+        if len(others) > len(members):
+            warnings.append(f"The answer is for a group with like outcomes, not for {listed(members)} alone.")
+    backwards = cautions.against_direction(question, [name for name in question.evidence if name not in unknown])
+    return [*warnings, *backwards.values(), *cautions.reporting_warning(question, question.conditions)]

@@ -1,6 +1,7 @@
 """The training rows that stand behind an answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,25 @@ from modeling.network.evidence import likelihood
 
 # Keeps the design invertible, so that a finding which no row has comes out as worth no rows.
 RIDGE = 1e-6
+SHIPS = "training_ships"
 
 
 class Cases:
-    def __init__(self, bundle: Bundle, model: Model) -> None:
-        self._bundle, self._model = bundle, model
+    def __init__(self, bundle: Bundle, model: Model, table: str = "training") -> None:
+        self._bundle, self._model, self.table = bundle, model, table
         self._codes: dict[str, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.codes(next(iter(self._codes or self._model.variables))))
+
+    @property
+    def unit(self) -> str:
+        return "ship" if self.table == SHIPS else self._bundle.documents.get("study", {}).get("unit", "row")
+
+    def about(self, names: Iterable[str]) -> "Cases":
+        """These rows, or a row for each ship involved if one of the variables is about a ship."""
+        counts_ships = SHIPS in self._bundle.tables and any(self._model.variables[name].of_ship for name in names)
+        return self._ships if counts_ships and self.table != SHIPS else self
 
     def codes(self, name: str) -> np.ndarray:
         """Each row's state, by its position; -1 where it is unknown."""
@@ -29,7 +40,20 @@ class Cases:
 
     def counts(self, name: str, rows: np.ndarray | None = None) -> np.ndarray:
         codes = self.codes(name) if rows is None else self.codes(name)[rows]
-        return np.bincount(codes[codes >= 0], minlength=len(self._model.variables[name].states))
+        return np.bincount(codes[codes >= 0], minlength=len(self._model.variables[name].recorded))
+
+    def joint_counts(self, name: str, target: str, rows: np.ndarray, weighted: bool = False) -> np.ndarray:
+        """The rows with each state of `name` and each of `target`, or with `weighted` the cases that they stand for."""
+        shape = [len(self._model.variables[each].recorded) for each in (name, target)]
+        rows = rows & (self.codes(name) >= 0) & (self.codes(target) >= 0)
+        cells = self.codes(name)[rows].astype(int) * shape[1] + self.codes(target)[rows]
+        weights = self._row_weights[rows] if weighted and self._row_weights is not None else None
+        return np.bincount(cells, weights, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def informative(self, target: str) -> np.ndarray:
+        """The rows that have the target. Of a hidden one, every row tells something."""
+        known = self.codes(target) >= 0
+        return known if known.any() else ~known
 
     def matching(self, conditions: Mapping[str, Any]) -> np.ndarray:
         """Which rows are known to meet every condition. Soft evidence that rules out no state excludes no row."""
@@ -55,23 +79,33 @@ class Cases:
         information = np.einsum("ir,jr->ij", columns, columns)
         return float(1 / (point @ np.linalg.solve(information + RIDGE * np.eye(len(point)), point)))
 
+    @cached_property
+    def _ships(self) -> "Cases":
+        return Cases(self._bundle, self._model, SHIPS)
+
+    @cached_property
+    def _row_weights(self) -> np.ndarray | None:
+        column = self._bundle.documents.get("study", {}).get("weights")
+        return self._bundle.tables[self.table][column].to_numpy(float) if column else None
+
     def _weights(self, name: str, finding: Any) -> np.ndarray:
-        weights = likelihood(name, self._model.variables[name].states, finding)
+        weights = likelihood(name, self._model.variables[name].recorded, finding)
         return weights / weights.max()
 
     def _encode(self, name: str) -> np.ndarray:
         variable = self._model.variables[name]
-        if self._bundle.folder and (codes := _stored_codes(self._bundle.folder, name, variable)) is not None:
+        file = self._bundle.folder and self._bundle.folder / f"{self.table}.parquet"
+        if file and (codes := _stored_codes(file, name, variable)) is not None:
             return codes
-        rows = self._bundle.tables["training"]
+        rows = self._bundle.tables[self.table]
         return variable.encode(name, rows[name]).cat.codes.to_numpy() if name in rows else np.full(len(rows), -1)
 
 
-def _stored_codes(folder: Path, name: str, variable: Variable) -> np.ndarray | None:
+def _stored_codes(path: Path, name: str, variable: Variable) -> np.ndarray | None:
     """A plain column's codes straight from its file, since importing pandas would double the time of a query."""
     from pyarrow import parquet, types
 
-    with parquet.ParquetFile(folder / "training.parquet") as file:
+    with parquet.ParquetFile(path) as file:
         if name not in file.schema_arrow.names:
             return None
         column = file.read([name], use_threads=False)[name]

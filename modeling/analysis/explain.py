@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from modeling.analysis.answer import answer
 from modeling.analysis.question import Question
 
 MOST_FINDINGS_EXACTLY = 10
@@ -21,6 +22,7 @@ def explain(question: Question) -> dict[str, Any]:
 
     A finding's contribution is its Shapley value: what it adds, averaged over the orders in which the findings could
     have come in. Contributions therefore sum to the whole move, even where two findings tell the same thing.
+    The baseline is taken among the cases in which these variables are recorded, since being recorded causes nothing.
     """
     heading = question.heading()
     names = sorted(question.evidence)
@@ -32,7 +34,8 @@ def explain(question: Question) -> dict[str, Any]:
         | {known for name in names for known in (frozenset({name}), everything - {name})}
         | {before for _, before, _ in steps}
     )
-    cases = [{name: question.evidence[name] for name in known} for known in subsets]
+    implied = question.model.implied(question.interventions, [question.target, *names])
+    cases = [implied | {name: question.evidence[name] for name in known} for known in subsets]
     posteriors = question.network.posteriors_each(cases, [question.target])[question.target]
     chance = dict(zip(subsets, posteriors[:, question.index].tolist(), strict=True))
     contributions = dict.fromkeys(names, 0.0)
@@ -48,7 +51,9 @@ def explain(question: Question) -> dict[str, Any]:
         }
         for name in sorted(names, key=lambda name: -abs(contributions[name]))
     ]
-    return heading | {"baseline": chance[nothing], "exact": exact, "findings": findings}
+    checked = answer(question)
+    caveats = {key: checked[key] for key in ("answered", "unknown", "warnings")}
+    return heading | {"baseline": chance[nothing], "exact": exact, "findings": findings} | caveats
 
 
 def _every_step(names: list[str]) -> Iterator[Step]:

@@ -1,7 +1,6 @@
 """What every analysis starts from: a model, a target, findings and interventions."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,12 +8,22 @@ from typing import Any
 import numpy as np
 
 from modeling.analysis.cases import Cases
+from modeling.analysis.findings import Findings, allowed_states, parse_findings, variable_name
+from modeling.analysis.wording import Words
 from modeling.bundles import Bundle, Model
 from modeling.errors import ModelError
 from modeling.network import Network
-from modeling.network.labels import meaning
 
-Findings = Mapping[str, Any] | Iterable[str]
+_APPRAISE = " Observe it with --given instead. For what a measure would be worth, use `highsea appraise`."
+# Why setting a variable of this role from outside would give a false effect.
+CANNOT_BE_SET = {
+    "reporting": "describes how a case was recorded, so setting it changes nothing. Observe it.",
+    "text": "cannot be set: it is what a writer chose to mention once the outcome was known, and only accidents that "
+    "happened have a report. Setting it would show which accidents are written about so, not its effect." + _APPRAISE,
+    "response": "cannot be set: it is a response to the accident, and the worse ones get more of it. Setting it would "
+    "make the response look harmful." + _APPRAISE,
+    "consequence": "cannot be set: it is a consequence, and nothing that the data records follows from it." + _APPRAISE,
+}
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,10 @@ class Question:
     """The target's state of interest, for analyses that follow one probability."""
     evidence: dict[str, Any]
     interventions: dict[str, str]
-    cases: Cases | None
+    training: Cases | None
     """The training rows, which a network file lacks."""
+    members: dict[str, list[str]]
+    """For a finding that named members of a group, such as single flags: those."""
 
     @cached_property
     def network(self) -> Network:
@@ -36,11 +47,25 @@ class Question:
 
     @cached_property
     def posterior(self) -> np.ndarray:
-        return self.network.posteriors(self.evidence, [self.target])[self.target]
+        return self.network.posteriors(self.posed(), [self.target])[self.target][: len(self.states)]
+
+    @cached_property
+    def cases(self) -> Cases | None:
+        """The training rows that this question counts: accidents or, if it is about a ship, the ships involved."""
+        return self.training.about([self.target, *self.conditions]) if self.training else None
+
+    @cached_property
+    def say(self) -> Words:
+        return Words(self.model.variables)
+
+    @property
+    def variables(self) -> list[str]:
+        """Those that can be asked about."""
+        return [name for name in self.network.variables if self.model.variables[name].role != "counting"]
 
     @property
     def states(self) -> list[str]:
-        return list(self.network.states[self.target])
+        return list(self.model.variables[self.target].recorded)
 
     @property
     def index(self) -> int:
@@ -50,6 +75,26 @@ class Question:
     def conditions(self) -> dict[str, Any]:
         """What a training row must have, to be like this question."""
         return {**self.evidence, **self.interventions}
+
+    def posed(self, beside: Iterable[str] = (), recorded: Iterable[str] = ()) -> dict[str, Any]:
+        """The evidence as the network needs it. It counts ships if the question or a name `beside` it is about one."""
+        return self.evidence | self.model.implied([*self.conditions, *beside], [self.target, *recorded])
+
+    def by_counting(self, names: Iterable[str]) -> list[list[str]]:
+        """The names in groups that can share a propagation: those about a ship, and the others."""
+        groups: dict[bool, list[str]] = {}
+        for name in names:
+            groups.setdefault(self.model.variables[name].of_ship, []).append(name)
+        return list(groups.values())
+
+    def beliefs(self, names: Collection[str] = ()) -> dict[str, np.ndarray]:
+        """The posterior of each variable, among the cases in which it is recorded."""
+        beliefs = {}
+        for group in self.by_counting(names or self.variables):
+            for name, belief in self.network.posteriors(self.posed(group), group).items():
+                known = belief[: len(self.model.variables[name].recorded)]
+                beliefs[name] = known / max(known.sum(), 1e-300)
+        return beliefs
 
     def heading(self) -> dict[str, Any]:
         """The question as it was understood, with which every result begins."""
@@ -76,20 +121,23 @@ def ask(
     The target defaults to the main outcome, and the state to the study's adverse one, if it names one. Of a question
     given as the source, only the model and its training rows are kept, which saves reading them again.
     """
-    bundle, cases = (source.bundle, source.cases) if isinstance(source, Question) else _opened(source)
+    bundle, training = (source.bundle, source.training) if isinstance(source, Question) else _opened(source)
     model = model_of(bundle)
     target = variable_name(model, target) if target else (model.targets or model.network.parents_first[::-1])[0]
-    outcome = model.variable(target)
-    state = state or bundle.documents.get("study", {}).get("adverse", {}).get(target) or _notable_state(model, target)
-    evidence, interventions = model.evidence(_parsed(model, given)), model.evidence(_parsed(model, do))
+    state = model.variable(target).state(target, state or adverse_state(bundle, target) or _notable(model, target))
+    typed = parse_findings(model, given)
+    evidence, interventions = model.evidence(typed), model.evidence(parse_findings(model, do))
     for name, setting in interventions.items():
-        if not model.variables[name].intervenable:
-            raise ModelError(f"{name} describes how a case was recorded, so setting it changes nothing. Observe it.")
+        variable = model.variables[name]
+        if not variable.intervenable or variable.role in CANNOT_BE_SET:
+            raise ModelError(f"{name} {CANNOT_BE_SET.get(variable.role, CANNOT_BE_SET['reporting'])}")
         if not isinstance(setting, str):
             raise ModelError(f"An intervention sets {name} to one state.")
         if name in evidence:
             raise ModelError(f"{name} is both observed and set. Choose one.")
-    return Question(bundle, model, target, outcome.state(target, state), evidence, interventions, cases)
+    members = {name: [model.variables[name].member(each) for each in allowed_states(typed[name])] for name in evidence}
+    named = {name: list(filter(None, found)) for name, found in members.items() if all(found)}
+    return Question(bundle, model, target, state, evidence, interventions, training, named)
 
 
 def model_of(bundle: Bundle) -> Model:
@@ -103,90 +151,37 @@ def unit_of(bundle: Bundle) -> str:
     return bundle.documents.get("study", {}).get("unit", "row")
 
 
+def adverse_state(bundle: Bundle, target: str) -> str | None:
+    return bundle.documents.get("study", {}).get("adverse", {}).get(target)
+
+
+def aftermath(question: Question) -> set[str]:
+    """What follows from the target, or stands beside it as another consequence, and so explains nothing of it."""
+    return set(question.bundle.documents.get("study", {}).get("aftermath", {}).get(question.target, ()))
+
+
 def varied(question: Question, changes: Findings) -> Question:
     """The question with some findings replaced or added. A variable that it sets is set to the new state."""
-    changed = _parsed(question.model, changes)
+    changed = parse_findings(question.model, changes)
     do = {name: changed.get(name, state) for name, state in question.interventions.items()}
-    given = question.evidence | {name: finding for name, finding in changed.items() if name not in do}
+    given = question.evidence | question.members | {name: found for name, found in changed.items() if name not in do}
     return ask(question, question.target, given, do, question.state)
 
 
-def variable_name(model: Model, text: str) -> str:
-    """The variable that `text` names, whatever its case, and with spaces for underscores."""
-    alike = (
-        [] if text in model.variables else [n for n in (*model.variables, *model.absent) if meaning(n) == meaning(text)]
-    )
-    name = alike[0] if len(alike) == 1 else text
-    if name not in model.variables and "=" in name:
-        raise ModelError(f"Name a variable here, not '{name}'. A finding goes after --given.")
-    model.variable(name)
-    return name
-
-
-def split_setting(model: Model, text: str) -> tuple[str, str]:
-    """NAME and VALUE, either of which may itself hold an equals sign."""
-    known = [name for name in model.variables if text.startswith(f"{name}=")]
-    head = max(known, key=len, default=text.partition("=")[0])
-    name, value = head.strip(), text[len(head) + 1 :].strip()
-    if not name or not value:
-        raise ModelError(f"Write '{text}' as NAME=VALUE.")
-    return variable_name(model, name), value
-
-
 def _opened(source: Bundle | Model | Network) -> tuple[Bundle, Cases | None]:
-    if not isinstance(source, Bundle):
-        return Bundle("network", Model.of(source) if isinstance(source, Network) else source), None
-    return source, Cases(source, model_of(source)) if "training" in source.tables else None
+    if isinstance(source, Network):
+        source = Model.of(source)
+    bundle = source if isinstance(source, Bundle) else getattr(source, "bundle", None) or Bundle("network", source)
+    return bundle, Cases(bundle, model_of(bundle)) if "training" in bundle.tables else None
 
 
-def _notable_state(model: Model, target: str) -> str:
+def _notable(model: Model, target: str) -> str:
     """Of two states, "yes" or else the rarer is the event. Of more, the rarest is usually a remainder."""
-    states, prior = model.network.states[target], model.network.posteriors({}, [target])[target]
+    states = model.variables[target].recorded
+    prior = model.network.posteriors({}, [target])[target][: len(states)]
     if len(states) != 2:
         return states[prior.argmax()]
     return next((state for state in states if state.casefold() in ("yes", "true", "1")), states[prior.argmin()])
-
-
-def _parsed(model: Model, findings: Findings) -> Mapping[str, Any]:
-    if isinstance(findings, Mapping):
-        return {variable_name(model, name): finding for name, finding in findings.items()}
-    parsed = {}
-    for name, value in (split_setting(model, text) for text in findings):
-        if name in parsed:
-            raise ModelError(f"{name} is given twice. For either of two states, write {name}=FIRST,SECOND.")
-        parsed[name] = _finding(model, name, value)
-    return parsed
-
-
-def _finding(model: Model, name: str, text: str) -> Any:
-    variable = model.variable(name)
-    if text in variable.states or text in variable.groups:
-        return text
-    if variable.edges is not None:
-        text = _without_unit(name, variable.unit, text)
-    parts = [part.strip() for part in text.split("|" if "|" in text else ",")]
-    if not all(parts):
-        raise ModelError(f"{name}={text} has an empty state.")
-    if stray := next((part for part in parts[1:] if part.partition("=")[0] in model.variables and "=" in part), None):
-        raise ModelError(f"{stray} is no state of {name}. Give each variable a --given of its own.")
-    if all(part in variable.states or ":" not in part for part in parts):
-        return parts if len(parts) > 1 else text
-    try:
-        return {label.strip(): float(weight) for label, weight in (part.rsplit(":", 1) for part in parts)}
-    except ValueError:
-        raise ModelError(f"Write the likelihoods in {name}={text} as STATE:NUMBER,STATE:NUMBER.") from None
-
-
-def _without_unit(name: str, unit: str, text: str) -> str:
-    """A number may carry the variable's own unit. One that could be read in two ways is refused."""
-    text = re.sub(rf"(?<=\d)\s*{re.escape(unit)}$", "", text, flags=re.IGNORECASE)
-    if re.fullmatch(r"[-+\d.]+(,[\d.]+)+", text):
-        raise ModelError(f"{name}={text} could be one number or several. Write a number without commas, as in 1234.5.")
-    if unit == "GT" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):  # as much of the world writes thousands
-        raise ModelError(
-            f"{name}={text} could be {text.replace('.', '')} or about {float(text):.0f}. Write one of those."
-        )
-    return text
 
 
 def _assumption(interventions: Mapping[str, str], bundle: Bundle) -> str | None:

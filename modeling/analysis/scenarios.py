@@ -1,79 +1,67 @@
 """What the target would be under other conditions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from modeling.analysis.question import Question, ask, split_setting, variable_name
+from modeling.analysis import cautions
+from modeling.analysis.effects import state_effects
+from modeling.analysis.findings import split_setting, variable_name
+from modeling.analysis.question import Question, aftermath, ask
 from modeling.errors import ModelError
 
 FITTING_ROUNDS = 1000
+ONLY_A_MIX = "This is what another mix of such cases would show, not what a measure would achieve."
 
 # A variable, one of its states, and the percentage points by which that state becomes more common.
 Shift = tuple[str, str, float]
 
 
 def cross_table(question: Question, by: str) -> dict[str, Any]:
-    """The target's distribution for each state of another variable."""
+    """The target's distribution for each state of another variable, and in `baseline` wherever that is recorded."""
     by = variable_name(question.model, by)
     if by == question.target:
         raise ModelError(f"{by} is the target. Choose another variable to tabulate it by.")
-    baseline = dict(zip(question.states, question.posterior.tolist(), strict=True))
-    return question.heading() | {"by": by, "baseline": baseline, "rows": state_effects(question, [by])[by]}
+    rows, unknown = state_effects(question, [by])[by], cautions.cannot_tell(question, [by])
+    baseline = {state: sum(row["share"] * row["posterior"][state] for row in rows) for state in question.states}
+    warnings = list((unknown or cautions.against_direction(question, [by])).values())
+    if not unknown and (unseen := [row["state"] for row in rows if row["unknown"]]):
+        warnings.append(cautions.never_seen(question, by, unseen))
+    return question.heading() | {
+        "by": by,
+        "baseline": baseline,
+        "rows": [row | {"unknown": True} for row in rows] if unknown else rows,
+        "warnings": warnings + cautions.reporting_warning(question, [by, *question.conditions]),
+    }
 
 
 def stage_tables(question: Question) -> list[dict[str, Any]]:
-    """The paper's two tables, accident type by tonnage and severity by type; for other models, a table a parent."""
+    """The paper's two tables, accident type by tonnage and an outcome by type; for other models, a table a parent."""
     variables = question.model.variables
-    if question.target != "severity" or "accident_type" not in variables:
-        return [cross_table(question, parent) for parent in question.network.parents[question.target]]
+    if variables[question.target].role != "consequence" or "accident_type" not in variables:
+        parents = question.network.parents[question.target]
+        return [cross_table(question, parent) for parent in parents if parent not in aftermath(question)]
     occurrence = ask(question, "accident_type", question.evidence, question.interventions)
     sizes = [name for name in ("gross_tonnage", "ship_type") if name in variables]
     return [*(cross_table(occurrence, name) for name in sizes[:1]), cross_table(question, "accident_type")]
-
-
-def state_effects(question: Question, names: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
-    """For each variable's states, less those ruled out: the share, the target's posterior, and the matching rows."""
-    # One propagation for each state of the target gives its joint distribution with every variable.
-    possible = np.flatnonzero(question.posterior)
-    suppositions = [question.evidence | {question.target: question.states[index]} for index in possible]
-    cases, effects = question.cases, {}
-    matching = cases.matching(question.conditions) if cases else None
-    for name, beliefs in question.network.posteriors_each(suppositions, names).items():
-        joint = np.zeros((beliefs.shape[1], len(question.states)))
-        joint[:, possible] = beliefs.T * question.posterior[possible]
-        shares = joint.sum(axis=1)
-        posteriors = (joint / shares.clip(1e-300)[:, None]).tolist()
-        counts = cases.counts(name, matching).tolist() if cases else [None] * len(joint)
-        effects[name] = [
-            {
-                "state": state,
-                "share": share,
-                "probability": posterior[question.index],
-                "posterior": dict(zip(question.states, posterior, strict=True)),
-                "matches": count,
-            }
-            for state, share, posterior, count in zip(
-                question.network.states[name], shares.tolist(), posteriors, counts, strict=True
-            )
-            if share > 0
-        ]
-    return effects
 
 
 def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[str, Any]:
     """Make states more or less common, one after another, each step keeping those before it.
 
     A shift may be written `NAME=STATE:+10`. The variable's other states give way in proportion, and the rest of the
-    network follows by Jeffrey's rule.
+    network follows by Jeffrey's rule. All is taken among the cases in which the shifted variables are recorded.
     """
     parsed = [_parsed_shift(question, shift) if isinstance(shift, str) else shift for shift in shifts]
     names = [name for name, _, _ in parsed]
     states = [question.model.variable(name).state(name, value) for name, value, _ in parsed]
     if len({*names, question.target}) <= len(names):
         raise ModelError("Shift each variable once, and not the target.")
-    joint = question.network.joint([*names, question.target], question.evidence)
+    if fixed := next((name for name in names if name in question.conditions), None):
+        raise ModelError(f"{fixed} is among the findings, so its share cannot move. Take that finding back first.")
+    joint = question.network.joint([*names, question.target], question.posed(recorded=names))
+    start = float(_marginal(joint, len(names))[question.index])
     wanted, steps = [], []
     for axis, ((name, _, points), state) in enumerate(zip(parsed, states, strict=True)):
         marginal, index = _marginal(joint, axis), question.network.states[name].index(state)
@@ -84,7 +72,13 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
         wanted.append(np.where(np.arange(len(marginal)) == index, after, marginal * (1 - after) / (1 - before)))
         chance = float(_marginal(_fitted(joint, wanted), len(names))[question.index])
         steps.append({"variable": name, "state": state, "before": before, "after": after, "probability": chance})
-    return question.heading() | {"steps": steps}
+    unknown = cautions.cannot_tell(question, names)
+    warnings = [
+        *unknown.values(),
+        *cautions.against_direction(question, set(names) - set(unknown)).values(),
+        ONLY_A_MIX,
+    ]
+    return question.heading() | {"probability": start, "steps": steps, "unknown": unknown, "warnings": warnings}
 
 
 def _parsed_shift(question: Question, text: str) -> Shift:

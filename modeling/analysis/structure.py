@@ -1,25 +1,37 @@
 """What stands behind one variable or one arc."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from modeling.analysis.question import Question, ask, model_of
+from modeling.analysis import cautions
+from modeling.analysis.intervals import FEW_ROWS
+from modeling.analysis.question import Question, adverse_state, ask, model_of
 from modeling.bundles import Bundle
 from modeling.network import Network
+from modeling.network.graph import Arc
 
 MOST_SENTENCES = 20
+
+
+class Influence(NamedTuple):
+    bits: float
+    """What the parent tells about the child once the other parents are known."""
+    chances: np.ndarray
+    """The child's distribution under each state of the parent, with the other parents left as they are."""
 
 
 def describe_variable(source: Bundle | Question, name: str) -> dict[str, Any]:
     """A variable's states and neighbours, and how often, and until when, it was observed."""
     question = ask(source, name)
-    variable, network, cases = question.model.variables[name], question.network, question.cases
-    counts = cases.counts(name).tolist() if cases else [None] * len(variable.states)
+    variable, cases, arcs = question.model.variables[name], question.cases, shown_arcs(question.bundle)
+    counts = cases.counts(name).tolist() if cases else [None] * len(question.states)
     return {
         "name": name,
+        "label": question.say.title(name),
         "description": variable.description,
         "group": variable.group,
         "unit": variable.unit,
@@ -29,60 +41,96 @@ def describe_variable(source: Bundle | Question, name: str) -> dict[str, Any]:
         "observed": sum(counts) if cases else None,
         "rows": len(cases) if cases else None,
         "last_year": variable.last_year,
+        "unknown": cautions.cannot_tell(ask(question), [name]).get(name),
         "states": [
             {
                 "state": state,
+                "label": question.say.state(name, state),
                 "probability": chance,
                 "rows": count,
                 "members": sorted(member for member, group in variable.groups.items() if group == state != member),
             }
-            for state, chance, count in zip(variable.states, question.posterior.tolist(), counts, strict=True)
+            for state, chance, count in zip(question.states, question.posterior.tolist(), counts, strict=True)
         ],
-        "parents": list(network.parents[name]),
-        "children": [child for parent, child in network.arcs if parent == name],
+        "parents": [parent for parent, child in arcs if child == name],
+        "children": [child for parent, child in arcs if parent == name],
     }
 
 
-def describe_arcs(bundle: Bundle) -> list[dict[str, Any]]:
+def shown_arcs(bundle: Bundle) -> list[Arc]:
+    """Not those that only tell what gets recorded, or count the ships."""
+    model = model_of(bundle)
+    recording = {
+        (arc["parent"], arc["child"]) for arc in bundle.documents.get("arcs", ()) if arc["kept_by"] == "recording"
+    }
+    return [arc for arc in model.network.arcs if arc not in recording and model.variables[arc[1]].role != "counting"]
+
+
+def describe_arcs(source: Bundle | Question) -> list[dict[str, Any]]:
     """Each arc's influence in the network, what each source said of it, and the sentences that speak for it."""
+    question = ask(source)
+    bundle, found = question.bundle, influences(question.network)
     sources = {(arc["parent"], arc["child"]): arc for arc in bundle.documents.get("arcs", ())}
-    sentences: dict[tuple[str, str], dict[str, str]] = {}
+    sentences: dict[Arc, dict[str, dict[str, str]]] = {}
     if "relations" in bundle.tables:
-        relations = bundle.tables["relations"][["cause_node", "effect_node", "sentence", "reference"]]
-        for cause, effect, sentence, reference in relations.astype("str").fillna("").itertuples(index=False):
-            sentences.setdefault((cause, effect), {}).setdefault(sentence, reference)
+        relations = bundle.tables["relations"].filter(
+            ["cause_node", "effect_node", "sentence", "reference", "accident_id"]
+        )
+        for row in relations.astype("str").fillna("").to_dict("records"):
+            arc = row.pop("cause_node"), row.pop("effect_node")
+            sentences.setdefault(arc, {}).setdefault(row["sentence"], {"accident_id": ""} | row)
     return [
         {
             "parent": arc[0],
             "child": arc[1],
-            "influence": bits,
+            "influence": found[arc].bits,
+            "direction": _direction(question, arc, found[arc].chances),
             "sources": sources.get(arc),
-            "sentences": [
-                {"reference": reference, "sentence": sentence}
-                for sentence, reference in islice(sentences.get(arc, {}).items(), MOST_SENTENCES)
-            ],
+            "sentences": list(islice(sentences.get(arc, {}).values(), MOST_SENTENCES)),
         }
-        for arc, bits in influences(model_of(bundle).network).items()
+        for arc in shown_arcs(bundle)
     ]
 
 
+def _direction(question: Question, arc: Arc, chances: np.ndarray) -> dict[str, Any] | None:
+    """The child's state that the parent moves most, and the parent's states under which it is least and most likely.
+
+    None if fewer than two of the parent's states have enough rows to quote.
+    """
+    causes, effects = (question.model.variables[name].recorded for name in arc)
+    chances = chances[: len(causes), : len(effects)]
+    chances = chances / chances.sum(axis=1, keepdims=True).clip(1e-300)
+    quoted = np.arange(len(causes))
+    if question.training and all((cases := question.training.about(arc)).counts(name).any() for name in arc):
+        quoted = np.flatnonzero(cases.joint_counts(*arc, np.ones(len(cases), bool)).sum(axis=1) >= FEW_ROWS)
+    if len(quoted) < 2:
+        return None
+    adverse = adverse_state(question.bundle, arc[1])
+    moved = np.ptp(chances[quoted], axis=0).round(9)[::-1]  # of two states, the later is the event
+    effect = effects.index(adverse) if adverse in effects else len(effects) - 1 - int(moved.argmax())
+    low, *_, high = quoted[chances[quoted, effect].argsort()]
+    ends = {"low": low, "high": high}
+    return {"state": effects[effect]} | {
+        end: {"state": causes[code], "probability": float(chances[code, effect])} for end, code in ends.items()
+    }
+
+
 @lru_cache(maxsize=1)
-def influences(network: Network) -> dict[tuple[str, str], float]:
-    """For each arc, the bits that the parent tells about the child once the other parents are known."""
-    bits = {}
-    for child, parents in network.parents.items():
-        if not parents:
-            continue
-        table = network.tables[child]
-        by_size = np.argsort(
-            table.shape[:-1], kind="stable"
-        )  # a joint costs a propagation for each row of its last axis
-        family = network.joint([parents[axis] for axis in by_size]).transpose(by_size.argsort())[..., None] * table
-        possible = family > 0
-        for axis, parent in enumerate(parents):
-            others = family.sum(axis=axis, keepdims=True)
-            without = np.broadcast_to(others / others.sum(axis=-1, keepdims=True).clip(1e-300), family.shape)
-            bits[parent, child] = max(
-                0.0, float((family[possible] * np.log2(table[possible] / without[possible])).sum())
-            )
-    return bits
+def influences(network: Network) -> dict[Arc, Influence]:
+    return {arc: found for child in network.variables for arc, found in _family_influences(network, child)}
+
+
+def _family_influences(network: Network, child: str) -> Iterator[tuple[Arc, Influence]]:
+    parents, table = network.parents[child], network.tables[child]
+    if not parents:
+        return
+    by_size = np.argsort(table.shape[:-1], kind="stable")  # a joint costs a propagation for each row of its last axis
+    weights = network.joint([parents[axis] for axis in by_size]).transpose(by_size.argsort())[..., None]
+    family = weights * table
+    possible = family > 0
+    for axis, parent in enumerate(parents):
+        others = family.sum(axis=axis, keepdims=True)
+        without = np.broadcast_to(others / others.sum(axis=-1, keepdims=True).clip(1e-300), family.shape)
+        bits = max(0.0, float((family[possible] * np.log2(table[possible] / without[possible])).sum()))
+        held = weights.sum(axis=axis, keepdims=True) * table
+        yield (parent, child), Influence(bits, np.einsum(held, range(held.ndim), [axis, held.ndim - 1]))

@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from modeling.analysis.question import Question, variable_name
+from modeling.analysis import cautions
+from modeling.analysis.findings import variable_name
+from modeling.analysis.question import Question, aftermath
 from modeling.errors import ModelError
 
 MOST_EXTENDED = 20_000
 LEAST_GAIN = 0.01
+CONDITION_ROLES = ("condition", "event", "text")
 
 # A variable and its state for each condition, in the order of the variables searched.
 Conditions = tuple[tuple[str, str], ...]
@@ -27,17 +30,19 @@ def worst_combinations(
     *,
     among: Sequence[str] = (),
     min_share: float = 0.01,
-    min_matches: int = 20,
+    min_matches: int = 0,
     top: int = 10,
 ) -> dict[str, Any]:
     """The combinations of up to `size` conditions that make the target's state likeliest.
 
-    A combination counts if it holds in `min_share` of cases, a bundle has `min_matches` training rows of it, and each
-    of its conditions adds a point to what the others give. Reporting variables take part only if `among` names them.
+    A combination counts if it holds in `min_share` of cases and each of its conditions adds a point to what the others
+    give, or for a rare outcome a tenth. Responses, consequences and reporting variables take part only if `among`
+    names them. What the data cannot speak for takes no part.
     """
     named = [variable_name(question.model, name) for name in among]
-    offered = named or [name for name, variable in question.model.variables.items() if variable.group != "reporting"]
-    names = [name for name in dict.fromkeys(offered) if name != question.target]
+    offered = [name for name in dict.fromkeys(named or conditions_of(question)) if name != question.target]
+    unknown = cautions.cannot_tell(question, offered)
+    names = [name for name in offered if name not in unknown]
     level: dict[Conditions, Risk] = {(): Risk(float(question.posterior[question.index]), 1.0)}
     risks = dict(level)
     for count in range(min(size, len(names))):
@@ -50,13 +55,15 @@ def worst_combinations(
         level = dict(_extended(question, names, level, min_share))
         risks |= level
     found: list[dict[str, Any]] = []
+    gain = min(LEAST_GAIN, risks[()].chance / 10)
     for key in sorted(risks, key=lambda key: (-round(risks[key].chance, 12), -round(risks[key].share, 12))):
         if len(found) >= top or not key:  # what follows the empty combination is no worse than the baseline
             break
         chance, share = risks[key]
-        if any(chance < risks.get(fewer, risks[()]).chance + LEAST_GAIN for fewer in combinations(key, len(key) - 1)):
+        if any(chance < risks.get(fewer, risks[()]).chance + gain for fewer in combinations(key, len(key) - 1)):
             continue
-        matches = int(question.cases.matching(question.conditions | dict(key)).sum()) if question.cases else None
+        cases = question.cases and question.cases.about(dict(key))
+        matches = int(cases.matching(question.conditions | dict(key)).sum()) if cases else None
         if matches is None or matches >= min_matches:
             found.append({"conditions": dict(key), "probability": chance, "share": share, "matches": matches})
     return question.heading() | {
@@ -64,7 +71,26 @@ def worst_combinations(
         "min_share": min_share,
         "min_matches": min_matches if question.cases else None,
         "combinations": found,
+        "warnings": [
+            *(unknown[name] for name in named if name in unknown),
+            *cautions.reporting_warning(question, named),
+        ],
     }
+
+
+def conditions_of(question: Question) -> list[str]:
+    """The variables that can come before the outcome."""
+    roles = {name: variable.role for name, variable in question.model.variables.items()}
+    return [name for name, role in roles.items() if role in CONDITION_ROLES and name not in aftermath(question)]
+
+
+def _possible(question: Question, name: str) -> np.ndarray:
+    """Which states make a condition: not one that no row has, nor that a value or a mention is lacking."""
+    variable = question.model.variables[name]
+    possible = np.array([state in variable.recorded and state != "not_cited" for state in variable.states])
+    if question.training and (counts := question.training.about([name]).counts(name)).any():
+        possible[: len(counts)] &= counts > 0
+    return possible
 
 
 def _extended(
@@ -79,14 +105,18 @@ def _extended(
         if risk.chance > 0:
             by_last.setdefault(names.index(key[-1][0]) if key else -1, []).append(key)
     by_last.pop(len(names) - 1, None)
+    possible = {name: _possible(question, name) for name in names}
     for last, keys in by_last.items():
-        cases = [question.evidence | dict(key) for key in keys]
-        with_outcome = [case | {question.target: question.state} for case in cases]
-        chances, shares = np.array([level[key] for key in keys]).T
-        for name, beliefs in question.network.posteriors_each(cases + with_outcome, names[last + 1 :]).items():
-            plain, adverse = np.split(beliefs, 2)
-            rows, codes = np.nonzero((plain > 0) & (shares[:, None] * plain >= min_share))
-            kept, states = plain[rows, codes], question.network.states[name]
-            risks = map(Risk, (chances[rows] * adverse[rows, codes] / kept).tolist(), (shares[rows] * kept).tolist())
-            for row, code, risk in zip(rows.tolist(), codes.tolist(), risks, strict=True):
-                yield (*keys[row], (name, states[code])), risk
+        shares = np.array([level[key].share for key in keys])
+        for group in question.by_counting(names[last + 1 :]):
+            cases = [question.posed([*dict(key), *group]) | dict(key) for key in keys]
+            with_outcome = [case | {question.target: question.state} for case in cases]
+            posteriors = question.network.posteriors_each(cases + with_outcome, [*group, question.target])
+            chances = posteriors.pop(question.target)[: len(keys), question.index]
+            for name, beliefs in posteriors.items():
+                plain, adverse = np.split(beliefs, 2)
+                rows, codes = np.nonzero((plain > 0) & (shares[:, None] * plain >= min_share) & possible[name])
+                kept, states = plain[rows, codes], question.network.states[name]
+                found = zip(chances[rows] * adverse[rows, codes] / kept, shares[rows] * kept, strict=True)
+                for row, code, (chance, share) in zip(rows.tolist(), codes.tolist(), found, strict=True):
+                    yield (*keys[row], (name, states[code])), Risk(float(chance), float(share))

@@ -2,7 +2,7 @@
 
 from modeling.bundles.bundle import Bundle
 from modeling.bundles.model import Model
-from modeling.bundles.storage import load_model, plain, read_bundle, write_bundle
+from modeling.bundles.storage import plain, read_bundle, write_bundle
 from modeling.bundles.variable import UNRECORDED, Variable
 
-__all__ = ["UNRECORDED", "Bundle", "Model", "Variable", "load_model", "plain", "read_bundle", "write_bundle"]
+__all__ = ["UNRECORDED", "Bundle", "Model", "Variable", "plain", "read_bundle", "write_bundle"]

@@ -66,13 +66,6 @@ def read_bundle(path: Path | str) -> Bundle:
     )
 
 
-def load_model(path: Path | str) -> Model:
-    bundle = read_bundle(path)
-    if bundle.model is None:
-        raise ModelError(f"{path} is a bundle of the {bundle.study} study, which has no network to query.")
-    return bundle.model
-
-
 class _Lazy(Mapping[str, Any]):
     def __init__(self, names: list[str], load: Callable[[str], Any]) -> None:
         self._names, self._load = names, cache(load)

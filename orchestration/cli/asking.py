@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import as_typed, percent
 from orchestration.cli.common import console, open_bundle
-from orchestration.report.wording import conditions, percent
 
 if TYPE_CHECKING:
     from modeling.analysis.question import Question
@@ -33,7 +33,7 @@ GivenOption = Annotated[
 ]
 DoOption = Annotated[
     list[str] | None,
-    typer.Option("--do", metavar="NAME=VALUE", help="An intervention: set a variable instead of observing it."),
+    typer.Option("--do", metavar="NAME=VALUE", help="An intervention: set a condition instead of observing it."),
 ]
 
 
@@ -52,29 +52,39 @@ def open_question(
 
 def scenario_words(result: Mapping[str, Any]) -> list[str]:
     parts = {"given": result["given"], "setting": result["do"]}
-    return [f"{word} {conditions(findings, plain=False)}" for word, findings in parts.items() if findings]
+    return [f"{word} {as_typed(findings)}" for word, findings in parts.items() if findings]
 
 
 def marked(effect: Mapping[str, Any]) -> str:
-    """A state, with a dagger if few training rows speak for its figures."""
-    return effect["state"] + "†" * _is_thin(effect)
+    """A state or a combination, with a dagger if few training rows speak for its figures."""
+    return (effect["state"] if "state" in effect else as_typed(effect["conditions"])) + "†" * _is_thin(effect)
 
 
 def explain_marks(effects: Iterable[Mapping[str, Any]]) -> None:
-    from modeling.analysis.answer import FEW_ROWS
+    from modeling.analysis.intervals import FEW_ROWS
 
     if any(map(_is_thin, effects)):
         console.print(f"† Under {FEW_ROWS} training rows match: the figure is borrowed from other cases.")
 
 
 def _is_thin(effect: Mapping[str, Any]) -> bool:
-    from modeling.analysis.answer import FEW_ROWS
+    from modeling.analysis.intervals import FEW_ROWS
 
     return effect["matches"] is not None and effect["matches"] < FEW_ROWS
 
 
+def print_warnings(warnings: Iterable[str], prefix: str = "") -> None:
+    for warning in warnings:
+        console.print(prefix + warning, style="yellow")
+
+
+def chance_words(result: Mapping[str, Any], chance: float) -> str:
+    """No figure is shown for a finding that no training row has."""
+    return percent(chance) if result.get("answered", True) else "unknown"
+
+
 def print_question(result: Mapping[str, Any], *, with_state: bool = True) -> None:
-    subject = f"{result['target']} = {result['state']}: {percent(result['probability'])}"
+    subject = f"{result['target']} = {result['state']}: {chance_words(result, result['probability'])}"
     console.print(subject if with_state else result["target"], style="bold")
     for phrase in scenario_words(result):
         console.print(f"  {phrase}")

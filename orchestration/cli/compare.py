@@ -4,7 +4,16 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.asking import DoOption, GivenOption, TargetArgument, open_question, scenario_words
+from modeling.analysis.wording import percent_range, points, points_between
+from orchestration.cli.asking import (
+    DoOption,
+    GivenOption,
+    TargetArgument,
+    chance_words,
+    open_question,
+    print_warnings,
+    scenario_words,
+)
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -15,7 +24,6 @@ from orchestration.cli.common import (
     emit,
     print_table,
 )
-from orchestration.report.wording import percent, percent_range, points
 
 app = typer.Typer()
 
@@ -52,18 +60,41 @@ def _show(result: dict[str, Any]) -> None:
         console.print(f"  {label}: {'; '.join(scenario_words(answer)) or 'no findings'}{matches}")
     if result["a"]["assumption"]:
         console.print(result["a"]["assumption"], style="yellow")
+    has_rows = bool(result["a"]["support"])
     print_table(
-        ["State", *(label + " (95% interval)" * bool(result["a"]["interval"]) for label in answers), "B - A, points"],
         [
-            [state, *(_cell(answer, state) for answer in answers.values()), points(change)]
-            for state, change in result["difference"].items()
+            "State",
+            *(label + " (95% interval)" * has_rows for label in answers),
+            "B - A, points",
+            *["Among A's matches", "Among B's"] * has_rows,
+        ],
+        [
+            [
+                state,
+                *(_cell(answer, state) for answer in answers.values()),
+                _difference(result, state),
+                *(_counted(answer["support"], state) for answer in answers.values() if has_rows),
+            ]
+            for state in result["difference"]
         ],
     )
-    for label, answer in answers.items():
-        for warning in answer["warnings"]:
-            console.print(f"{label}: {warning}", style="yellow")
+    for warning in dict.fromkeys([*result["a"]["warnings"], *result["b"]["warnings"]]):
+        labels = [label for label, answer in answers.items() if warning in answer["warnings"]]
+        print_warnings([warning], f"{' and '.join(labels)}: ")
 
 
 def _cell(answer: dict[str, Any], state: str) -> str:
-    interval = f" ({percent_range(answer['interval'][state])})" if answer["interval"] else ""
-    return percent(answer["posterior"][state]) + interval
+    interval = f" ({percent_range(answer['interval'][state])})" if answer["interval"] and answer["answered"] else ""
+    return chance_words(answer, answer["posterior"][state]) + interval
+
+
+def _difference(result: dict[str, Any], state: str) -> str:
+    if result["cannot_tell"]:
+        return "cannot tell"
+    ends = result["difference_interval"] and result["difference_interval"][state]
+    change = points_between(result["a"]["posterior"][state], result["b"]["posterior"][state])
+    return change + (f" ({points(ends[0])} to {points(ends[1])})" if ends else "")
+
+
+def _counted(support: dict[str, Any], state: str) -> str:
+    return f"{support['outcomes'][state]:,} of {sum(support['outcomes'].values()):,}"

@@ -4,7 +4,16 @@ from typing import Any
 
 import typer
 
-from orchestration.cli.asking import DoOption, GivenOption, StateOption, TargetArgument, open_question, print_question
+from modeling.analysis.wording import as_typed, percent, points
+from orchestration.cli.asking import (
+    DoOption,
+    GivenOption,
+    StateOption,
+    TargetArgument,
+    open_question,
+    print_question,
+    print_warnings,
+)
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -15,7 +24,6 @@ from orchestration.cli.common import (
     emit,
     print_table,
 )
-from orchestration.report.wording import conditions, percent, points
 
 app = typer.Typer()
 
@@ -39,6 +47,9 @@ def explain(
 
 def _show(result: dict[str, Any]) -> None:
     print_question(result)
+    print_warnings(result["warnings"])
+    if not result["answered"]:
+        return
     if not result["findings"]:
         console.print("There is nothing to explain. Add findings with --given.")
         return
@@ -46,13 +57,13 @@ def _show(result: dict[str, Any]) -> None:
         ["Finding", "Points", "With it alone", "Without it"],
         [
             [
-                conditions({item["variable"]: item["finding"]}, plain=False),
-                points(item["contribution"]),
-                percent(item["alone"]),
+                as_typed({item["variable"]: item["finding"]}),
+                "unknown" if item["variable"] in result["unknown"] else points(item["contribution"]),
+                "unknown" if item["variable"] in result["unknown"] else percent(item["alone"]),
                 percent(item["without"]),
             ]
             for item in result["findings"]
         ],
     )
-    move = f"from {percent(result['baseline'])}, with no findings, to {percent(result['probability'])}"
+    move = f"from {percent(result['baseline'])}, wherever these are recorded, to {percent(result['probability'])}"
     console.print(f"The points sum to the move {move}." + " Their split is estimated." * (not result["exact"]))

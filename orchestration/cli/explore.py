@@ -3,6 +3,7 @@
 import socket
 import sys
 import webbrowser
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from orchestration.cli.common import (
     JsonOption,
     ModelOption,
     StudyOption,
+    bundle_path,
     console,
     emit,
     open_bundle,
@@ -38,9 +40,13 @@ def explore(
     from orchestration.web.app import LOOPBACK, create_app
 
     place = Home(home)
-    has_only_traffic = place.registry("traffic").champion() and not place.registry(study).versions()
-    traffic_alone = study == "traffic" or (has_only_traffic and model == "champion")
-    application = create_app(place, None if traffic_alone else open_bundle(home, model, study))
+    has_only_traffic = place.registry("traffic").champion() and not place.registry("accidents").versions()
+    if study == "accidents" and model == "champion" and has_only_traffic:
+        study = "traffic"
+    start, locate = "", partial(bundle_path, home, model, study)
+    if open_bundle(home, model, study).model is None:  # such a study has a page of its own, beside the accidents'
+        start, locate = study, partial(bundle_path, home)
+    application = create_app(place, None if start and not place.registry("accidents").champion() else locate)
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -48,7 +54,7 @@ def explore(
     with listener:
         # Or every reply waits some 40 ms for the acknowledgement of its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{start}"
         emit({"url": address}, as_json, lambda _: console.print(f"The explorer is at {address} (Ctrl+C stops it)."))
         sys.stdout.flush()
         if browser and console.is_terminal:

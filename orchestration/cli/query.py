@@ -5,7 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.asking import DoOption, GivenOption, TargetArgument, open_question, print_question
+from modeling.analysis.wording import percent, percent_range
+from orchestration.cli.asking import (
+    DoOption,
+    GivenOption,
+    TargetArgument,
+    chance_words,
+    open_question,
+    print_question,
+    print_warnings,
+)
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -17,7 +26,6 @@ from orchestration.cli.common import (
     messages,
     print_table,
 )
-from orchestration.report.wording import percent, percent_range
 
 app = typer.Typer()
 
@@ -56,13 +64,20 @@ def _show(result: dict[str, Any]) -> None:
     posterior, support = result["posterior"], result["support"]
     if support:
         print_table(
-            ["State", "Probability", "95% interval", "Among the matches"],
+            ["State", "Probability", "95% interval", "Among the matches", "Their share"],
             [
-                [state, percent(chance), percent_range(result["interval"][state]), support["outcomes"][state]]
+                [
+                    state,
+                    chance_words(result, chance),
+                    percent_range(result["interval"][state]),
+                    support["outcomes"][state],
+                    percent(support["shares"].get(state)),
+                ]
                 for state, chance in posterior.items()
             ],
         )
-        console.print(f"{support['matches']:,} of {support['rows']:,} training {support['unit']}s match.")
+        counted = " Each ship in an accident counts." * (support["unit"] == "ship")
+        console.print(f"{support['matches']:,} of {support['rows']:,} training {support['unit']}s match.{counted}")
         for name, seen in support["findings"].items():
             until = f", until {seen['last_year']}" if seen["last_year"] else ""
             console.print(f"  {name}: {seen['matches']:,} match, of {seen['observed']:,} in which it is known{until}")
@@ -70,5 +85,4 @@ def _show(result: dict[str, Any]) -> None:
         print_table(["State", "Probability"], [[state, percent(chance)] for state, chance in posterior.items()])
     if result["given"]:
         console.print(f"Probability of these findings, by the model: {result['evidence_probability']:.3g}")
-    for warning in result["warnings"]:
-        console.print(warning, style="yellow")
+    print_warnings(result["warnings"])

@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import percent, percent_range, points_between
 from orchestration.cli.asking import (
     DoOption,
     GivenOption,
     StateOption,
     TargetArgument,
+    chance_words,
     explain_marks,
     marked,
     open_question,
     print_question,
+    print_warnings,
 )
 from orchestration.cli.common import (
     ANALYSE,
@@ -27,7 +30,6 @@ from orchestration.cli.common import (
 )
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.report.wording import conditions, percent, percent_range, points
 
 if TYPE_CHECKING:
     from modeling.analysis.question import Question
@@ -114,37 +116,54 @@ def _show(result: dict[str, Any]) -> None:
             [
                 [
                     f"{step['variable']}={step['state']}",
-                    *(percent(step[key]) for key in ("before", "after", "probability")),
-                    points(step["probability"] - shift["probability"]),
+                    *(percent(step[key]) for key in ("before", "after")),
+                    *(
+                        ["unknown", ""]
+                        if step["variable"] in shift["unknown"]
+                        else [percent(step["probability"]), points_between(shift["probability"], step["probability"])]
+                    ),
                 ]
                 for step in shift["steps"]
             ],
         )
+        print_warnings(shift["warnings"])
     if worst := result.get("worst"):
         _show_worst(worst)
     if tracked := result.get("tracked"):
         print_table(["Scenario", "Version", "Outcome", "Probability", "95% interval"], map(_tracked_row, tracked))
         for item in tracked:
-            for warning in item["answer"]["warnings"] if item["answer"] else ():
-                console.print(f"{item['name']}: {warning}", style="yellow")
+            print_warnings(item["answer"]["warnings"] if item["answer"] else (), f"{item['name']}: ")
 
 
 def _show_table(table: dict[str, Any]) -> None:
     print_question(table, with_state=False)
-    rows = [*table["rows"], {"state": "(any)", "posterior": table["baseline"], "matches": None}]
+    rows = [*table["rows"], {"state": "(any)", "posterior": table["baseline"], "matches": None, "unknown": False}]
     states = list(table["baseline"])
     for start in range(0, len(states), STATES_ABREAST):
         some = states[start : start + STATES_ABREAST]
-        cells = [[marked(row), *(percent(row["posterior"][state]) for state in some), row["matches"]] for row in rows]
+        cells = [
+            [
+                marked(row),
+                *("unknown" if row["unknown"] else percent(row["posterior"][state]) for state in some),
+                row["matches"],
+            ]
+            for row in rows
+        ]
         print_table([table["by"], *some, "Matches"], cells)
     explain_marks(rows)
+    print_warnings(
+        f"{row['state']}: the matches disagree with the model; {percent(row['observed'])} of them are {table['state']}."
+        for row in table["rows"]
+        if row["disagrees"] and not row["unknown"]
+    )
+    print_warnings(table["warnings"])
 
 
 def _show_worst(worst: dict[str, Any]) -> None:
     print_question(worst)
     rows = [
         [
-            conditions(item["conditions"], plain=False),
+            marked(item),
             percent(item["probability"]),
             percent(item["share"]),
             item["matches"],
@@ -153,10 +172,10 @@ def _show_worst(worst: dict[str, Any]) -> None:
     ]
     if rows:
         print_table(["Worst combinations", worst["state"], "Share", "Matches"], rows)
-        if worst["min_matches"]:
-            console.print(f"Those with under {worst['min_matches']} matching rows are left out, however bad.")
+        explain_marks(worst["combinations"])
     else:
-        console.print("No combination that is common enough raises it by a point.")
+        console.print("No combination that is common enough raises it.")
+    print_warnings(worst["warnings"])
 
 
 def _tracked_row(item: dict[str, Any]) -> list[Any]:
@@ -164,4 +183,4 @@ def _tracked_row(item: dict[str, Any]) -> list[Any]:
         return [item["name"], item["version"], item["problem"], None, None]
     interval = answer["interval"] and percent_range(answer["interval"][answer["state"]])
     outcome = f"{answer['target']}={answer['state']}"
-    return [item["name"], item["version"], outcome, percent(answer["probability"]), interval]
+    return [item["name"], item["version"], outcome, chance_words(answer, answer["probability"]), interval]

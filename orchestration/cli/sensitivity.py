@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import digits_for, percent, points_between
 from orchestration.cli.asking import (
     DoOption,
     GivenOption,
@@ -13,6 +14,7 @@ from orchestration.cli.asking import (
     marked,
     open_question,
     print_question,
+    print_warnings,
 )
 from orchestration.cli.common import (
     ANALYSE,
@@ -24,11 +26,11 @@ from orchestration.cli.common import (
     emit,
     print_table,
 )
-from orchestration.report.wording import percent, points
 
 app = typer.Typer()
 
 HALF_BAR = 7
+ENDS = ("low", "high")
 
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea sensitivity severity --given waters=open_sea")
@@ -52,43 +54,49 @@ def sensitivity(
 
 def _show(result: dict[str, Any]) -> None:
     print_question(result)
-    centre, variables = result["probability"], result["variables"]
-    reach = max((abs(item[end]["probability"] - centre) for item in variables for end in ("low", "high")), default=0)
+    variables = result["variables"]
+    reach = max((abs(item[end]["probability"] - item["centre"]) for item in variables for end in ENDS), default=0)
+    digits = digits_for(max((item["high"]["probability"] for item in variables), default=1))
 
-    def bar(end: dict[str, Any]) -> str:
-        return "#" * round(HALF_BAR * abs(end["probability"] - centre) / max(reach, 1e-9))
+    def bar(item: dict[str, Any], end: str) -> str:
+        return "#" * round(HALF_BAR * abs(item[end]["probability"] - item["centre"]) / max(reach, 1e-9))
 
     print_table(
-        ["Variable", "Bits", "Lowest", "Tornado".center(2 * HALF_BAR + 1), "Highest"],
+        ["Variable", "Tells", "Lowest", "Tornado".center(2 * HALF_BAR + 1), "Highest"],
         [
             [
-                item["variable"] + "*" * (item["group"] == "reporting"),
-                f"{item['mutual_information']:.4f}",
-                f"{percent(item['low']['probability'], 0)} {marked(item['low'])}",
-                f"{bar(item['low']):.>{HALF_BAR}}|{bar(item['high']):.<{HALF_BAR}}",
-                f"{percent(item['high']['probability'], 0)} {marked(item['high'])}",
+                item["variable"] + "*" * (item["role"] == "reporting") + "+" * (item["role"] == "response"),
+                percent(item["share_of_entropy"]),
+                f"{percent(item['low']['probability'], digits)} {marked(item['low'])}",
+                f"{bar(item, 'low'):.>{HALF_BAR}}|{bar(item, 'high'):.<{HALF_BAR}}",
+                f"{percent(item['high']['probability'], digits)} {marked(item['high'])}",
             ]
             for item in variables
         ],
     )
-    console.print(f"Bits: how much it tells. Lowest, highest: the chance of {result['state']} over its states.")
-    if any(item["group"] == "reporting" for item in variables):
+    console.print("Tells: the share of the uncertainty that knowing it removes, wherever it is recorded.")
+    console.print(f"Lowest, highest: the chance of {result['state']} over its states.")
+    if any(item["role"] == "reporting" for item in variables):
         console.print("* Largely reflects who reports what, not who is safer.")
-    explain_marks(item[end] for item in variables for end in ("low", "high"))
+    if any(item["role"] == "response" for item in variables):
+        console.print("+ A response: it follows the worse accidents, and does not cause them.")
+    explain_marks(item[end] for item in variables for end in ENDS)
+    print_warnings([*result["warnings"], *result["unknown"].values()])
 
 
 def _show_states(result: dict[str, Any]) -> None:
     _show(result)
     print_table(
-        ["Variable", "State", "Share", result["state"], "Points", "Matches"],
+        ["Variable", "State", "Share", result["state"], "Points", "Matches", "Theirs, if it disagrees"],
         [
             [
                 item["variable"],
                 effect["state"],
                 percent(effect["share"]),
-                percent(effect["probability"]),
-                points(effect["probability"] - result["probability"]),
+                "unknown" if effect["unknown"] else percent(effect["probability"]),
+                "" if effect["unknown"] else points_between(item["centre"], effect["probability"]),
                 effect["matches"],
+                percent(effect["observed"]) if effect["disagrees"] else "",
             ]
             for item in result["variables"]
             for effect in item["states"]

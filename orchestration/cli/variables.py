@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import listed, percent
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -12,10 +13,10 @@ from orchestration.cli.common import (
     StudyOption,
     console,
     emit,
+    messages,
     open_bundle,
     print_table,
 )
-from orchestration.report.wording import listed, percent
 
 app = typer.Typer()
 
@@ -31,12 +32,16 @@ def variables(
     as_json: JsonOption = False,
 ) -> None:
     """List the model's variables: what each means, its states, and how often it is known."""
+    from modeling.analysis.cautions import absent
     from modeling.analysis.question import ask
     from modeling.analysis.structure import describe_variable
 
     question = ask(open_bundle(home, model, study), name)
-    names = [question.target] if name else question.model.variables
+    names = [question.target] if name else question.variables
     emit([describe_variable(question, each) for each in names], as_json, _show_states if name else _show)
+    if not name:
+        for reason in absent(question).values():
+            messages.print(reason, style="yellow")
 
 
 def _show(described: list[dict[str, Any]]) -> None:
@@ -50,9 +55,15 @@ def _show_states(described: list[dict[str, Any]]) -> None:
     [variable] = described
     _introduce(variable)
     print_table(
-        ["State", "Share", "Training rows", "Holds" * any(state["members"] for state in variable["states"])],
+        ["State", "Means", "Share", "Training rows", "Holds" * any(state["members"] for state in variable["states"])],
         [
-            [state["state"], percent(state["probability"]), state["rows"], listed(state["members"], MOST_MEMBERS)]
+            [
+                state["state"],
+                state["label"],
+                "unknown" if variable["observed"] and not state["rows"] else percent(state["probability"]),
+                state["rows"],
+                listed(state["members"], MOST_MEMBERS),
+            ]
             for state in variable["states"]
         ],
     )
@@ -63,3 +74,5 @@ def _introduce(variable: dict[str, Any]) -> None:
     known = f" (known in {percent(variable['observed'] / variable['rows'], 0)}{until})" if variable["rows"] else ""
     console.print(variable["name"], style="bold", end="")
     console.print(f"{variable['description'] and ': ' + variable['description']}{known}")
+    if variable["unknown"]:
+        console.print(f"  {variable['unknown']}", style="yellow")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from orchestration.report.wording import conditions, listed, number, percent, points, words
+from modeling.analysis.wording import Words, listed, number, percent, points_between, words
 
 MOST_NAMED = 8
 
@@ -35,13 +35,13 @@ def change_sentences(changes: dict[str, Any]) -> list[str]:
 
 def change_table(changes: dict[str, Any]) -> list[list[str]]:
     """A row for each figure: its name, old value, new value and change."""
-    outcomes = [pair | {"name": conditions(dict([pair["name"].split("=", 1)]))} for pair in changes["outcomes"]]
+    outcomes = [pair | {"name": Words().findings(dict([pair["name"].split("=", 1)]))} for pair in changes["outcomes"]]
     rows = []
     for pair in [*outcomes, *changes["scenarios"]]:
-        change = "" if None in pair.values() else f"{points(pair['new'] - pair['old'])} points"
+        change = "" if None in pair.values() else f"{points_between(pair['old'], pair['new'])} points"
         rows.append([pair["name"], percent(pair["old"]), percent(pair["new"]), change])
     for pair in changes["metrics"]:
-        change = "" if None in pair.values() else number(pair["new"] - pair["old"], signed=True)
+        change = "" if None in pair.values() else number(round(pair["new"], 3) - round(pair["old"], 3), signed=True)
         rows.append([f"Validation: {words(pair['name'])}", number(pair["old"]), number(pair["new"]), change])
     return rows
 

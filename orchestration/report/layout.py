@@ -1,184 +1,153 @@
-"""Where each variable's box and each arc go: stages in columns, and arcs threaded through the gaps between boxes."""
+"""Where each variable's box and each arc go: stages in columns, and each arc in a lane of its own between the boxes."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import fmean
 
-from modeling.bundles import Model
-from modeling.network import Network
+from modeling.network.graph import Arc
 
-BOX_WIDTH, TITLE_HEIGHT, STATE_HEIGHT, FOOTER_HEIGHT = 166, 18, 13, 11
-COLUMN_GAP, BOX_GAP, HEADING_HEIGHT, MARGIN = 42, 11, 15, 20
-LAPTOP_HEIGHT, USUAL_COLUMNS, UNTANGLING_SWEEPS = 620, 5, 3
-CAUSES, EFFECTS = ("ship", "environment", "management", "human"), ("outcome", "consequence", "reporting")
+BOX_GAP, HEADING_HEIGHT, LANE, PORT = 8, 16, 3, 6
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The room that a drawing has."""
+
+    columns: int
+    box_width: int
+    column_gap: int
+    margin: int
+    """On the left, where arcs within the first column bend."""
 
 
 @dataclass
 class Box:
     name: str
-    column: int
-    y: float
-    height: int
     stage: str
+    height: float
     heading: str = ""
-
-    @property
-    def x(self) -> int:
-        return _left(self.column)
+    column: int = 0
+    x: float = 0
+    y: float = 0
+    lanes: list[Arc] = field(default_factory=list)
+    """The arcs that pass beneath it."""
 
     @property
     def middle(self) -> float:
         return self.y + self.height / 2
 
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height + BOX_GAP + LANE * len(self.lanes)
+
 
 @dataclass(frozen=True)
 class Layout:
     boxes: list[Box]
-    arcs: dict[tuple[str, str], str]
+    arcs: dict[Arc, str]
     width: int
     height: int
 
 
-def lay_out(model: Model) -> Layout:
-    """Place a network, by its variables' groups where it has them and from causes to effects otherwise."""
-    heights = {
-        name: TITLE_HEIGHT + STATE_HEIGHT * len(variable.states) + 2 + FOOTER_HEIGHT * (variable.observed is not None)
-        for name, variable in model.variables.items()
-    }
-    network, columns = model.network, _columns_by_depth(model, heights) or _columns_by_stage(model, heights)
-    height = max(_bottom(column) for column in columns)
-    boxes = {box.name: box for column in columns for box in column}
-    for column in columns:
-        _stack(column, height)
-    for column in (columns[::-1] + columns) * UNTANGLING_SWEEPS:
-        _order_by_neighbours(column, boxes, network)
-        _stack(column, height)
-    lanes: Counter[tuple[int, float]] = Counter()
-    to_reporting_first = sorted(network.arcs, key=lambda arc: boxes[arc[1]].stage != "reporting")  # they lie beneath
-    arcs = {arc: _route(arc, boxes, columns, network, lanes) for arc in to_reporting_first}
-    return Layout(
-        [box for column in columns for box in column],
-        arcs,
-        _left(len(columns)) - COLUMN_GAP + MARGIN,
-        round(height) + BOX_GAP,
-    )
+def lay_out(boxes: Sequence[Box], arcs: Sequence[Arc], sheet: Sheet) -> Layout:
+    """Place the boxes in their order, down one column after another, and give each arc an SVG path."""
+    named, columns = {box.name: box for box in boxes}, _columns(boxes, sheet)
+    for (name, _), attached in _sides(named, arcs).items():
+        named[name].height = max(named[name].height, PORT * len(attached))
+    _stack(columns)
+    passed = {arc: _thread(arc, named, columns) for arc in arcs}
+    _stack(columns)
+    for box in boxes:
+        box.lanes.sort(key=lambda arc: sum(named[name].middle for name in arc))
+    ports = _ports(named, arcs, passed)
+    paths = {arc: _path(arc, named, passed[arc], ports, sheet) for arc in arcs}
+    height = max(column[-1].bottom for column in columns)
+    return Layout(list(boxes), paths, round(columns[-1][0].x) + sheet.box_width + 2, round(height))
 
 
-def _left(column: int) -> int:
-    return MARGIN + column * (BOX_WIDTH + COLUMN_GAP)
-
-
-def _bottom(column: list[Box]) -> float:
-    return column[-1].y + column[-1].height if column else 0
-
-
-def _stages(model: Model) -> dict[str, list[str]]:
-    """The variables of each group, parents before their children."""
-    depths: dict[str, int] = {}
-    for name in model.network.parents_first:
-        depths[name] = 1 + max((depths[parent] for parent in model.network.parents[name]), default=0)
-    stages: dict[str, list[str]] = {stage: [] for stage in CAUSES}
-    for name in sorted(model.network.variables, key=depths.__getitem__):
-        stages.setdefault(model.variables[name].group, []).append(name)
-    order = [stage for stage in stages if stage not in EFFECTS] + list(EFFECTS)
-    return {stage: stages[stage] for stage in order if stages.get(stage)}
-
-
-def _columns_by_depth(model: Model, heights: dict[str, int]) -> list[list[Box]] | None:
-    """A column for each step from cause to effect, if the groups are no such steps and the result fits a laptop."""
-    network, variables = model.network, model.variables
-    if 3 * sum(variables[parent].group == variables[child].group for parent, child in network.arcs) <= 2 * len(
-        network.arcs
-    ):
-        return None
-    steps = dict.fromkeys(network.variables, 0)  # to the farthest effect
-    for child in network.parents_first[::-1]:
-        for parent in network.parents[child]:
-            steps[parent] = max(steps[parent], steps[child] + 1)
-    columns: list[list[Box]] = [[] for _ in range(max(steps.values()) + 1)]
-    for name, step in steps.items():
-        columns[-1 - step].append(Box(name, len(columns) - 1 - step, 0, heights[name], ""))
-        _stack(columns[-1 - step])
-    return columns if len(columns) <= USUAL_COLUMNS and max(map(_bottom, columns)) <= LAPTOP_HEIGHT else None
-
-
-def _columns_by_stage(model: Model, heights: dict[str, int]) -> list[list[Box]]:
-    even_height = (sum(heights.values()) + BOX_GAP * len(heights)) / (USUAL_COLUMNS - 0.5)
-    stages = _stages(model)
-    # Without groups, short columns keep a small network from collapsing into one.
-    limit = max(even_height, LAPTOP_HEIGHT if len(stages) > 2 else LAPTOP_HEIGHT / 4)
-    columns: list[list[Box]] = [[]]
-    previous = ""
-    for stage, names in stages.items():
-        needed = HEADING_HEIGHT + sum(heights[name] + BOX_GAP for name in names)
-        if columns[-1] and ("outcome" in (stage, previous) or needed <= limit < _bottom(columns[-1]) + needed):
-            columns.append([])
-        for name in names:
-            if columns[-1] and _bottom(columns[-1]) + BOX_GAP + heights[name] > limit:
-                columns.append([])
-            columns[-1].append(Box(name, len(columns) - 1, 0, heights[name], stage))
-            _stack(columns[-1])
-        previous = stage
+def _columns(boxes: Sequence[Box], sheet: Sheet) -> list[list[Box]]:
+    """As even in height as their order allows."""
+    limit = max(box.height for box in boxes)
+    while len(columns := _filled(boxes, limit)) > sheet.columns:
+        limit *= 1.02
+    for number, column in enumerate(columns):
+        for above, box in pairwise([None, *column]):
+            assert box is not None
+            box.column, box.x = number, sheet.margin + number * (sheet.box_width + sheet.column_gap)
+            box.heading = "" if above and above.stage == box.stage else box.stage
     return columns
 
 
-def _order_by_neighbours(column: list[Box], boxes: dict[str, Box], network: Network) -> None:
-    """Within each stage, bring every box level with the variables that it is joined to. Outcomes keep their order."""
-
-    def level(box: Box) -> float:
-        joined = [boxes[name].middle for arc in network.arcs if box.name in arc for name in arc if name != box.name]
-        return fmean(joined or [box.middle])
-
-    stages = [box.stage for box in column]
-    column.sort(key=lambda box: (stages.index(box.stage), 0 if box.stage == "outcome" else level(box)))
-
-
-def _stack(column: list[Box], height: float = 0) -> None:
-    """Set the boxes one below another, sharing among the gaps what is left of `height`."""
-    top, stage = 2.0, ""
-    for box in column:
-        box.heading = box.stage if box.stage != stage else ""
-        box.y = top + HEADING_HEIGHT * bool(box.heading)
-        top, stage = box.y + box.height + BOX_GAP, box.stage
-    spare = max(0, height - _bottom(column)) / (len(column) + 1)
-    for position, box in enumerate(column, 1):
-        box.y = round(box.y + spare * position)
+def _filled(boxes: Sequence[Box], limit: float) -> list[list[Box]]:
+    columns: list[list[Box]] = []
+    used = limit
+    for box in boxes:
+        if used + box.height > limit:
+            columns.append([])
+            used = 0
+        columns[-1].append(box)
+        used += box.height + BOX_GAP
+    return columns
 
 
-def _route(
-    arc: tuple[str, str],
-    boxes: dict[str, Box],
-    columns: list[list[Box]],
-    network: Network,
-    lanes: Counter[tuple[int, float]],
-) -> str:
-    parent, child = boxes[arc[0]], boxes[arc[1]]
-    # Arrowheads share the child's side in the order of their parents' heights, so that they do not pile up.
-    siblings = sorted(network.parents[child.name], key=lambda name: boxes[name].middle)
-    end = child.y + child.height * (siblings.index(parent.name) + 1) / (len(siblings) + 1)
+def _stack(columns: list[list[Box]]) -> None:
+    for column in columns:
+        top = 2.0
+        for box in column:
+            box.y = top + HEADING_HEIGHT * bool(box.heading)
+            top = box.bottom
+
+
+def _thread(arc: Arc, named: dict[str, Box], columns: list[list[Box]]) -> list[Box]:
+    """In each column between its ends, the box beneath which the arc passes: near its line, and not crowded."""
+    parent, child = named[arc[0]], named[arc[1]]
+    step, passed = 1 if child.column > parent.column else -1, []
+    for number in range(parent.column + step, child.column, step):
+        straight = parent.middle + (child.middle - parent.middle) * (number - parent.column) / (
+            child.column - parent.column
+        )
+        passed.append(min(columns[number], key=lambda box: abs(box.y + box.height - straight) + 10 * len(box.lanes)))
+        passed[-1].lanes.append(arc)
+    return passed
+
+
+def _sides(named: dict[str, Box], arcs: Sequence[Arc]) -> dict[tuple[str, bool], list[Arc]]:
+    """The arcs at each box's right side (True) and at its left."""
+    sides = defaultdict(list)
+    for arc in arcs:
+        for name, other in (arc, arc[::-1]):
+            sides[name, named[other].column > named[name].column].append(arc)
+    return sides
+
+
+def _ports(named: dict[str, Box], arcs: Sequence[Arc], passed: dict[Arc, list[Box]]) -> dict[tuple[Arc, str], float]:
+    """The height at which each arc meets each of its boxes. They share a side in the order of where they lead."""
+    ports = {}
+    for (name, _), attached in _sides(named, arcs).items():
+        box, leads_to = named[name], {}
+        for arc in attached:
+            route = [named[arc[0]].middle, *(each.y + each.height for each in passed[arc]), named[arc[1]].middle]
+            leads_to[arc] = route[1] if name == arc[0] else route[-2]
+        for position, arc in enumerate(sorted(attached, key=leads_to.__getitem__)):
+            ports[arc, name] = box.y + box.height * (position + 0.5) / len(attached)
+    return ports
+
+
+def _path(arc: Arc, named: dict[str, Box], passed: list[Box], ports: dict[tuple[Arc, str], float], sheet: Sheet) -> str:
+    parent, child = named[arc[0]], named[arc[1]]
+    start, end = ports[arc, parent.name], ports[arc, child.name]
     if parent.column == child.column:
-        bulge = min(MARGIN + 4, 16 + abs(end - parent.middle) / 20)
-        start, x = parent.middle, parent.x
-        return f"M{x},{start:.0f}C{x - bulge:.0f},{start:.0f} {x - bulge:.0f},{end:.0f} {x},{end:.0f}"
-    step = 1 if child.column > parent.column else -1
-    near, far = (0, BOX_WIDTH)[::step]
-    points = [(parent.x + far, parent.middle)]
-    for column in range(parent.column + step, child.column, step):
-        straight = points[-1][1] + (end - points[-1][1]) / (abs(child.column - column) + 1)
-        gap = min(_gaps(columns[column]), key=lambda y: abs(y - straight) + 12 * lanes[column, y])
-        lane = gap + (0, 3, -3)[lanes[column, gap] % 3]
-        lanes[column, gap] += 1
-        points += [(_left(column) + near, lane), (_left(column) + far, lane)]
+        room, length = sheet.column_gap if parent.column else sheet.margin, abs(end - start)
+        bend = parent.x - (12 + (1.3 * room - 12) * length / (length + 250))
+        return f"M{parent.x},{start:.1f}C{bend:.1f},{start:.1f} {bend:.1f},{end:.1f} {child.x},{end:.1f}"
+    near, far = (0, sheet.box_width) if child.column > parent.column else (sheet.box_width, 0)
+    points = [(parent.x + far, start)]
+    for box in passed:
+        lane = box.y + box.height + BOX_GAP / 2 + LANE * (box.lanes.index(arc) + 0.5)
+        points += [(box.x + near, lane), (box.x + far, lane)]
     points.append((child.x + near, end))
     curves = (
-        f"C{(x0 + x1) / 2:.0f},{y0:.0f} {(x0 + x1) / 2 - 6 * step:.0f},{y1:.0f} {x1},{y1:.0f}"
-        for (x0, y0), (x1, y1) in pairwise(points)
+        f"C{(x0 + x1) / 2},{y0:.1f} {(x0 + x1) / 2},{y1:.1f} {x1},{y1:.1f}" for (x0, y0), (x1, y1) in pairwise(points)
     )
-    return f"M{points[0][0]},{points[0][1]:.0f}" + "".join(curves)
-
-
-def _gaps(column: list[Box]) -> list[float]:
-    return [box.y + box.height + BOX_GAP / 2 for box in column] + [
-        box.y - BOX_GAP / 2 - HEADING_HEIGHT * bool(box.heading) for box in column[:1] if box.y > 2 * HEADING_HEIGHT
-    ]
+    return f"M{points[0][0]},{start:.1f}" + "".join(curves)

@@ -2,21 +2,23 @@
 
 from typing import Any
 
-from modeling.analysis.answer import FEW_ROWS
 from modeling.analysis.changes import compare
+from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question, ask, unit_of
 from modeling.analysis.scenarios import stage_tables
 from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import describe_arcs, describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, stored_scenarios
 from modeling.analysis.trends import trends
-from modeling.analysis.worst import worst_combinations
+from modeling.analysis.wording import Words, sentence_case
+from modeling.analysis.worst import conditions_of, worst_combinations
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
-from orchestration.report import cohort, findings, maps, validation
+from orchestration.report import cohort, findings, maps, trust, validation
 from orchestration.report.changes import change_sentences, change_table
-from orchestration.report.templating import draw_network, environment
-from orchestration.report.wording import sentence_case
+from orchestration.report.drawing import PAPER, PHONE, draw_network
+from orchestration.report.news import news
+from orchestration.report.templating import environment
 
 # Pairs are searched among the variables that tell most, so that a wide table's report stays quick.
 MOST_VARIABLES_PAIRED = 25
@@ -29,6 +31,8 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "bundle": bundle,
         "title": title_of(bundle),
         "unit": unit_of(bundle),
+        "say": Words(bundle.model and bundle.model.variables),
+        "basis": _basis(bundle),
         "gate": bundle.documents.get("gate"),
         "deliveries": bundle.documents.get("inputs", {}).get("deliveries", []),
         "funnel": _funnel(bundle),
@@ -43,9 +47,10 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "sections": own["sections"],
         "model": bundle.model and _model_parts(ask(bundle)),
     }
-    parts["findings"] = own["findings"] or list(findings.findings(parts))
+    parts["findings"] = own["findings"] or (list(findings.findings(parts)) if bundle.model else [])
+    parts["trust"] = [*own["limits"], *trust.trust(parts)]
     parts["terms"] = list(findings.terms(parts))
-    parts["limits"] = [*own["limits"], *findings.limits(parts)]
+    parts["limits"] = list(trust.limits(parts))
     return environment().get_template("report.html").render(parts)
 
 
@@ -61,16 +66,17 @@ def title_of(bundle: Bundle) -> str:
 def _model_parts(question: Question) -> dict[str, Any]:
     bundle, model = question.bundle, question.model
     rankings = [sensitivity(question), *(sensitivity(ask(question, other)) for other in model.targets[1:])]
-    among = [item["variable"] for item in rankings[0]["variables"] if item["group"] != "reporting"]
+    among = [item["variable"] for item in rankings[0]["variables"] if item["variable"] in conditions_of(question)]
+    arcs = describe_arcs(question)
     try:
         tracked = evaluate_scenarios(bundle, stored_scenarios(bundle))
     except ModelError as error:  # a slip in this file must not hold back a model
         tracked = [{"name": "The file of scenarios", "answer": None, "problem": str(error)}]
     return {
         "question": question,
-        "drawing": draw_network(question),
-        "variables": [describe_variable(question, name) for name in model.network.variables],
-        "arcs": describe_arcs(bundle),
+        "drawings": {"paper": draw_network(question, arcs, PAPER), "phone": draw_network(question, arcs, PHONE)},
+        "variables": [describe_variable(question, name) for name in question.variables],
+        "arcs": arcs,
         "sensitivity": rankings,
         "open_sea": _on_the_open_sea(question),
         "tables": stage_tables(question),
@@ -83,6 +89,8 @@ def _on_the_open_sea(question: Question) -> dict[str, Any] | None:
     """The ranking for the waters that the paper is about, if some but not all of the training accidents lie there."""
     if question.bundle.study != "accidents" or "waters" not in question.model.variables or not question.cases:
         return None
+    if "open_sea" not in question.model.variables["waters"].recorded:
+        return None
     at_sea = ask(question, given={"waters": "open_sea"})
     return (
         sensitivity(at_sea)
@@ -93,26 +101,42 @@ def _on_the_open_sea(question: Question) -> dict[str, Any] | None:
 
 def _changes(previous: Bundle, bundle: Bundle) -> dict[str, Any]:
     changes = compare(previous, bundle)
-    return {"since": previous.version, "sentences": change_sentences(changes), "rows": change_table(changes)}
+    return {
+        "since": previous.version,
+        "news": list(news(previous, bundle, changes)),
+        "sentences": change_sentences(changes),
+        "rows": change_table(changes),
+    }
 
 
-def _funnel(bundle: Bundle) -> list[tuple[str, int]]:
-    tables, unit, steps = bundle.tables, unit_of(bundle), []
-    if "deliveries" in tables:
-        records, rejected = (int(tables["deliveries"][column].sum()) for column in ("records", "rejected"))
-        steps += [("Records delivered", records), ("Usable records", records - rejected)]
-        steps.append((f"Distinct {unit}s, after merging", int(tables["deliveries"]["loaded"].sum())))
-    if "training" in tables:
-        years = tables["training"].get("occurred_year")
-        span = "" if years is None or not years.count() else f", {years.min():.0f}–{years.max():.0f}"
-        steps.append((f"{sentence_case(unit)}s learnt from{span}", len(tables["training"])))
-    return steps
+def _basis(bundle: Bundle) -> str:
+    """What the model was learnt from. This is the one count that the findings speak of."""
+    if "training" not in bundle.tables:
+        return ""
+    rows, unit = bundle.tables["training"], unit_of(bundle)
+    days = [str(day)[:10] for day in rows["occurred_on"].dropna()] if "occurred_on" in rows else []
+    period = f", from {min(days)} to {max(days)}" if days else ""
+    return f"It rests on {len(rows):,} {unit}s{period}."
+
+
+def _funnel(bundle: Bundle) -> dict[str, int] | None:
+    """How the delivered records come down to the accidents learnt from."""
+    if "deliveries" not in bundle.tables or "training" not in bundle.tables:
+        return None
+    counts = {
+        name: int(bundle.tables["deliveries"][name].sum()) for name in ("records", "rejected", "merged", "loaded")
+    }
+    return counts | {"learnt": len(bundle.tables["training"])}
 
 
 def _map(bundle: Bundle) -> dict[str, Any] | None:
     if not (bundle.model and "training" in bundle.tables):
         return None
     question = ask(bundle)
-    assert question.cases
-    dots = maps.dots(bundle.tables["training"], question.cases.codes(question.target) == question.index)
-    return {"land": maps.land_path(*maps.WORLD), "state": question.state, **dots} if dots else None
+    assert question.training
+    dots = maps.dots(bundle.tables["training"], question.training.codes(question.target) == question.index)
+    return (
+        {"land": maps.land_path(*maps.WORLD), "state": question.say.findings({question.target: question.state}), **dots}
+        if dots
+        else None
+    )

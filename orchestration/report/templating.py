@@ -1,19 +1,19 @@
 """The templates that the report and the explorer share. Everything put into them is escaped."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
-from modeling.analysis.answer import FEW_ROWS
-from modeling.analysis.question import Question
-from modeling.analysis.structure import influences
-from orchestration.report import layout, wording
+from modeling.analysis import wording
+from modeling.analysis.intervals import FEW_ROWS
+
+FILTERS = ("digits_for", "listed", "number", "percent", "percent_range", "points", "sentence_case", "words")
 
 
 @cache
 def environment() -> Environment:
+    """Templates name variables and states through `say`, which a page about a model replaces with that model's."""
     templates = Environment(
         loader=PackageLoader("orchestration.report"),
         autoescape=True,
@@ -21,24 +21,16 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("conditions", "number", "percent", "percent_range", "points", "sentence_case", "state_words", "words"):
-        templates.filters[name] = getattr(wording, name)
-    templates.globals |= {"FEW_ROWS": FEW_ROWS, "zip": zip}
+    templates.filters |= {name: getattr(wording, name) for name in FILTERS} | {"highest": _highest}
+    templates.globals |= {
+        "FEW_ROWS": FEW_ROWS,
+        "zip": zip,
+        "say": wording.Words(),
+        "points_between": wording.points_between,
+    }
     return templates
 
 
-def draw_network(question: Question) -> Markup:
-    """The network as SVG, with a belief bar for each state."""
-    model, network = question.model, question.network
-    bits = influences(network)
-    context: dict[str, Any] = {
-        "layout": layout.lay_out(model),
-        "size": layout,
-        "variables": model.variables,
-        "targets": model.targets,
-        "beliefs": network.posteriors(question.evidence),
-        "rows": len(question.cases) if question.cases else None,
-        "bits": bits,
-        "most_bits": max([*bits.values(), 1e-9]),
-    }
-    return Markup(environment().get_template("network.svg").render(context))
+def _highest(posteriors: Iterable[Mapping[str, float]], baseline: Mapping[str, float]) -> dict[str, float]:
+    every = [baseline, *posteriors]
+    return {state: max(posterior[state] for posterior in every) for state in baseline}

@@ -4,22 +4,21 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from modeling.analysis.question import ask, unit_of
-from modeling.bundles import Bundle
+from modeling.analysis.question import unit_of
 from modeling.errors import ModelError
-from orchestration.errors import InputError
+from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.report import maps
 from orchestration.report.render import report_of, title_of
-from orchestration.report.templating import draw_network
-from orchestration.web import api, traffic
+from orchestration.web import api, casebook, traffic
 from orchestration.web.pages import page, shared_style
+from orchestration.web.served import Current, Locate, follow
 
 LOOPBACK = "127.0.0.1"
 HEADERS = {
@@ -31,22 +30,25 @@ HEADERS = {
 Degrees = Annotated[float, Query(ge=-720, le=720)]
 
 
-def create_app(home: Home, bundle: Bundle | None) -> FastAPI:
-    """Without a bundle, only the traffic page is served."""
+def create_app(home: Home, locate: Locate | None) -> FastAPI:
+    """`locate` gives the path of the model to serve. Without it, only the other studies' pages are served."""
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(title="Highsea explorer", openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
     # A foreign name that resolves to loopback would let another site's scripts read the data.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     app.middleware("http")(_add_headers)
-    for error in (ModelError, InputError, RequestValidationError):
+    for error in (ModelError, InputError, CheckFailed, RequestValidationError):
         app.add_exception_handler(error, _refuse)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_api_route("/style.css", lambda: Response(shared_style(), media_type="text/css"), include_in_schema=False)
     app.add_api_route("/api/land", land)
     app.include_router(traffic.router(home))
-    if bundle:
-        app.include_router(_pages(home, bundle), include_in_schema=False)
-        app.include_router(api.router(home, bundle))
+    if locate:
+        app.state.served = follow(home, locate)
+        app.add_api_route("/", explorer, include_in_schema=False)
+        app.add_api_route("/report", report, include_in_schema=False)
+        app.include_router(api.routes)
+        app.include_router(casebook.routes)
     else:
         app.add_api_route("/", lambda: RedirectResponse("/traffic"), include_in_schema=False)
     return app
@@ -59,26 +61,20 @@ def land(west: Degrees = -180, south: Degrees = -90, east: Degrees = 180, north:
     return {"path": maps.land_path(west, south, east, north)}
 
 
-def _pages(home: Home, bundle: Bundle) -> APIRouter:
-    routes = APIRouter()
-    question = ask(bundle)
-    context = {"bundle": bundle, "title": title_of(bundle), "unit": unit_of(bundle), "drawing": draw_network(question)}
+def explorer(served: Current) -> Response:
+    bundle = served.bundle
+    return page("explorer.html", served=served, bundle=bundle, title=title_of(bundle), unit=unit_of(bundle))
 
-    @routes.get("/")
-    def explorer() -> Response:
-        has_traffic = home.registry("traffic").champion() is not None
-        return page("explorer.html", variables=question.model.variables, has_traffic=has_traffic, **context)
 
-    @routes.get("/report")
-    def report() -> Response:
-        return HTMLResponse(report_of(bundle))
-
-    return routes
+def report(served: Current) -> Response:
+    return HTMLResponse(report_of(served.bundle))
 
 
 async def _add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
     response = await respond(request)
     response.headers.update(HEADERS)
+    if version := getattr(request.state, "version", None):
+        response.headers["X-Highsea-Version"] = version  # by which an open page notices a new champion
     return response
 
 
@@ -86,4 +82,6 @@ def _refuse(request: Request, error: Exception) -> Response:
     message = str(error)
     if isinstance(error, RequestValidationError):
         message = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
-    return JSONResponse({"error": message}, status_code=400)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": message}, status_code=400)
+    return HTMLResponse(page("refusal.html", message=message).body, status_code=400)

@@ -8,6 +8,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from orchestration.report.templating import environment
 
+FRAGMENTS = ("analyses.html", "details.html", "cases.html", "trends.html")
+
 
 @cache
 def _templates() -> Environment:
@@ -20,9 +22,9 @@ def page(template: str, **context: Any) -> HTMLResponse:
     return HTMLResponse(_templates().get_template(template).render(context))
 
 
-def fragment(macro: str, result: Any) -> HTMLResponse:
+def fragment(macro: str, result: Any, **context: Any) -> HTMLResponse:
     """A result drawn by its macro, which is the report's own where the report has one."""
-    modules = (_templates().get_template(name).module for name in ("analyses.html", "details.html"))
+    modules = (_templates().get_template(name).make_module(context) for name in FRAGMENTS)
     return HTMLResponse(next(getattr(module, macro) for module in modules if hasattr(module, macro))(result))
 
 

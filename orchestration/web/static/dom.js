@@ -32,6 +32,9 @@ export async function get(url) {
   const response = await fetch(url).catch(() => {
     throw new Error("The explorer does not answer. Is `highsea explore` still running?");
   });
+  // The page's drawing and labels belong to one version. Another's figures must never appear under them.
+  const [drawn, answering] = [find("[data-version]")?.dataset.version, response.headers.get("X-Highsea-Version")];
+  if (drawn && answering && drawn !== answering) return new Promise(() => location.reload());
   if (response.ok) return response;
   throw new Error(response.status === 400 ? (await response.json()).error : `The server failed (${response.status}).`);
 }
@@ -48,6 +51,21 @@ export function latestOnly() {
     });
   };
 }
+
+const newestFragments = new WeakMap();
+
+/** Fills a place with HTML that the server drew, which escapes all text in it. Without an address it is emptied. */
+export async function showFragment(place, url) {
+  if (!newestFragments.has(place)) newestFragments.set(place, latestOnly());
+  try {
+    place.innerHTML = await newestFragments.get(place)(url ? get(url).then((reply) => reply.text()) : Promise.resolve(""));
+  } catch (error) {
+    place.replaceChildren(el("p", { class: "error" }, error.message));
+  }
+}
+
+/** The decimals that percentages up to this share need, so that rare outcomes can be told apart. */
+export const digitsFor = (largest) => (largest >= 0.1 || largest <= 0 ? 0 : largest >= 0.01 ? 1 : 2);
 
 export const words = (name) => name.replaceAll("_", " ");
 

@@ -14,11 +14,11 @@ const stops = findAll(".name, .state", canvas);
 function prepareRow(element) {
   const width = Number(find(".row", element).getAttribute("width"));
   const [belief, value] = [".belief", ".value"].map((part) => find(part, element));
-  const rival = svg("rect", { class: "rival", y: 11.6, height: 1.4 });
-  const second = svg("text", { class: "second", x: width - 4, y: 10 });
+  const rival = svg("rect", { class: "rival", y: Number(belief.getAttribute("height")) + 0.6, height: 1.4 });
+  const second = svg("text", { class: "second", x: width - 3, y: 10.5 });
   belief.after(rival);
   element.append(second);
-  return { element, ...element.dataset, width, belief, value, rival, second };
+  return { element, ...element.dataset, width, belief, value, rival, second, unseen: element.matches(".unseen") };
 }
 
 // Writing what is there already would still have the browser lay it out and paint it again.
@@ -40,7 +40,7 @@ export function statesOf(finding) {
 /** `answers` holds one or two scenarios; the marks of evidence follow `edited`. */
 export function showBeliefs(answers, edited) {
   const [first, second] = answers;
-  canvas.classList.toggle("unanswered", answers.some((answer) => answer.error));
+  canvas.classList.toggle("unanswered", answers.some((answer) => answer.error || !answer.answered));
   if (answers.some((answer) => answer.error)) return;
   canvas.classList.toggle("comparing", Boolean(second));
   const hasFindings = Object.keys({ ...first.given, ...first.do }).length > 0;
@@ -52,11 +52,12 @@ export function showBeliefs(answers, edited) {
       const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
       put(row.belief, "width", (belief * row.width).toFixed(1));
       put(row.rival, "width", ((rival ?? (hasFindings ? row.prior : 0)) * row.width).toFixed(1));
-      put(row.value, "x", row.width - (second ? 29 : 4));
-      write(row.value, second ? percent(belief, 0).slice(0, -1) : percent(belief));
-      write(row.second, second ? percent(rival, 0).slice(0, -1) : "");
+      const short = (share) => percent(share, Math.max(belief, rival) < 0.0995 ? 1 : 0).slice(0, -1);
+      put(row.value, "x", row.width - (second ? 25 : 3));
+      write(row.value, row.unseen ? "?" : second ? short(belief) : percent(belief, belief > 0 && belief < 0.01 ? 2 : 1));
+      write(row.second, second && !row.unseen ? short(rival) : "");
       put(row.element, "aria-pressed", chosen.includes(row.state));
-      const spoken = percent(belief) + (second ? `, in B ${percent(rival)}` : "");
+      const spoken = row.unseen ? "unknown" : percent(belief) + (second ? `, in B ${percent(rival)}` : "");
       put(row.element, "aria-label", `${label(name, row.state)}, ${spoken}`);
     });
   }
@@ -72,6 +73,21 @@ function markNeighbours(target) {
   const name = target?.closest(".node")?.dataset.name;
   canvas.classList.toggle("pointed", Boolean(name));
   for (const arc of arcs) arc.classList.toggle("near", [arc.dataset.parent, arc.dataset.child].includes(name));
+}
+
+/** Arcs lie so close that their margins overlap, so the one nearest to the pointer is meant. */
+function arcAt({ clientX, clientY }) {
+  const point = new DOMPoint(clientX, clientY).matrixTransform(canvas.getScreenCTM().inverse());
+  const distance = (arc) => {
+    const path = find(".line", arc);
+    const away = (along) => Math.hypot(path.getPointAtLength(along).x - point.x, path.getPointAtLength(along).y - point.y);
+    let [best, length] = [0, path.getTotalLength()];
+    for (let along = 0; along < length; along += 12) if (away(along) < away(best)) best = along;
+    for (const step of [6, 3, 1.5, 0.7]) best = [best - step, best, best + step].reduce((a, b) => (away(b) < away(a) ? b : a));
+    return away(best);
+  };
+  const under = document.elementsFromPoint(clientX, clientY).filter((element) => element.matches(".reach"));
+  return under.map(({ parentElement: arc }) => [distance(arc), arc]).sort(([a], [b]) => a - b)[0]?.[1];
 }
 
 function neighbour(stop, key) {
@@ -91,7 +107,10 @@ export function listen({ onState, onVariable, onArc }) {
     const name = chosen?.closest(".node")?.dataset.name;
     if (chosen?.matches(".state")) onState(name, chosen.dataset.state, event.shiftKey || event.ctrlKey || event.metaKey);
     else if (chosen?.matches(".name")) onVariable(name);
-    else if (chosen) onArc(chosen.dataset.parent, chosen.dataset.child);
+    else if (chosen) {
+      const { parent, child } = (arcAt(event) ?? chosen).dataset;
+      onArc(parent, child);
+    }
   };
   // The network is one stop of the Tab key, and the arrow keys move within it.
   const makeStop = (current) => stops.forEach((stop) => stop.setAttribute("tabindex", stop === current ? 0 : -1));

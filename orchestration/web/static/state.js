@@ -1,7 +1,7 @@
 // All that the page shows follows from its address, so a bookmark restores it and Back undoes a step.
 import { variables } from "./model.js";
 
-const DEFAULTS = { view: "network", edit: "a", points: "10", size: "2", area: "waters" };
+const DEFAULTS = { view: "network", edit: "a", mode: "given", points: "10", size: "2", area: "waters" };
 const MODES = ["given", "do"];
 
 const address = () => new URLSearchParams(location.search);
@@ -50,5 +50,5 @@ export function setFinding(side, name, value, mode) {
 export function api(route, more = {}, side = editedSide()) {
   const named = Object.entries({ target: setting("target"), state: setting("state"), ...more });
   const posed = findings(side).map(({ mode, name, value }) => [mode, `${name}=${value}`]);
-  return `/api/${route}?${new URLSearchParams([...named.filter(([, value]) => value), ...posed])}`;
+  return `/api/${route}?${new URLSearchParams([...named.filter(([, value]) => value || value === 0), ...posed])}`;
 }

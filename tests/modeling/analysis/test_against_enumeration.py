@@ -168,7 +168,7 @@ def test_an_arcs_influence_is_its_conditional_mutual_information(seed):
     for parent, child in network.arcs:
         rest = [name for name in network.parents[child] if name != parent]
         expected[parent, child] = bits(parent, *rest) + bits(child, *rest) - bits(parent, child, *rest) - bits(*rest)
-    assert influences(network) == pytest.approx(expected, abs=1e-9)
+    assert {arc: found.bits for arc, found in influences(network).items()} == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.real_data

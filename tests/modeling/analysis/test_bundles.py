@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from modeling.analysis.answer import answer, matching_rows, wilson_interval
+from modeling.analysis.answer import answer, matching_rows
 from modeling.analysis.changes import compare
+from modeling.analysis.intervals import wilson_interval
 from modeling.analysis.question import ask
 from modeling.analysis.structure import describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
@@ -54,10 +55,9 @@ def test_one_finding_is_worth_its_matches_and_thin_evidence_looks_thin(bundle):
         assert result["support"]["effective_rows"] == pytest.approx(result["support"]["matches"], abs=0.01)
     assert np.ptp(common["interval"]["serious"]) < 0.11 < 0.4 < np.ptp(rare["interval"]["serious"])
     assert unseen["interval"]["serious"] == [0, 1]
-    assert [warning.split(":")[0] for result in (common, rare, unseen) for warning in result["warnings"]] == [
-        "Thin evidence",
-        "Unsupported",
-    ]
+    kinds = [[warning.split(":")[0] for warning in result["warnings"]] for result in (common, rare, unseen)]
+    assert kinds == [[], ["Unknown", "Thin evidence"], ["Unknown"]]
+    assert [result["answered"] for result in (common, rare, unseen)] == [True, True, False]
 
 
 def test_several_findings_are_worth_what_a_regression_on_them_knows(bundle):
@@ -73,7 +73,7 @@ def test_several_findings_are_worth_what_a_regression_on_them_knows(bundle):
     [
         ({"given": ["gross_tonnage=50000"]}, Unsupported, "covers 20 to 9000"),
         ({"given": ["wave_height=2"]}, Unsupported, "wave_height is unknown"),
-        ({"given": ["gross_tonnage=1,234"]}, ModelError, "one number or several"),
+        ({"given": ["gross_tonnage=1,23"]}, ModelError, "one number or several"),
         ({"given": ["waters=port", "waters=open_sea"]}, ModelError, "given twice"),
         ({"given": ["waters"]}, ModelError, "NAME=VALUE"),
         ({"given": ["flag=PAN,"]}, ModelError, "empty state"),
@@ -90,13 +90,12 @@ def test_a_bad_question_is_told_why(question, error, message):
         answer(ask(accident_bundle(), **question))
 
 
-def test_worst_combinations_need_rows_and_leave_out_reporting(bundle):
+def test_worst_combinations_leave_out_reporting_and_what_the_data_cannot_tell(bundle):
     def named(**options):
         found = worst_combinations(ask(bundle), top=100, **options)["combinations"]
         return {name for item in found for name in item["conditions"]}
 
     assert named() & {"fatigue", "flag", "waters"} == {"waters"}
-    assert "fatigue" in named(min_matches=0)
     assert named(among=["flag"]) == {"flag"}
 
 

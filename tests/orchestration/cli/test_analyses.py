@@ -63,13 +63,11 @@ def test_variables_name_what_a_question_can_use(cli, tmp_path):
 
 
 def test_figures_on_few_rows_and_reporting_variables_are_marked(cli):
-    shown = cli("sensitivity").out
-    assert (" cited†" in shown, "not_cited†" in shown, "flag*" in shown, "waters*" in shown) == (
-        True,
-        False,
-        True,
-        False,
-    )
+    shown = cli("sensitivity", "--given", "gross_tonnage=320", "--given", "accident_type=fire", "--states").out
+    assert ("flag*" in shown, "waters*" in shown) == (True, False)
+    assert "cannot tell whether fatigue bears on severity" in shown
+    assert "†" in cli("sensitivity", "--given", "fatigue=cited").out
+    assert "†" not in cli("sensitivity").out
     assert "† Under 30" in cli("scenarios", "--by", "fatigue").out
     assert "†" not in cli("scenarios", "--by", "waters").out
 
@@ -119,7 +117,8 @@ def test_query_loads_no_heavy_library(home):
         (["query", "--given", "waters=port,fatigue=cited"], "a --given of its own"),
         (["query", "--given", "gross_tonnage=320 t"], "in GT"),
         (["query", "--given", "gross_tonnage=3.200"], "could be 3200"),
-        (["query", "--given", "gross_tonnage=3,200 GT"], "without commas"),
+        (["query", "--given", "gross_tonnage=3,2 GT"], "without commas"),
+        (["query", "--do", "fatigue=cited"], "highsea appraise"),
         (["report", "--out", "report.pdf"], "print it from a browser"),
         (["scenarios", "--by", "severity"], "is the target"),
         (["scenarios", "--history"], "scenarios.toml"),
@@ -152,7 +151,7 @@ def test_an_export_answers_as_its_bundle_does(cli, tmp_path, suffix):
         (["scenarios"], "accident_type=sinking"),
         (["scenarios", "--by", "waters"], "open_sea"),
         (["scenarios", "--shift", "waters=open_sea:+10"], "50.0%"),
-        (["scenarios", "--worst", "3", "--do", "fatigue=cited"], "read as an action"),
+        (["scenarios", "--worst", "3", "--do", "waters=port"], "read as an action"),
     ],
 )
 def test_every_analysis_prints_for_people_and_as_json(cli, tmp_path, source, arguments, expected):

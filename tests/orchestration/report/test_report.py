@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from modeling.analysis.wording import percent, state_words
 from modeling.bundles import Bundle, Model, read_bundle
 from orchestration.report import layout, maps
 from orchestration.report.cohort import beside_the_paper
+from orchestration.report.drawing import SCREEN
 from orchestration.report.render import render
-from orchestration.report.wording import percent, state_words
 from tests.analysed import SCRIPT, accident_bundle, accident_network, training_rows
 from tests.modeling.reference import random_network
 
@@ -35,7 +36,9 @@ def test_the_report_loads_nothing_and_text_stays_text():
     html = render(accident_bundle())
     page = Page(html)
     assert not page.tags & {"script", "img", "link", "iframe", "object"}
-    assert not page.attributes & {"src", "href", "onerror"}
+    assert not page.attributes & {"src", "onerror"}
+    assert set(re.findall(r'href="#(.+?)"', html)) <= set(page.sections)
+    assert set(re.findall(r'href="(.)', html)) == {"#"}
     assert set(re.findall(r"url\((.)", html)) == {"#"}
     assert SCRIPT in page.text
     assert "Synthetic data." in page.text
@@ -44,10 +47,13 @@ def test_the_report_loads_nothing_and_text_stays_text():
 def test_the_findings_come_first_and_follow_the_model():
     old, new = accident_bundle(), accident_bundle(accident_network(0.05), version="v0002")
     page = Page(render(new, old))
-    assert page.sections[:3] == ["findings", "changes", "network"]
+    assert page.sections[:4] == ["news", "findings", "trust", "contents"]
     before, after = (bundle.model.query("severity")["very_serious"] for bundle in (old, new))
     assert f"“very serious” in {after:.0%}" in page.text
-    assert f"{100 * (after - before):+.1f} points" in page.text
+    assert (
+        f"from {before:.1%} to {after:.1%} ({float(f'{100 * after:.1f}') - float(f'{100 * before:.1f}'):+.1f} points)"
+        in page.text
+    )
     assert "Accident type tells most" in page.text
     assert "Waters tells most" in Page(render(accident_bundle(accident_network(0.95)))).text
     assert "Nothing is known after 2013 about fatigue." in page.text
@@ -63,9 +69,9 @@ def test_real_records_are_credited_and_synthetic_ones_are_not(synthetic):
     assert ("International Maritime Organization" in text) != synthetic
 
 
-def test_a_state_that_no_row_has_is_called_assumed():
+def test_a_state_that_no_row_has_gets_no_figure():
     text = Page(render(accident_bundle())).text
-    assert "are only assumed: ship type: yacht." in text
+    assert "they get no figure: ship type: yacht." in text
     assert "fewer than 30 accidents: fatigue:" in text
 
 
@@ -76,7 +82,7 @@ def test_a_broken_scenarios_file_is_named_and_stops_nothing():
 
 def test_a_bare_network_gets_the_sections_that_need_no_data():
     page = Page(render(Bundle("network", Model.of(random_network(1)))))
-    assert page.sections == ["findings", "network", "sensitivity", "scenarios", "limits"]
+    assert page.sections == ["findings", "trust", "contents", "network", "sensitivity", "scenarios"]
 
 
 def test_a_study_without_a_network_brings_its_own_sections():
@@ -100,7 +106,7 @@ def test_the_cohort_is_open_sea_in_the_papers_years():
 def test_a_published_report_has_every_section(demo_home):
     bundle = read_bundle(demo_home.registry("accidents").alias)
     page = Page(bundle.files["report.html"].decode())
-    expected = "findings changes network data validation sensitivity scenarios trends map cohort limits"
+    expected = "news findings trust contents network data validation sensitivity scenarios trends map cohort limits"
     assert page.sections == expected.split()
     assert f"{bundle.documents['metrics']['headline']['log_loss']:.3f}" in page.text
     assert "Synthetic" in page.text
@@ -109,12 +115,13 @@ def test_a_published_report_has_every_section(demo_home):
 @pytest.mark.parametrize("seed", range(8))
 def test_boxes_neither_overlap_nor_leave_the_drawing(seed):
     network = random_network(seed, variables=1 + 9 * seed, most_states=3 + seed)
-    drawing = layout.lay_out(Model.of(network))
+    boxes = [layout.Box(name, "", 20 + 13 * len(network.states[name])) for name in network.parents_first]
+    drawing = layout.lay_out(boxes, network.arcs, SCREEN)
     assert sorted(box.name for box in drawing.boxes) == sorted(network.variables)
     assert list(drawing.arcs) == network.arcs
     for box in drawing.boxes:
         assert 0 <= box.y <= drawing.height - box.height
-        assert box.x + layout.BOX_WIDTH <= drawing.width
+        assert box.x + SCREEN.box_width <= drawing.width
     for one, other in combinations(drawing.boxes, 2):
         assert one.x != other.x or one.y + one.height < other.y
 

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from modeling.bundles import Bundle, Model
 from orchestration.home import Home
 from orchestration.web.app import create_app
 from tests.analysed import FORMULA, SCENARIOS, SCRIPT, accident_network, stored, training_rows
@@ -21,8 +20,8 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def client(home, tmp_path_factory):
-    return TestClient(create_app(home, stored(tmp_path_factory.mktemp("model"))), base_url="http://127.0.0.1:8050")
+def client(home):
+    return TestClient(create_app(home, lambda: home.root / "model"), base_url="http://127.0.0.1:8050")
 
 
 @pytest.mark.parametrize("route", ["query", "sensitivity", "explain"])
@@ -95,7 +94,8 @@ def test_foreign_host_names_are_refused(client, path, host, status):
 
 
 def test_a_network_file_is_served_without_what_needs_data(home):
-    client = TestClient(create_app(home, Bundle("network", Model.of(NETWORK))), base_url="http://localhost")
+    NETWORK.write(file := home.root / "network.bif")
+    client = TestClient(create_app(home, lambda: file), base_url="http://localhost")
     assert 'data-view="matches"' not in client.get("/").text
     assert client.get("/api/query").json()["support"] is None
     assert "no training rows" in client.get("/api/matches").json()["error"]
@@ -104,4 +104,4 @@ def test_a_network_file_is_served_without_what_needs_data(home):
 def test_the_manual_lists_every_route(client):
     manual = (Path(__file__).parents[3] / "docs/explorer.md").read_text()
     routes = {path for path in client.get("/api/openapi.json").json()["paths"] if "traffic" not in path}
-    assert routes <= set(re.findall(r"`(/api/[\w.]+)`", manual))
+    assert routes <= set(re.findall(r"`(/api/[\w./]+)`", manual))

@@ -1,0 +1,64 @@
+"""The model that the explorer serves. It is looked up for each request, so a new champion needs no restart."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request
+from markupsafe import Markup
+
+from modeling.analysis.question import Question, ask
+from modeling.analysis.structure import describe_arcs, describe_variable
+from modeling.bundles import read_bundle
+from orchestration.home import Home
+from orchestration.report.drawing import draw_network
+
+Locate = Callable[[], Path]
+Texts = Annotated[list[str], Query(default_factory=list)]
+
+
+class Served:
+    def __init__(self, home: Home, path: Path) -> None:
+        self.home, self.bundle = home, read_bundle(path)
+        self.opening = ask(self.bundle)
+
+    @property
+    def has_casebook(self) -> bool:
+        """Whether this is an accident model of the home, whose warehouse then holds its accidents."""
+        folder = self.bundle.folder
+        is_own = folder is not None and folder.resolve().parent == self.home.registry("accidents").folder.resolve()
+        return is_own and self.home.warehouse.exists()
+
+    @cached_property
+    def variables(self) -> dict[str, dict[str, Any]]:
+        return {name: describe_variable(self.opening, name) for name in self.opening.variables}
+
+    @cached_property
+    def arcs(self) -> dict[tuple[str, str], dict[str, Any]]:
+        return {(arc["parent"], arc["child"]): arc for arc in describe_arcs(self.opening)}
+
+    @cached_property
+    def drawing(self) -> Markup:
+        return draw_network(self.opening, list(self.arcs.values()))
+
+
+def follow(home: Home, locate: Locate) -> Callable[[], Served]:
+    opened = lru_cache(maxsize=1)(lambda path: Served(home, path))
+    return lambda: opened(locate())
+
+
+def _current(request: Request) -> Served:
+    served: Served = request.app.state.served()
+    request.state.version = served.bundle.version
+    return served
+
+
+Current = Annotated[Served, Depends(_current)]
+
+
+def _posed(served: Current, given: Texts, do: Texts, target: str | None = None, state: str | None = None) -> Question:
+    return ask(served.opening, target, given, do, state)
+
+
+Asked = Annotated[Question, Depends(_posed)]
