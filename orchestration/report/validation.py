@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from modeling.analysis.wording import sentence_case, words
 from modeling.bundles import Bundle
-from orchestration.report.wording import sentence_case, words
 
 MODELS = {
     "tsets": "This network (TSETS)",
@@ -36,7 +36,16 @@ def summarise(bundle: Bundle) -> dict[str, Any] | None:
         {"title": _title(*test), "scores": sorted(tests[test], key=lambda score: score["log_loss"])}
         for test in sorted(tests, key=lambda test: test != first)
     ]
-    return {**metrics, "comparisons": comparisons, "schemes": SCHEMES, "evidence": EVIDENCE}
+    outcomes = {test[0]: _beside_rivals(scores) for test, scores in tests.items() if first and test[1:] == first[1:]}
+    return {**metrics, "comparisons": comparisons, "outcomes": outcomes, "schemes": SCHEMES, "evidence": EVIDENCE}
+
+
+def _beside_rivals(scores: list[dict[str, Any]]) -> list[Any]:
+    """The log loss of the network, of the best other method and of the class shares; then its AUC and test rows."""
+    losses = {score["model"]: score["log_loss"] for score in scores}
+    ours = next(score for score in scores if score["model"] == "tsets")
+    shares = losses.pop("class_shares", None)
+    return [losses.pop("tsets"), min(losses.values(), default=None), shares, ours["auc"], ours["rows"]]
 
 
 def _test(score: dict[str, Any]) -> tuple[str, ...]:
