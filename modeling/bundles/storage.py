@@ -1,7 +1,6 @@
 """A bundle as a folder of JSON, Parquet and BIF, with a hash of each file in `bundle.json`."""
 
 import json
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from functools import cache
@@ -17,6 +16,7 @@ from modeling.bundles.variable import Role, Variable
 from modeling.errors import ModelError
 from modeling.manifest import checked_manifest, write_manifest
 from modeling.network import Network
+from modeling.plain import plain
 
 _ALIAS_BYTES = 64
 
@@ -130,18 +130,3 @@ def _read_table(path: Path) -> Any:
 
 def _json(value: Any) -> bytes:
     return json.dumps(plain(value), indent=1, allow_nan=False).encode()
-
-
-def plain(value: Any) -> Any:
-    """`value` in JSON's own types, with null for what is not a finite number."""
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
-        return value.tolist()  # a table has tens of thousands of cells
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, str | int) else str(value)

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from modeling.plain import plain
+
 PARTIAL_PREFIX = ".partial-"
 
 
@@ -35,7 +37,7 @@ def write_atomically(path: Path, data: bytes | str) -> None:
 
 
 def write_json(path: Path, value: Any) -> None:
-    write_atomically(path, json.dumps(value, indent=1, default=_plain))
+    write_atomically(path, json.dumps(plain(value), indent=1))
 
 
 def read_json(path: Path) -> Any:
@@ -61,8 +63,4 @@ def file_hash(path: Path) -> str:
 
 def digest(value: Any) -> str:
     """A short, stable name for any JSON-like value."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()[:12]
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    return hashlib.sha256(json.dumps(plain(value), sort_keys=True).encode()).hexdigest()[:12]

@@ -74,8 +74,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
 
 
 def _continued(text: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """A row with a deficiency but neither ship nor date belongs to the inspection above it."""
-    continues = text["deficiency_codes"].notna() & text["imo"].isna() & text["date"].isna()
+    """A row with neither ship nor date, as of a further deficiency, belongs to the inspection above it."""
+    continues = text["imo"].isna() & text["date"].isna()
     # A broken line may have begun another inspection.
     firsts = text.index[~continues].union([0, *(reject.row for reject in table.rejects)])
     return text.fillna(text.reindex(firsts[firsts.searchsorted(text.index, "right") - 1]).set_axis(text.index))
