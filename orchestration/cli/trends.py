@@ -1,4 +1,4 @@
-"""`highsea trends`: accidents by year and area."""
+"""`highsea trends`: accidents by year and by any variable."""
 
 from typing import Annotated, Any
 
@@ -18,35 +18,48 @@ from orchestration.cli.common import (
 
 app = typer.Typer()
 
-AREAS_ABREAST = 5
+SinceOption = Annotated[int | None, typer.Option(metavar="YEAR", min=1900, max=2100, help="The first year.")]
+STATES_ABREAST = 5
 
 
-@app.command(rich_help_panel=ANALYSE)
+@app.command(rich_help_panel=ANALYSE, epilog="Example: highsea trends --by ship_type --since 2015")
 def trends(
-    by: Annotated[str, typer.Option(help="waters or sea_area.")] = "waters",
-    since: Annotated[int | None, typer.Option(metavar="YEAR", help="The first year to show.")] = None,
+    by: Annotated[str, typer.Option(help="Any variable, such as sea_area, flag or accident_type.")] = "waters",
+    since: SinceOption = None,
     model: ModelOption = "champion",
     study: StudyOption = "accidents",
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Count accidents by year and area, with the share that was very serious."""
-    from modeling.analysis.trends import trends as analyse
+    """Count accidents by year and by a variable, with the very serious share and the yearly change."""
+    from modeling.analysis import trends as analysis
 
-    emit(analyse(open_bundle(home, model, study), by, since), as_json, _show)
+    result = analysis.trends(open_bundle(home, model, study), by, since)
+    emit(result, as_json, _show)
 
 
 def _show(result: dict[str, Any]) -> None:
-    console.print(f"Accidents by year and {result['by']}, with the very serious share", style="bold")
-    for start in range(0, len(result["series"]), AREAS_ABREAST):
-        areas = result["series"][start : start + AREAS_ABREAST]
+    from orchestration.report.trends import sentence
+
+    first, last = result["period"]
+    console.print(f"Accidents of {first}–{last} by {result['by']}, with the very serious share", style="bold")
+    for start in range(0, len(result["series"]), STATES_ABREAST):
+        states = result["series"][start : start + STATES_ABREAST]
         rows = [
             [f"{cells[0]['year']}{'*' * (cells[0]['year'] in result['filling_in'])}", *map(_cell, cells)]
-            for cells in zip(*(area["years"] for area in areas), strict=True)
+            for cells in zip(*(state["years"] for state in states), strict=True)
         ]
-        print_table(["Year", *(area["area"] for area in areas)], [*rows, ["All", *map(_cell, areas)]])
-    console.print("* Still filling in: accidents are often reported a year or more late.")
+        changes = [state["change"] for state in states]
+        rows += [
+            ["All", *map(_cell, states)],
+            ["Yearly change", *(each and f"{each['yearly']:+.1%}" for each in changes)],
+            ["95% interval", *(each and "{:+.1%} to {:+.1%}".format(*each["interval"]) for each in changes)],
+        ]
+        print_table(["Year", *(state["area"] for state in states)], rows)
+    console.print(sentence(result), *result["remarks"], "(– not recorded; * incomplete)", soft_wrap=False)
 
 
 def _cell(counts: dict[str, Any]) -> str:
+    if counts["accidents"] is None:
+        return "–"
     return f"{counts['accidents']:,}" + ("" if counts["share"] is None else f" ({counts['share']:.0%})")

@@ -19,6 +19,7 @@ from orchestration.report.changes import change_sentences, change_table
 from orchestration.report.drawing import PAPER, PHONE, draw_network
 from orchestration.report.news import news
 from orchestration.report.templating import environment
+from orchestration.report.trends import sentence
 
 # Pairs are searched among the variables that tell most, so that a wide table's report stays quick.
 MOST_VARIABLES_PAIRED = 25
@@ -48,6 +49,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "model": bundle.model and _model_parts(ask(bundle)),
     }
     parts["findings"] = own["findings"] or (list(findings.findings(parts)) if bundle.model else [])
+    parts["findings"] = [*parts["findings"], *filter(None, [parts["trends"] and sentence(parts["trends"])])]
     parts["trust"] = [*own["limits"], *trust.trust(parts)]
     parts["terms"] = list(findings.terms(parts))
     parts["limits"] = list(trust.limits(parts))

@@ -11,6 +11,7 @@ from modeling.analysis.findings import variable_name
 from modeling.analysis.question import ask, unit_of
 from modeling.bundles import plain
 from modeling.errors import ModelError
+from orchestration.readers.tables import to_csv
 from orchestration.web.pages import fragment
 from orchestration.web.served import Asked, Current, Texts
 
@@ -133,6 +134,16 @@ def named(served: Current, reply: Reply) -> Response:
 
 
 @routes.get("/trends")
-def yearly(served: Current, reply: Reply, by: str = "waters", since: int | None = None) -> Response:
+def yearly(
+    served: Current, reply: Reply, by: str = "waters", since: int | None = None, until: int | None = None
+) -> Response:
     """Accidents by year and by another variable."""
-    return reply(trends.trends(served.bundle, by, since), "trends")
+    return reply(trends.trends(served.bundle, by, since, until), "trends")
+
+
+@routes.get("/trends.csv", response_class=Response)
+def yearly_table(served: Current, by: str = "waters", since: int | None = None, until: int | None = None) -> Response:
+    """The same as a table."""
+    result = trends.trends(served.bundle, by, since, until)
+    table = trends.table(result).assign(notes=" ".join([*result["notes"], *result["remarks"]]))
+    return Response(to_csv(table), media_type="text/csv")

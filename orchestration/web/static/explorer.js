@@ -43,13 +43,19 @@ function showSimilar() {
   return showFragment(place("similar")).then(() => place("similar").append(el("p", {}, "Add a finding, or describe the accident.")));
 }
 
+function showTrends() {
+  const asked = { by: setting("area"), since: setting("first") };
+  find("#trends-table").href = api("trends.csv", asked);
+  return show("trends", asked);
+}
+
 const VIEWS = {
   network: () => {},
   sensitivity: () => show("sensitivity"),
   scenarios: showScenarios,
   matches: () => showMatches([...findings(editedSide()).map(({ name }) => name), target()], sideLetter() && ` scenario ${sideLetter()}`),
   similar: showSimilar,
-  trends: () => show("trends", { by: setting("area") }),
+  trends: showTrends,
 };
 
 function showControls(view) {

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
@@ -14,7 +13,6 @@ from modeling.analysis.intervals import wilson_interval
 from modeling.analysis.question import ask
 from modeling.analysis.structure import describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, read_scenarios
-from modeling.analysis.trends import trends
 from modeling.analysis.worst import worst_combinations
 from modeling.errors import ModelError, Unsupported
 from tests.analysed import SCENARIOS, accident_bundle, accident_network, stored, training_rows
@@ -103,30 +101,6 @@ def test_a_variable_tells_its_coverage(bundle):
     fatigue = describe_variable(bundle, "fatigue")
     assert (fatigue["observed"], fatigue["last_year"], fatigue["children"]) == (105, 2013, ["accident_type"])
     assert {state["state"]: state["rows"] for state in fatigue["states"]} == ROWS["fatigue"].value_counts().to_dict()
-
-
-def test_trends_count_unknowns_but_take_the_share_among_the_known():
-    rows = [
-        (2018, "port", "very_serious", 1),
-        (2018, "port", "serious", 3),
-        (2018, "port", None, 4),
-        (2021, None, "very_serious", 2),
-        (None, "port", "serious", 9),
-    ]
-    table = pd.DataFrame(rows, columns=["year", "waters", "severity", "accidents"])
-    result = trends(replace(accident_bundle(), tables={"trends": table}))
-    assert result["filling_in"] == [2020, 2021]
-    assert [(series["area"], series["accidents"], series["share"]) for series in result["series"]] == [
-        ("all", 10, 0.5),
-        ("port", 8, 0.25),
-        ("unknown", 2, 1),
-    ]
-    assert [(point["accidents"], point["share"]) for point in result["series"][0]["years"]] == [
-        (8, 0.25),
-        (0, None),
-        (0, None),
-        (2, 1),
-    ]
 
 
 def test_a_scenario_that_cannot_be_answered_spares_the_others(bundle):

@@ -122,7 +122,7 @@ def test_query_loads_no_heavy_library(home):
         (["report", "--out", "report.pdf"], "print it from a browser"),
         (["scenarios", "--by", "severity"], "is the target"),
         (["scenarios", "--history"], "scenarios.toml"),
-        (["trends", "--by", "flag"], "waters or sea_area"),
+        (["trends", "--by", "flag"], "Choose from waters, sea_area"),
         (["trends", "--since", "2090"], "no accidents since 2090"),
         (["export", "network.doc"], ".bif"),
     ],
