@@ -1,0 +1,163 @@
+"""A year's accidents, from the years before it: exponential smoothing, with negative binomial intervals."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import nbdtrik
+
+from modeling.analysis.reporting import spans
+from modeling.bundles import Bundle
+from modeling.errors import ModelError
+from modeling.risk.outcomes import OUTCOMES
+
+FORECAST = ("very_serious", "loss_of_life", "total_loss")
+GROUPS = ("sea_area", "accident_type", "ship_type")
+USUAL_DRIFT = 0.1  # how far an expected count is taken to move in a year, apart from chance
+FEWEST_YEARS, FURTHEST = 2, 10
+COVERAGE = 0.8
+
+
+@dataclass(frozen=True)
+class History:
+    """One outcome's counts, with a row for each year that can be used and a column for each group."""
+
+    counts: pd.DataFrame
+    seen: pd.Series
+
+    @classmethod
+    def of(cls, bundle: Bundle, outcome: str, by: str | None = None) -> "History":
+        accidents, seen = bundle.tables["accidents"], bundle.tables["years"].set_index("year")[outcome]
+        cases = accidents[accidents[outcome] > 0]
+        groups = cases[by] if by else pd.Series("all", cases.index)
+        counts = cases.groupby(["year", groups]).size().unstack(fill_value=0)
+        return cls(counts.reindex(seen.index[seen > 0], fill_value=0), seen[seen > 0])
+
+    def before(self, year: int) -> "History":
+        return History(self.counts[self.counts.index < year], self.seen[self.seen.index < year])
+
+    def expected(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each group's mean for the next year, and its variance by chance alone as a multiple of that mean.
+
+        The total sets the level, and the groups share it out. Half an accident is added to each (Jeffreys' prior),
+        so that none so far does not mean none ever.
+        """
+        ages = (self.seen.index[-1] - self.seen.index.to_numpy())[:, np.newaxis]
+        counts, seen = self.counts.to_numpy(), self.seen.to_numpy()
+        totals = counts.sum(axis=1)
+        recent, weights = _memory(totals.mean()) ** ages[:, 0], _memory(counts.mean(axis=0)) ** ages
+        level = (recent @ totals + 0.5) / (recent @ seen)
+        shares = ((weights * counts).sum(axis=0) + 0.5) / (totals @ weights + 0.5)
+        return level * shares / shares.sum(), 1 + (seen @ weights**2) / (seen @ weights) ** 2
+
+    def drift(self) -> float:
+        """The squared relative error beyond chance that the forecasts of earlier years had."""
+        excess, size = USUAL_DRIFT**2, 1.0
+        for year in self.seen.index[FEWEST_YEARS:]:
+            mean, chance = self.before(year).expected()
+            mean = mean * self.seen[year]
+            weight = 1 / (1 + chance / (USUAL_DRIFT**2 * mean)) ** 2  # a small count says little about drift
+            excess += weight @ (((self.counts.loc[year].to_numpy() - mean) ** 2 - chance * mean) / mean**2)
+            size += weight.sum()
+        return max(excess / size, 0)
+
+    def forecast(self, year: int, scale: float = 1) -> pd.DataFrame:
+        """`mean`, `low` and `high` for each group."""
+        mean, chance = self.expected()
+        mean, ahead = mean * scale, year - self.seen.index[-1]
+        drift = self.drift() + (ahead - 1) * USUAL_DRIFT**2
+        variance = chance * mean + drift * mean**2
+        # Quantiles of the distribution made continuous, which hold the nearest to 80% that whole numbers allow.
+        tails = np.array([[1 - COVERAGE], [1 + COVERAGE]]) / 2
+        low, high = nbdtrik(tails, mean**2 / (variance - mean), mean / variance)
+        low = np.where((mean / variance) ** (mean**2 / (variance - mean)) < tails[0], np.round(low) + 1, 0)
+        return pd.DataFrame({"mean": mean, "low": low, "high": np.maximum(np.round(high), low)}, self.counts.columns)
+
+
+def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> dict[str, Any]:
+    """Each outcome in `year`, from earlier years alone; by default the year after the last that has accidents."""
+    if by and by not in GROUPS:
+        raise ModelError(f"A forecast cannot go by '{by}'. Choose from {', '.join(GROUPS)}.")
+    years = bundle.tables["years"].set_index("year")
+    year = int(years.index[-1] + 1) if year is None else year
+    result: dict[str, Any] = {"year": year, "by": by, **dict.fromkeys(FORECAST), "notes": [*bundle.notes]}
+    very_serious = History.of(bundle, "very_serious").before(year)
+    for outcome in FORECAST:
+        whole = History.of(bundle, outcome)
+        history = whole.before(year)
+        if len(history.seen) < FEWEST_YEARS or year > history.seen.index[-1] + FURTHEST:
+            continue
+        scale, last = 1.0, history.seen.index[-1]
+        if last in very_serious.seen and very_serious.seen.index[-1] > last:
+            scale = very_serious.expected()[0].sum() / very_serious.before(last + 1).expected()[0].sum()
+            result["notes"].append(
+                f"{OUTCOMES[outcome].capitalize()} are recorded until {last}, and taken to have moved with very "
+                "serious accidents since."
+            )
+        history = History(history.counts.reindex(columns=["all"], fill_value=0), history.seen)
+        result[outcome] = _rows(history.forecast(year, scale))[0] | {
+            "from_years": spans(history.seen.index),
+            "history": (whole.counts.sum(axis=1) / whole.seen).to_dict(),
+        }
+        if by and (groups := History.of(bundle, outcome, by).before(year)).counts.size:
+            result[outcome]["groups"] = _rows(groups.forecast(year, scale).sort_values("mean", ascending=False))
+    if not any(result[outcome] for outcome in FORECAST):
+        known = spans(years.index[years[list(FORECAST)].any(axis=1)]) or "none"
+        raise ModelError(
+            f"{year} cannot be forecast. That needs {FEWEST_YEARS} earlier years with severities or consequences, the "
+            f"last at most {FURTHEST} years before. The years that can be used are: {known}."
+        )
+    left_out = years[years.index < year].groupby("problem").groups
+    result["notes"] += [f"Left out as {problem}: {spans(which)}." for problem, which in left_out.items()]
+    if by:
+        result["notes"].append(f"Accidents whose {by.replace('_', ' ')} is not recorded count only in the total.")
+    return result
+
+
+def backtest(bundle: Bundle) -> pd.DataFrame:
+    """Each past year forecast from those before it, in all and by area, beside two plain rules."""
+    parts = []
+    for outcome in FORECAST:
+        for by in (None, "sea_area"):
+            history = History.of(bundle, outcome, by)
+            for year in history.seen.index[3:] if history.counts.size else []:
+                past, seen = history.before(year), history.seen[year]
+                rates = past.counts.div(past.seen, axis="index") * seen
+                rules = {"last_year": rates.iloc[-1], "three_year_mean": rates.iloc[-3:].mean()}
+                tested = past.forecast(year, seen).assign(actual=history.counts.loc[year], **rules)
+                tested = tested[past.counts.any() | (by is None)].rename_axis("group").reset_index()
+                parts.append(tested.assign(outcome=outcome, by=by or "all", year=year))
+    columns = ["outcome", "by", "year", "group", "actual", "mean", "low", "high", "last_year", "three_year_mean"]
+    return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+
+
+def backtest_scores(tested: pd.DataFrame) -> list[dict[str, Any]]:
+    """How often the intervals held, and each rule's mean absolute error."""
+    return [
+        {
+            "outcome": outcome,
+            "by": by,
+            "forecasts": len(rows),
+            "held": rows["actual"].between(rows["low"], rows["high"]).mean(),
+            "error": (rows["mean"] - rows["actual"]).abs().mean(),
+            **{rule: (rows[rule] - rows["actual"]).abs().mean() for rule in ("last_year", "three_year_mean")},
+        }
+        for (outcome, by), rows in tested.groupby(["outcome", "by"], sort=False)
+    ]
+
+
+def _memory(mean: Any) -> Any:
+    """What a year counts for beside the next: the Kalman filter's answer for a drifting level seen through chance.
+
+    It is 0.25 for 225 accidents a year and 0.73 for 10, since a small count needs more years to show through chance.
+    """
+    ratio = USUAL_DRIFT**2 * mean
+    return 1 + ratio / 2 - np.sqrt(ratio + ratio**2 / 4)
+
+
+def _rows(forecasts: pd.DataFrame) -> list[dict[str, Any]]:
+    return [
+        {"group": group, "mean": mean, "interval": [int(low), int(high)]}
+        for group, mean, low, high in forecasts.itertuples()
+    ]
