@@ -33,3 +33,14 @@
     full join {{ ref('int_analyst_values') }} as analyst using (accident_id, ship_no, field)
 )
 {%- endmacro %}
+
+
+{# Where two reports of one standing differ, the higher number wins: each tells of the harm to its own ship or people. #}
+{% macro gravity(field, value) -%}
+    case
+        when {{ field }} = 'severity' then list_position(['less_serious', 'serious', 'very_serious'], {{ value }})
+        when {{ field }} in ('deaths', 'injuries') then try_cast({{ value }} as integer)
+        when {{ field }} in ('loss_of_life', 'injury', 'total_loss', 'pollution') then ({{ value }} = 'yes')::integer
+        else 0
+    end
+{%- endmacro %}

@@ -46,3 +46,9 @@
 {% macro translate(field, query) -%}
     {{ translate_fields("select '" ~ field ~ "', * from (" ~ query ~ ")") }}
 {%- endmacro %}
+
+
+{# A variable that the home declares again has a vocabulary of its own, which only mapped tables use. #}
+{% macro vocabulary_of(field, layout) -%}
+    if({{ layout }} = 'mapped' and {{ field }} in (select name from {{ ref('stg_home__variables') }} where own), 'own ', '') || {{ field }}
+{%- endmacro %}

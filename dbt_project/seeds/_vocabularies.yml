@@ -1,13 +1,9 @@
 seeds:
-  - name: states
-    description: One row per state of each categorical variable, in order. SQL, checks and learners all read it.
-    data_tests: [{is_key: {arguments: {columns: [variable, state]}}}]
-    columns:
-      - {name: variable, description: The variable.}
-      - {name: state, description: A lower-case identifier.}
-
   - name: vocabulary
-    description: One row per wording that is matched as a whole. The field `any` holds the ways to write unknown.
+    description: >
+      One row per wording that is matched as a whole.
+      The field `any` holds the ways to write unknown, `yes_or_no` those to
+      write an answer, and `vague` the catch-alls that never replace a more exact word.
     columns:
       - {name: field, description: '{{ doc("fusion_vocabulary_field") }}'}
       - {name: words, description: '{{ doc("fusion_words") }}'}

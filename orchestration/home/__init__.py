@@ -10,12 +10,21 @@ from typing import TYPE_CHECKING
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home.raw import Delivery, RawStore
 from orchestration.home.registry import STUDIES, Registry
+from orchestration.home.variables import Declaration, read_variables
 
 if TYPE_CHECKING:
     from orchestration.home.settings import Settings
 
 SETTINGS_FILE = "highsea.toml"
-USER_FILES = ("expert.toml", "corrections.csv", "vocabularies", "lexicon.toml", "scenarios.toml", "human_error.xlsx")
+USER_FILES = (
+    "variables.toml",
+    "expert.toml",
+    "corrections.csv",
+    "vocabularies",
+    "lexicon.toml",
+    "scenarios.toml",
+    "human_error.xlsx",
+)
 
 
 class Home:
@@ -43,6 +52,10 @@ class Home:
         from orchestration.home.settings import read_settings
 
         return read_settings(self.root / SETTINGS_FILE)
+
+    @cached_property
+    def variables(self) -> dict[str, Declaration]:
+        return read_variables(self.user_file("variables.toml"))
 
     @cached_property
     def deliveries(self) -> list[Delivery]:

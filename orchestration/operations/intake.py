@@ -9,6 +9,7 @@ from orchestration.errors import InputError, UnknownLayout
 from orchestration.home import Home
 from orchestration.home.files import file_hash
 from orchestration.home.raw import KINDS, Delivery, ReadOptions, delivery_id, is_whole
+from orchestration.readers.mapping import check_fields
 from orchestration.readers.reading import Reading
 from orchestration.steps.deliveries.readings import keep_reading, reader_of
 
@@ -52,6 +53,8 @@ def add(
                 raise
             intake.skipped.append((path, str(error)))
             continue
+        if kind == "accidents" and options.mapping:
+            check_fields(options.mapping, reading, home.variables)
         delivery = Delivery(identity, kind, path, sha256, day, reading.layout, reading.source, options, synthetic)
         new[identity] = replace(delivery, is_dated=released is not None), reading
     if not new and not repeats:

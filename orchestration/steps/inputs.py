@@ -9,7 +9,7 @@ from orchestration.home.files import digest
 from orchestration.home.raw import Delivery
 from orchestration.steps.step import Facts, step
 
-_BEHIND_MARTS = ("corrections.csv", "vocabularies", "lexicon.toml")
+_BEHIND_MARTS = ("variables.toml", "corrections.csv", "vocabularies", "lexicon.toml")
 # Scenarios shape no model, but a version keeps them and its report answers them.
 _FILES_READ = {
     "accidents": (*_BEHIND_MARTS, "expert.toml", "scenarios.toml"),

@@ -51,6 +51,10 @@ def invoke(home: Home, *arguments: str) -> Any:
     target = str(home.cache("dbt"))
     folders = ["--project-dir", str(DBT_PROJECT), "--profiles-dir", str(DBT_PROJECT)]
     quiet = ["--target-path", target, "--log-path", target, "--log-level", "none", "--log-level-file", "none"]
+    # Compiling marks a model as holding its ephemeral parents' SQL, which a second invocation would then leave out.
+    for node in _parsed["objects"].nodes.values() if _parsed else ():
+        if getattr(node, "compiled", False):
+            node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
     outcome = dbtRunner(manifest=_parsed.get("objects")).invoke([*arguments, *folders, *quiet])
     if isinstance(outcome.exception, Exception) and not isinstance(outcome.exception, OSError):
         raise CheckFailed(f"dbt {arguments[0]} failed: {outcome.exception}") from outcome.exception

@@ -1,25 +1,39 @@
-"""The declared states of each variable, from the seeds that SQL reads too."""
+"""The variables and flags as plain data, for the learners, which know nothing of homes."""
 
 import csv
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from orchestration.home.product import DBT_PROJECT
+from orchestration.home.variables import Declaration, built_in
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def declared_states() -> dict[str, list[str]]:
-    """Each categorical variable's states, in order. Flags are left out: training groups them."""
-    states: dict[str, list[str]] = {}
-    for row in _seed("states.csv"):
-        states.setdefault(row["variable"], []).append(row["state"])
-    return states
+    """Each built-in categorical variable's states, in order. Flags are left out: training groups them."""
+    return {name: list(variable.states) for name, variable in built_in().items() if variable.states}
+
+
+def describe(variables: Mapping[str, Declaration], *tables: "pd.DataFrame") -> dict[str, dict[str, Any]]:
+    """Each declaration as JSON holds it. A home's own category also gets the further states that the tables have."""
+    described = {}
+    for name, variable in variables.items():
+        labels = dict(variable.labels)
+        if variable.own and variable.kind == "category":
+            found = {state for table in tables if name in table for state in table[name].dropna()}
+            labels |= {state: state.replace("_", " ") for state in sorted(found - labels.keys())}
+        bounds = list(variable.bounds) if variable.bounds else None
+        described[name] = asdict(variable) | {"states": list(labels), "labels": labels, "bounds": bounds}
+    return described
 
 
 def flag_codes() -> dict[str, list[str]]:
     """Each three-letter code, with its two-letter code and its country's names in plain words."""
+    lines = (DBT_PROJECT / "seeds" / "vocabularies" / "flags.csv").read_text("utf-8").splitlines()
     return {
         row["flag"]: [alias for alias in (row["alpha_2"].lower(), *row["names"].split("|")) if alias]
-        for row in _seed("vocabularies/flags.csv")
+        for row in csv.DictReader(lines)
     }
-
-
-def _seed(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader((DBT_PROJECT / "seeds" / name).read_text("utf-8").splitlines()))

@@ -9,9 +9,11 @@ import numpy as np
 from orchestration.readers.geography.sphere import Places, on_globe
 from orchestration.readers.ports import embedded_ports
 
-SEA, LAND = 0, 1  # the grid's third value is lake
+SEA, LAND, LAKE = 0, 1, 2
 CELLS_PER_DEGREE = 12
-OPEN_SEA_MILES = 50
+OPEN_SEA_MILES = 15  # the territorial sea's 12, and half a cell
+IN_PORT_MILES = 2
+UPRIVER_MILES = 10
 INLAND_MILES = 25
 RIVER_PORT_MILES = 50
 
@@ -21,6 +23,13 @@ def on_open_sea(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     return _deep_in(SEA, OPEN_SEA_MILES, latitude, longitude) & ~_ports().any_within(
         OPEN_SEA_MILES, latitude, longitude
     )
+
+
+def kind_of_waters(latitude: np.ndarray, longitude: np.ndarray, port_miles: np.ndarray) -> np.ndarray:
+    """The nearest that a position can tell. It cannot tell a strait or a port's approach from other coastal waters."""
+    inland = (_surface(latitude, longitude) == LAKE) | _deep_in(LAND, UPRIVER_MILES, latitude, longitude)
+    open_sea = on_open_sea(latitude, longitude) & (port_miles > OPEN_SEA_MILES)
+    return np.select([port_miles <= IN_PORT_MILES, inland, open_sea], ["port", "inland", "open_sea"], "coastal")
 
 
 def on_land(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
@@ -40,12 +49,15 @@ def miles_to_port(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
 
 def _deep_in(surface: int, miles: float, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
     """Whether each position is on the surface, and more than `miles` from its edge."""
-    grid = _grid()
-    rows = np.minimum(((latitude + 90) * CELLS_PER_DEGREE).astype(int), len(grid) - 1)
-    columns = ((longitude + 180) * CELLS_PER_DEGREE).astype(int) % grid.shape[1]
-    deep = grid[rows, columns] == surface
+    deep = _surface(latitude, longitude) == surface
     deep[deep] = ~_edge(surface).any_within(miles, latitude[deep], longitude[deep])
     return deep
+
+
+def _surface(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
+    grid = _grid()
+    rows = np.minimum(((latitude + 90) * CELLS_PER_DEGREE).astype(int), len(grid) - 1)
+    return grid[rows, ((longitude + 180) * CELLS_PER_DEGREE).astype(int) % grid.shape[1]]
 
 
 @cache

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from orchestration.readers.geography.clock import time_of_day, to_utc
-from orchestration.readers.geography.coast import on_land, on_open_sea
+from orchestration.readers.geography.coast import kind_of_waters, on_land
 from orchestration.readers.geography.sea_areas import sea_area
 from orchestration.readers.geography.sphere import Places, on_globe
 
@@ -24,6 +24,6 @@ def describe_places(points: pd.DataFrame, ports: pd.DataFrame) -> pd.DataFrame:
         "nearest_port": ports["name"].to_numpy()[port],
         "utc_time": utc,
         "time_of_day": time_of_day(utc, latitude, longitude),
-        "waters": pd.Series("open_sea", points.index).where(on_open_sea(latitude, longitude)),
+        "waters": kind_of_waters(latitude, longitude, miles),
     }
     return pd.DataFrame(places, points.index)

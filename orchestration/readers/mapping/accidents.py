@@ -6,7 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from orchestration.errors import InputError
+from orchestration.home.variables import COMPUTED, Declaration
 from orchestration.readers.mapping.mapping import Columns, Mapping, built_in, load_mapping, recognise
+from orchestration.readers.mapping.variables import (
+    CASUALTIES,
+    TABLE,
+    accident_total,
+    refuse_ambiguous_numbers,
+    variable_cells,
+)
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table
 from orchestration.readers.values import (
@@ -21,11 +29,11 @@ from orchestration.readers.values import (
 )
 
 WORDS = ("date_precision", "severity", "event", "location", "place", "light", "narrative", "consequences")
-COUNTS = ("occurred_year", "deaths", "injuries")
+COUNTS = ("occurred_year", *CASUALTIES)
 MEASURES = ("wind_speed", "wave_height")
 FIELDS = ("reference", "occurred_on", "local_time", "latitude", "longitude", *WORDS, *COUNTS, *MEASURES)
 SHIP_WORDS = ("ship_key", "name", "flag", "ship_type", "class_society")
-SHIP_FIELDS = (*SHIP_WORDS, "imo", "mmsi", "gross_tonnage", "year_built")
+SHIP_FIELDS = (*SHIP_WORDS, "imo", "mmsi", "gross_tonnage", "year_built", *CASUALTIES)
 RULES = {
     **dict.fromkeys(COUNTS, "not a whole number up to 9,999"),
     **dict.fromkeys(MEASURES, "not a number"),
@@ -36,6 +44,7 @@ SHIP_RULES = {
     "mmsi": "not a ship's MMSI",
     "gross_tonnage": "not a number",
     "year_built": "not a year",
+    **{field: RULES[field] for field in CASUALTIES},
 }
 KNOWN_HEADERS = [name for mapping in built_in("accidents") for name in mapping.headers]
 
@@ -47,14 +56,23 @@ def read_built_in(table: Table, options: ReadOptions) -> Reading | None:
 
 def read_mapped(path: Path, options: ReadOptions) -> Reading:
     assert options.mapping
-    mapping = load_mapping(options.mapping, FIELDS, SHIP_FIELDS)
+    mapping = load_mapping(options.mapping, fields=None)  # `check_fields` knows the home's variables
     if not {"occurred_on", "occurred_year"} & set(mapping.columns):
         raise InputError(f"The mapping {options.mapping.name} needs occurred_on or occurred_year under [columns].")
     return _reading(mapping.read(path, options.encoding), mapping, options)
 
 
+def check_fields(mapping: Path, reading: Reading, variables: dict[str, Declaration]) -> None:
+    """Refuses a new delivery whose mapping names a field that is neither Highsea's nor the home's."""
+    declared = [name for name in variables if name not in (*COMPUTED, *FIELDS, *SHIP_FIELDS)]
+    advice = " Declare a variable of your own in variables.toml in the home first."
+    load_mapping(mapping, [*FIELDS, *declared], [*SHIP_FIELDS, *declared], advice)
+    refuse_ambiguous_numbers(reading, variables)
+
+
 def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
-    text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
+    mapped = mapping.apply(table)
+    text = mapped.reindex(columns=FIELDS).astype("str")
     given = mapping.given(table, text)
     # Columns that the mapping leaves out may be about people, as MAIB's are, so they stay out of the warehouse.
     delivered = table.delivered(mapping.headers)
@@ -78,13 +96,18 @@ def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
         delivered=delivered,
     )
     named = records["reference"].notna()
-    tables = {"accident_records": records[named].reset_index()}
     lost = [left_out(given, records.assign(local_time=stated_times), RULES)]
-    ships = []
+    ships, counts, cells = [], [], [variable_cells(mapped, FIELDS)]
     for number, columns in enumerate(mapping.ships, 1):
-        ship, unread = _ship(table, mapping, columns)
-        ships.append(ship[named].dropna(how="all").assign(ship_no=number))
+        mapped = mapping.apply(table, columns)
+        ship, unread = _ship(table, mapping, columns, mapped)
+        counts.append(ship[list(CASUALTIES)])
+        ships.append(ship[named].drop(columns=list(CASUALTIES)).dropna(how="all").assign(ship_no=number))
+        cells.append(variable_cells(mapped, SHIP_FIELDS, number))
         lost.append(unread)
+    for field in CASUALTIES:
+        records[field] = accident_total(records[field], [count[field] for count in counts], records["reference"])
+    tables = {"accident_records": records[named].reset_index(), TABLE: pd.concat(cells, ignore_index=True)}
     if ships:
         tables["accident_record_ships"] = pd.concat(ships).reset_index()
     tables["accident_corrections"] = pd.concat(lost, ignore_index=True)
@@ -92,9 +115,9 @@ def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
     return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header), table.notes)
 
 
-def _ship(table: Table, mapping: Mapping, columns: Columns) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _ship(table: Table, mapping: Mapping, columns: Columns, mapped: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One ship of each row, and its cells that could not be read."""
-    text = mapping.apply(table, columns).reindex(columns=SHIP_FIELDS).astype("str")
+    text = mapped.reindex(columns=SHIP_FIELDS).astype("str")
     numbers = pd.DataFrame(
         {
             "imo": parse_identifiers(text["imo"]),
@@ -104,4 +127,5 @@ def _ship(table: Table, mapping: Mapping, columns: Columns) -> tuple[pd.DataFram
         }
     )
     ship = text[list(SHIP_WORDS)].join(numbers.mask(numbers.fillna(0) == 0))  # 0 stands for unknown
-    return ship, left_out(mapping.given(table, text, columns), numbers, SHIP_RULES)
+    counts = pd.DataFrame({field: within(parse_integers(text[field]), 0, 9_999) for field in CASUALTIES})
+    return ship.join(counts), left_out(mapping.given(table, text, columns), numbers.join(counts), SHIP_RULES)

@@ -104,12 +104,15 @@ class Mapping(Strict):
         cells = {
             field: text[field].fillna(self._text(field, origin, table, keep_unread=True))
             for field, origin in columns.items()
-            if (origin.pattern or origin.scale) and all(uses[name] == 1 for name in origin.column)
+            if field in text and (origin.pattern or origin.scale) and all(uses[name] == 1 for name in origin.column)
         }
         return text.assign(**cells)
 
     def _text(self, field: str, origin: Origin, table: Table, keep_unread: bool = False) -> pd.Series:
         frame, missing = table.frame, _folded(pd.Series(self.missing, dtype="str"))
+        values = self.values.get(field, {})
+        meanings = dict(zip(_folded(pd.Series(list(values), dtype="str")), values.values(), strict=True))
+        missing = missing[~missing.isin(list(meanings))]  # "No" may be a gap in one column and an answer in another
         text = pd.Series(None, frame.index, dtype="str", name=field)
         for name in table.find(origin.column):
             cells = frame[name].mask(_folded(frame[name]).isin(missing))
@@ -117,8 +120,7 @@ class Mapping(Strict):
         if origin.pattern:
             found = text.str.extract(origin.pattern.pattern, expand=False).str.strip()
             text = found.fillna(text) if keep_unread else found
-        if values := self.values.get(field):
-            meanings = dict(zip(_folded(pd.Series(list(values))), values.values(), strict=True))
+        if meanings:
             text = _folded(text).map(meanings).astype("str").fillna(text)
         text = text.mask(text == "").rename(field)
         if origin.scale and not keep_unread:
@@ -133,8 +135,10 @@ def _folded(words: pd.Series) -> pd.Series:
     return words.str.strip().str.lower().str.replace(r"\.0*$", "", regex=True)
 
 
-def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[str] = ()) -> Mapping:
-    """Read a mapping file that may fill `fields`, and `ship_fields` in each of its `[[ships]]`."""
+def load_mapping(
+    path: Path, fields: Collection[str] | None, ship_fields: Collection[str] = (), advice: str = ""
+) -> Mapping:
+    """Read a mapping file that may fill `fields`, and `ship_fields` in each of its `[[ships]]`; or any, if None."""
     try:
         mapping = Mapping.model_validate(tomllib.loads(read_toml_text(path)))
     except tomllib.TOMLDecodeError as error:
@@ -142,6 +146,8 @@ def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[st
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
         raise InputError(f"Correct the mapping {path.name}. {'; '.join(faults)}.") from error
+    if fields is None:
+        return mapping
     mapped = [field for group in (mapping.columns, *mapping.ships) for field in group]
     sections = [("[columns]", list(mapping.columns), fields), ("[values]", list(mapping.values), mapped)]
     sections += [("[[ships]]", list(ship), ship_fields) for ship in mapping.ships]
@@ -149,7 +155,7 @@ def load_mapping(path: Path, fields: Collection[str], ship_fields: Collection[st
         if unknown := [field for field in used if field not in allowed]:
             raise InputError(
                 f"The mapping {path.name} has '{unknown[0]}' under {section}, which takes: "
-                f"{', '.join(dict.fromkeys(allowed)) or 'nothing for this kind of file'}."
+                f"{', '.join(dict.fromkeys(allowed)) or 'nothing for this kind of file'}.{advice}"
             )
     return mapping
 

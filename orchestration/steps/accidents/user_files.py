@@ -1,7 +1,8 @@
-"""The analyst's corrections and vocabularies, checked line by line and handed to dbt."""
+"""The analyst's variables, corrections and vocabularies, checked line by line and handed to dbt."""
 
+import math
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -10,46 +11,68 @@ from stdnum.exceptions import ValidationError
 
 from orchestration.errors import InputError
 from orchestration.home import Home
+from orchestration.home.variables import COMPUTED, Declaration, built_in
 from orchestration.readers.tables import SUFFIXES, header_key, read_table
 from orchestration.readers.values import locate, parse_dates, parse_numbers, parse_times
 from orchestration.steps.step import Facts, step
 from orchestration.warehouse.database import write_table
-from orchestration.warehouse.states import declared_states, flag_codes
+from orchestration.warehouse.states import flag_codes
 
-SHIP_FIELDS = ("name", "imo", "mmsi", "flag", "ship_type", "gross_tonnage", "year_built", "class_society")
-DERIVED_FIELDS = ("imo_band", "has_imo_number")
+SHIP_FIELDS = ("name", "imo", "mmsi", "year_built")
 LINKS = ("same_as", "different_from")
-VOCABULARY_FIELDS = ("accident_type", "severity", "waters", "time_of_day", "ship_type", "flag", "class_society")
-RANGES = {
-    "latitude": (-90, 90),
-    "longitude": (-180, 180),
-    "wind_speed": (0, 100),
-    "wave_height": (0, 35),
-    "port_distance": (0, 3000),
-    "gross_tonnage": (0.1, 500_000),
+# Fields that are no variables, and so have no declared bounds.
+POSITIONS = {"latitude": (-90, 90), "longitude": (-180, 180)}
+WHOLE_NUMBERS = {
     "year_built": (1800, 2200),
     "mmsi": (200_000_000, 799_999_999),
+    "deaths": (0, 9_999),
+    "injuries": (0, 9_999),
 }
-WHOLE_NUMBERS = ("year_built", "mmsi")
 
+Variables = Mapping[str, Declaration]
 Parser = tuple[Callable[[pd.Series], pd.Series], str]
 """Turns a column into the warehouse's spelling, empty where it cannot; and what a value must be."""
 
 
-@step(group="landing", reads=["own_files"], writes=["derived.user_corrections", "derived.user_vocabulary"])
+@step(
+    group="landing",
+    reads=["own_files"],
+    writes=["derived.user_corrections", "derived.user_vocabulary", "derived.variables"],
+)
 def read_user_files(home: Home) -> Facts:
-    """The home's corrections.csv and vocabularies folder, which outrank the sources and the shipped vocabularies."""
-    corrections = read_corrections(home.user_file("corrections.csv"))
+    """The declared variables, and the home's corrections and vocabularies, which outrank what is shipped."""
+    corrections = read_corrections(home.user_file("corrections.csv"), home.variables)
     files = [path for path in home.user_file("vocabularies").glob("[!.~]*") if path.suffix.lower() in SUFFIXES]
-    vocabularies = [read_vocabulary(path) for path in sorted(files)]
+    vocabularies = [read_vocabulary(path, home.variables) for path in sorted(files)]
     write_table(home, "derived.user_corrections", corrections)
     write_table(home, "derived.user_vocabulary", *vocabularies)
+    write_table(home, "derived.variables", variable_table(home.variables))
     return {"corrections": len(corrections), "terms": sum(map(len, vocabularies))}
 
 
-def read_corrections(path: Path) -> pd.DataFrame:
+def variable_table(variables: Variables) -> pd.DataFrame:
+    ours = built_in()
+    rows = [
+        {
+            "name": name,
+            "kind": variable.kind,
+            "built_in": name in ours,
+            "own": variable.own,
+            "states": list(ours[name].states) if name in ours else [],
+            "own_states": list(variable.states) if variable.own else [],
+            "low": variable.bounds and variable.bounds[0],
+            "high": variable.bounds and variable.bounds[1],
+            "of_ship": variable.of_ship,
+            "from_text": variable.from_text,
+        }
+        for name, variable in variables.items()
+    ]
+    return pd.DataFrame(rows).reset_index(names="position")
+
+
+def read_corrections(path: Path, variables: Variables) -> pd.DataFrame:
     lines = _lines(path, required=["record", "field", "value"], optional=["ship", "reason"])
-    parsers = _parsers()
+    parsers = _parsers(variables)
     _require(lines, "record")
     _require(lines, "field")
     lines["field"] = _parsed(lines["field"], _one_of([*parsers, *LINKS, "exclude"]))
@@ -59,17 +82,19 @@ def read_corrections(path: Path) -> pd.DataFrame:
         lines.loc[chosen, "value"] = _parsed(lines.loc[chosen, "value"], parsers[field])
     kept = (lines["field"] == "exclude") & lines["value"].str.lower().isin(["no", "false", "0"])
     lines = lines[~kept].fillna({"reason": "no reason given"})
-    return lines.assign(is_about_ship=lines["field"].isin(SHIP_FIELDS)).reset_index(names="line")
+    of_ship = [*SHIP_FIELDS, *(name for name, variable in variables.items() if variable.of_ship)]
+    return lines.assign(is_about_ship=lines["field"].isin(of_ship)).reset_index(names="line")
 
 
-def read_vocabulary(path: Path) -> pd.DataFrame:
+def read_vocabulary(path: Path, variables: Variables) -> pd.DataFrame:
     lines = _lines(path, required=["words", "state"], optional=["field", "match"])
-    if path.stem in VOCABULARY_FIELDS:
+    fields = [name for name, variable in variables.items() if variable.kind != "number" and name not in COMPUTED]
+    if path.stem in fields:
         lines = lines.fillna({"field": path.stem})
     _require(lines, "field")
     _require(lines, "words")
-    lines["field"] = _parsed(lines["field"], _one_of(VOCABULARY_FIELDS))
-    parsers = _parsers()
+    lines["field"] = _parsed(lines["field"], _one_of(fields))
+    parsers = _parsers(variables)
     for field in sorted(set(lines["field"])):
         chosen = lines["field"] == field
         lines.loc[chosen, "state"] = _parsed(lines.loc[chosen, "state"], parsers[field])
@@ -105,8 +130,7 @@ def _parsed(column: pd.Series, parser: Parser) -> pd.Series:
     return values
 
 
-def _parsers() -> dict[str, Parser]:
-    states = {name: _one_of(states) for name, states in declared_states().items() if name not in DERIVED_FIELDS}
+def _parsers(variables: Variables) -> dict[str, Parser]:
     return {
         "occurred_on": (lambda column: parse_dates(column).dt.strftime("%Y-%m-%d"), "a date such as 2024-01-31"),
         "local_time": (
@@ -115,20 +139,29 @@ def _parsers() -> dict[str, Parser]:
         ),
         "name": (lambda column: column, "a name"),
         "imo": (lambda column: column.map(_imo_number, na_action="ignore"), "an IMO number with its check digit"),
-        "flag": (_one_of(list(flag_codes()))[0], "a three-letter ISO country code such as PAN"),
-        **{field: _number(field) for field in RANGES},
-        **states,
+        **{field: _number(field, *bounds) for field, bounds in (POSITIONS | WHOLE_NUMBERS).items()},
+        **{name: _of_variable(variable) for name, variable in variables.items() if name not in COMPUTED},
     }
+
+
+def _of_variable(variable: Declaration) -> Parser:
+    if variable.kind == "number":
+        return _number(variable.name, *(variable.bounds or (-math.inf, math.inf)))
+    if variable.kind == "name":
+        return _one_of(list(flag_codes()))[0], "a three-letter ISO country code such as PAN"
+    return _one_of(variable.states) if variable.states else (lambda column: column, "a state")
 
 
 def _one_of(names: Collection[str]) -> Parser:
     spelling = {header_key(name): name for name in names}
-    return lambda column: column.map(header_key, na_action="ignore").map(spelling), f"one of {', '.join(names)}"
+
+    def parse(column: pd.Series) -> pd.Series:
+        return column.where(column.isin(list(names)), column.map(header_key, na_action="ignore").map(spelling))
+
+    return parse, f"one of {', '.join(names)}"
 
 
-def _number(field: str) -> Parser:
-    low, high = RANGES[field]
-
+def _number(field: str, low: float, high: float) -> Parser:
     def parse(column: pd.Series) -> pd.Series:
         numbers = parse_numbers(column, whole=field in (*WHOLE_NUMBERS, "gross_tonnage"))
         numbers = numbers.where(numbers.between(low, high))

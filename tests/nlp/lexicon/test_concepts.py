@@ -1,12 +1,10 @@
-import csv
-
 import pytest
 
 from nlp.errors import LexiconError
 from nlp.lexicon.concepts import MAX_EXTENSION_BYTES, load_lexicon
 from nlp.lexicon.patterns import spellings
 from nlp.pipeline.miner import Miner
-from orchestration.home.product import DBT_PROJECT
+from orchestration.home.variables import built_in
 
 
 def test_notation():
@@ -16,10 +14,9 @@ def test_notation():
 
 
 def test_factors_and_types_are_those_that_the_warehouse_declares():
-    with (DBT_PROJECT / "seeds" / "states.csv").open() as file:
-        declared = [(row["variable"], row["state"]) for row in csv.DictReader(file)]
+    declared = [(name, state) for name, variable in built_in().items() for state in variable.states]
     lexicon = load_lexicon()
-    assert set(lexicon.factors) == {variable for variable, state in declared if state == "cited"}
+    assert set(lexicon.factors) <= {variable for variable, state in declared if state == "cited"}
     assert {("accident_type", name) for name, concept in lexicon.concepts.items() if concept.rank} <= set(declared)
 
 

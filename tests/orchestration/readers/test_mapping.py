@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 
 from orchestration.errors import InputError
+from orchestration.home.variables import built_in
 from orchestration.readers import accidents
+from orchestration.readers.mapping import check_fields
 from orchestration.readers.reading import ReadOptions
 
 MAPPING = """
@@ -41,7 +43,10 @@ def read(tmp_path):
     def call(table=TABLE, mapping=MAPPING):
         (tmp_path / "cases.csv").write_text(table, encoding="utf-8")
         (tmp_path / "map.toml").write_text(mapping or "", encoding="utf-8")
-        return accidents.read(tmp_path / "cases.csv", ReadOptions(mapping and tmp_path / "map.toml"))
+        reading = accidents.read(tmp_path / "cases.csv", ReadOptions(mapping and tmp_path / "map.toml"))
+        if mapping:
+            check_fields(tmp_path / "map.toml", reading, dict(built_in()))
+        return reading
 
     return call
 

@@ -1,6 +1,7 @@
 import pytest
 
 from orchestration.errors import InputError
+from orchestration.home.variables import built_in
 from orchestration.steps.accidents.user_files import read_corrections, read_vocabulary
 
 
@@ -22,7 +23,7 @@ C1;waters;Open sea
 C1;severity;
 C2;exclude;no
 """
-    lines = read_corrections(saved(tmp_path, text))
+    lines = read_corrections(saved(tmp_path, text), built_in())
     assert lines["value"].fillna("").tolist() == [
         "2024-01-31", "14:30:00", "-12.5", "46009.0", "1999", "9074729", "PAN", "open_sea", "",
     ]  # fmt: skip
@@ -44,16 +45,16 @@ C2;exclude;no
 )
 def test_a_wrong_line_is_named(tmp_path, line, message):
     with pytest.raises(InputError, match=f"corrections.csv.*{message}"):
-        read_corrections(saved(tmp_path, f"record,field,value,reason\n{line}\n"))
+        read_corrections(saved(tmp_path, f"record,field,value,reason\n{line}\n"), built_in())
 
 
 @pytest.mark.parametrize("text", ["", "record,field,value,reason\n", "record,field,value,reason\n,,,\n"])
 def test_a_file_whose_lines_were_all_deleted_corrects_nothing(tmp_path, text):
-    assert read_corrections(saved(tmp_path, text)).empty
+    assert read_corrections(saved(tmp_path, text), built_in()).empty
 
 
 def test_a_vocabulary_must_name_a_field_and_a_declared_state(tmp_path):
     with pytest.raises(InputError, match="row 2: the field is empty"):
-        read_vocabulary(saved(tmp_path, "words,state\nDhow,cargo\n", "mine.csv"))
+        read_vocabulary(saved(tmp_path, "words,state\nDhow,cargo\n", "mine.csv"), built_in())
     with pytest.raises(InputError, match="'dhow' must be one of cargo"):
-        read_vocabulary(saved(tmp_path, "words,state\nDhow,dhow\n", "ship_type.csv"))
+        read_vocabulary(saved(tmp_path, "words,state\nDhow,dhow\n", "ship_type.csv"), built_in())

@@ -9,6 +9,15 @@ models:
       - {name: reference_no, description: '{{ doc("fusion_reference_no") }}'}
       - {name: record_no, description: The reference's latest record.}
       - {name: merge_rule, description: '{{ doc("fusion_merge_rule") }}'}
+      - {name: absent_from, description: The file that shows the source to have deleted it.}
+      - {name: is_superseded, description: "Whether it is deleted and merged with one that is not, and so gives no values."}
+
+  - name: int_deleted_references
+    description: One row per reference that a later, complete release of its source covers by date and no longer lists.
+    columns:
+      - {name: source, description: '{{ doc("source") }}'}
+      - {name: reference, description: '{{ doc("reference") }}'}
+      - {name: absent_from, description: The first such file.}
 
   - name: int_accident_ship_slots
     description: >
@@ -60,10 +69,20 @@ models:
       - {name: local_time, description: '{{ doc("fusion_local_time") }}'}
       - {name: latitude, description: '{{ doc("latitude") }}'}
       - {name: longitude, description: '{{ doc("longitude") }}'}
-      - {name: severity, description: '{{ doc("severity") }}'}
       - {name: accident_type, description: '{{ doc("accident_type") }}'}
-      - {name: waters, description: '{{ doc("waters") }}'}
       - {name: place, description: '{{ doc("fusion_place") }}'}
+      - {name: is_mapped, description: Whether its leading record came through a user's mapping file.}
+
+  - name: int_accident_outcomes
+    description: One row per accident and value that its consequences imply, such as the band of the dead or a graver severity.
+    columns:
+      - {name: accident_id, description: '{{ doc("accident_id") }}'}
+      - {name: ship_no, description: '{{ doc("fusion_value_ship") }}'}
+      - {name: field, description: '{{ doc("fusion_field") }}'}
+      - {name: value, description: '{{ doc("fusion_value") }}'}
+      - {name: source, description: Who gave the consequence.}
+      - {name: record_no, description: '{{ doc("fusion_record_no") }}'}
+      - {name: method, description: '{{ doc("fusion_method") }}'}
 
   - name: int_accident_ships
     description: One row per ship of an accident as its sources and the analyst give it, before registers.

@@ -15,7 +15,8 @@ models:
     data_tests: [{is_key: {arguments: {columns: [record_no]}}}]
     columns:
       - {name: record_no, description: '{{ doc("fusion_record_no") }}'}
-      - {name: release_no, description: "The release's rank, by date and then layout."}
+      - {name: release_no, description: "The release's rank, by date, order of adding and layout."}
+      - {name: delivery_no, description: The delivery's rank.}
       - {name: delivery, description: '{{ doc("delivery") }}'}
       - {name: source, description: '{{ doc("source") }}'}
       - {name: layout, description: The layout that the reader recognised.}
@@ -50,6 +51,12 @@ models:
       - {name: described_ship_type, description: '{{ doc("fusion_as_delivered") }}'}
       - {name: described_gross_tonnage, description: '{{ doc("fusion_as_delivered") }}'}
       - {name: described_class_society, description: '{{ doc("fusion_as_delivered") }}'}
+
+  - name: int_record_cells
+    description: One row per mapped cell of a declared variable, with its ship, its vocabulary and what is wrong with a number.
+
+  - name: int_record_consequences
+    description: One row per record, with `yes`, `no` or NULL for each consequence, from its counts and its list of consequences.
 
   - name: int_accident_words
     description: One row per field and distinct wording in the accident records, with its state.
@@ -110,3 +117,6 @@ models:
       - {name: delivered, description: '{{ doc("fusion_as_delivered") }}'}
       - {name: value, description: '{{ doc("fusion_value") }}'}
       - {name: rule, description: Why the value was changed or dropped; NULL if it was not.}
+      - {name: release_no, description: The rank of the record's release.}
+      - {name: delivery_no, description: The rank of its delivery.}
+      - {name: is_vague, description: Whether the delivered words are a catch-all.}

@@ -1,24 +1,30 @@
 unit_tests:
-  - name: ties_go_to_the_newer_layout_and_then_to_the_later_accidents
+  - name: ties_go_to_the_later_add_then_the_newer_layout_then_the_later_accidents
     model: int_accident_records
     given:
-      - input: source('landing', 'deliveries')
-        format: csv
+      - input: ref('stg_deliveries__files')
+        format: sql
         rows: |
-          delivery,layout,released
-          a,gisis_legacy,2024-02-01
-          b,gisis,2024-01-01
-          c,gisis,2024-01-01
-          d,gisis_legacy,2024-01-01
-      - input: source('landing', 'accident_records')
-        format: csv
+          select *, 'gisis' as source, delivery as file_name
+          from (values
+              ('a', 'gisis_legacy', date '2024-02-01', 0),
+              ('b', 'gisis', date '2024-01-01', 0),
+              ('c', 'gisis', date '2024-01-01', 0),
+              ('d', 'gisis_legacy', date '2024-01-01', 0),
+              ('e', 'gisis', date '2024-01-01', 1)
+          ) as files (delivery, layout, released, arrival)
+      - input: ref('stg_accidents__records')
+        format: sql
         rows: |
-          delivery,row,reference,occurred_on
-          a,2,C1,2010-01-01
-          b,2,C1,2020-01-01
-          c,2,C1,2019-01-01
-          c,3,C2,2099-01-01
-          d,2,C1,2023-01-01
+          select *, '' as delivered
+          from (values
+              ('a', 2, 'C1', date '2010-01-01'),
+              ('b', 2, 'C1', date '2020-01-01'),
+              ('c', 2, 'C1', date '2019-01-01'),
+              ('c', 3, 'C2', date '2099-01-01'),
+              ('d', 2, 'C1', date '2023-01-01'),
+              ('e', 2, 'C1', date '2001-01-01')
+          ) as records (delivery, "row", reference, occurred_on)
     expect:
       format: csv
       rows: |
@@ -27,7 +33,8 @@ unit_tests:
         2,c,3
         3,c,2
         4,b,2
-        5,a,2
+        5,e,2
+        6,a,2
 
   - name: the_described_ship_gets_a_slot_only_if_one_ship_fits
     model: int_record_ship_slots
@@ -83,17 +90,23 @@ unit_tests:
       - input: ref('int_record_values')
         format: csv
         rows: |
-          record_no,source,reference,slot,field,value
-          1,gisis,C1,accident,severity,very_serious
-          2,gisis,C1,accident,severity,serious
-          1,gisis,C1,accident,latitude,10.5
-          2,gisis,C1,accident,latitude,
+          record_no,delivery_no,source,reference,slot,field,value,is_vague
+          1,1,gisis,C1,accident,severity,very_serious,false
+          2,2,gisis,C1,accident,severity,serious,false
+          1,1,gisis,C1,accident,latitude,10.5,false
+          2,2,gisis,C1,accident,latitude,,false
+          1,1,gisis,C1,one,ship_type,recreational,false
+          2,2,gisis,C1,one,ship_type,service,true
+          3,3,office,7,accident,total_loss,yes,false
+          4,3,office,7,accident,total_loss,no,false
     expect:
       format: csv
       rows: |
         field,value,record_no
         severity,serious,2
         latitude,10.5,1
+        ship_type,recreational,1
+        total_loss,yes,3
 
   - name: candidates_are_found_across_the_date_line_and_the_edge_of_a_band
     model: int_reference_candidates
@@ -189,10 +202,24 @@ unit_tests:
           a,0,wave_height,1.0,maib
           a,0,waters,port,maib
           a,1,gross_tonnage,100.0,maib
-      - input: source('derived', 'accident_weather')
-        rows: [{accident_id: a, wind_speed: 7, wind_source: era5}]
-      - input: source('derived', 'accident_places')
-        rows: [{accident_id: a, waters: open_sea}]
+      - input: ref('stg_weather__accidents')
+        format: sql
+        rows: select 'a' as accident_id, 7.0 as wind_speed, 'era5' as wind_source, null::double as wave_height, '' as wave_source
+      - input: ref('stg_places__accidents')
+        format: sql
+        rows: select 'a' as accident_id, 'open_sea' as waters, null::varchar as sea_area, null as port_distance, null::varchar as time_of_day
+      - input: ref('stg_home__variables')
+        format: sql
+        rows: select 'fatigue' as name, true as from_text, false as own, true as built_in
+      - input: ref('fct_text_factors')
+        rows:
+          - {accident_id: a, factor: fatigue, state: not_cited}
+          - {accident_id: a, factor: fatigue, state: cited}
+          - {accident_id: a, factor: undeclared, state: cited}
+      - input: ref('int_accidents')
+        rows: []
+      - input: ref('int_accident_outcomes')
+        rows: []
       - input: ref('int_text_findings')
         rows: [{accident_id: a, wind_speed: 9, wave_height: 2, accident_type: fire}]
       - input: ref('int_ship_links')
@@ -209,3 +236,4 @@ unit_tests:
         accident_type,fire,narrative
         gross_tonnage,100.0,maib
         year_built,2010,equasis
+        fatigue,cited,narrative

@@ -10,6 +10,7 @@ texts as (
     select accident_id, narrative, arg_min(source, reference_no) as source, min(reference_no) as reference_no
     from latest
     inner join {{ ref('int_accident_references') }} using (source, reference)
+    where not is_superseded
     group by all
 )
 

@@ -1,5 +1,5 @@
 with records as (
-    select * from {{ source('landing', 'accident_records') }}
+    select * from {{ ref('stg_accidents__records') }}
 ),
 
 deliveries as (
@@ -9,22 +9,28 @@ deliveries as (
         deliveries.layout,
         deliveries.file_name,
         deliveries.released,
+        deliveries.arrival,
         deliveries.layout != 'gisis_legacy' as has_newer_layout,
         max(records.occurred_on) filter (records.occurred_on <= deliveries.released + 1) as last_accident
-    from {{ source('landing', 'deliveries') }} as deliveries
+    from {{ ref('stg_deliveries__files') }} as deliveries
     inner join records using (delivery)
     group by all
+),
+
+-- The one order of precedence: the higher number revises the lower. The delivery's id comes from its content, so
+-- the last tie does not depend on the order of adding.
+ranked as (
+    select
+        dense_rank() over (order by released, arrival, has_newer_layout) as release_no,
+        row_number() over (order by released, arrival, has_newer_layout, last_accident nulls first, delivery) as delivery_no,
+        * exclude (arrival, has_newer_layout, last_accident)
+    from deliveries
 )
 
 select
-    -- The one order of precedence: the higher number revises the lower. The delivery's id comes from its content, so
-    -- the last tie does not depend on the order of adding.
-    row_number() over (
-        order by released, has_newer_layout, last_accident nulls first, delivery, records."row" desc
-    ) as record_no,
-    dense_rank() over (order by released, has_newer_layout) as release_no,
-    deliveries.* exclude (has_newer_layout, last_accident),
+    row_number() over (order by delivery_no, records."row" desc) as record_no,
+    ranked.*,
     records.* exclude (delivery, delivered)
 from records
-inner join deliveries using (delivery)
+inner join ranked using (delivery)
 where records.reference is not null

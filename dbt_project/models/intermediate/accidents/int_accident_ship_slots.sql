@@ -11,6 +11,7 @@ with ships as (
         min(ships.imo) over (partition by accident_id, ships.name_key) as imo_of_name
     from {{ ref('int_reference_ships') }} as ships
     inner join {{ ref('int_accident_references') }} as reports using (source, reference)
+    where reports.is_superseded is not true
     window accident as (partition by accident_id)
 ),
 

@@ -3,8 +3,7 @@ with known as (
         accident_id,
         {{ columns_from_values({
             'occurred_on': 'date', 'occurred_month': 'date', 'occurred_year': 'integer', 'local_time': 'time',
-            'latitude': 'double', 'longitude': 'double', 'severity': 'varchar', 'accident_type': 'varchar',
-            'waters': 'varchar', 'place': 'varchar',
+            'latitude': 'double', 'longitude': 'double', 'accident_type': 'varchar', 'place': 'varchar',
         }) }}
     from {{ with_corrections(ref('int_accident_values')) }}
     where ship_no = 0
@@ -23,13 +22,13 @@ select
     end as date_precision,
     coalesce(year(known.occurred_on), year(known.occurred_month), known.occurred_year)::integer as occurred_year,
     -- Without the day, an hour would send the weather look-up to the first of the month.
-    if(known.occurred_on is null, null, local_time) as local_time,
-    if(longitude is null, null, latitude) as latitude,
-    if(latitude is null, null, longitude) as longitude,
-    severity,
+    if(known.occurred_on is null, null, known.local_time) as local_time,
+    if(known.longitude is null, null, known.latitude) as latitude,
+    if(known.latitude is null, null, known.longitude) as longitude,
     accident_type,
-    waters,
-    place
+    known.place,
+    records.layout = 'mapped' as is_mapped
 from {{ ref('int_accident_references') }} as reports
+inner join {{ ref('int_accident_records') }} as records using (record_no)
 left join known using (accident_id)
 where reports.merge_rule is null

@@ -14,6 +14,6 @@ select
     own.reference,
     other.source as other_source,
     other.reference as other_reference
-from {{ source('derived', 'user_corrections') }} as lines
+from {{ ref('stg_home__corrections') }} as lines
 left join clear_names as own on upper(lines.record) = own.name
 left join clear_names as other on lines.field in ('same_as', 'different_from') and upper(lines.value) = other.name

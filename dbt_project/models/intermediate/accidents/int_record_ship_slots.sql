@@ -1,16 +1,24 @@
-with listed as (
-    select
-        *,
-        count(*) over (partition by record_no) as ships,
-        count(name) over (partition by record_no) + count(imo) over (partition by record_no) > 0 as names_a_ship,
-        imo is null and name_key is null as is_anonymous,
-        min(imo) over (partition by record_no, name_key) as imo_of_name
+-- A GISIS record lists all its ships. Other sources may give each a row, so there a file's rows make one list.
+with lists as (
+    select *, if(source = 'gisis', record_no, max(record_no) over (partition by delivery_no, reference)) as list_no
     from {{ ref('int_record_ships') }}
     where ship_no > 0
 ),
 
--- The ships of a reference are those of the latest record that names any. A source that keys its ships may spread
--- them over records, and then all count.
+listed as (
+    select
+        *,
+        row_number() over (partition by list_no order by record_no desc, ship_no) as place,
+        count(*) over list as ships,
+        count(name) over list + count(imo) over list > 0 as names_a_ship,
+        imo is null and name_key is null as is_anonymous,
+        min(imo) over (partition by list_no, name_key) as imo_of_name
+    from lists
+    window list as (partition by list_no)
+),
+
+-- The ships of a reference are those of the latest list that names any. A source that keys its ships may spread
+-- them over files, and then all count.
 rostered as (
     select
         *,
@@ -18,12 +26,12 @@ rostered as (
             when ship_key is not null then 'key ' || ship_key
             when imo is not null then 'imo ' || imo
             when name_key is not null then coalesce('imo ' || imo_of_name, 'name ' || name_key)
-            else 'number ' || ship_no
+            else 'number ' || place
         end as slot
     from listed
     qualify
         ship_key is not null
-        or dense_rank() over (partition by source, reference order by ship_key is null, names_a_ship desc, record_no desc) = 1
+        or dense_rank() over (partition by source, reference order by ship_key is null, names_a_ship desc, list_no desc) = 1
 ),
 
 roster as (
@@ -36,13 +44,16 @@ candidates as (
         listed.ship_no,
         roster.slot,
         case
-            when listed.record_no = roster.record_no then if(listed.ship_no = roster.ship_no, 1, null)
+            when listed.list_no = roster.list_no then if(listed.place = roster.place, 1, null)
             when listed.ship_key != roster.ship_key then null
             when listed.ship_key = roster.ship_key or listed.imo = roster.imo then 2
-            when listed.name_key = roster.name_key then 3
             when listed.imo != roster.imo then null
+            when listed.name_key = roster.name_key then 3
+            -- Another name is another ship, unless it only mends or completes the spelling.
+            when jaro_winkler_similarity(listed.name_key, roster.name_key) < 0.85
+                and not contains(listed.name_key, roster.name_key) and not contains(roster.name_key, listed.name_key) then null
             when listed.ships = 1 and roster.slots = 1 then 4
-            when listed.ships = roster.ships and listed.ship_no = roster.ship_no
+            when listed.ships = roster.ships and listed.place = roster.place
                 and (listed.name is null or roster.name is null or listed.is_anonymous and roster.is_anonymous) then 5
         end as strength
     from listed

@@ -3,16 +3,24 @@
 with delivered as (
     from {{ ref('stg_gisis__ships') }}
     union all by name
-    from {{ source('landing', 'accident_record_ships') }}
+    from {{ ref('stg_accidents__ships') }}
+    -- A mapping may tell of a ship through variables alone.
+    full join (select distinct delivery, "row", ship_no from {{ ref('int_record_cells') }} where ship_no is not null)
+        using (delivery, "row", ship_no)
 ),
 
 words as (
     select field, words, state from {{ ref('int_accident_words') }}
 ),
 
+records as (
+    select *, {{ vocabulary_of("'ship_type'", 'layout') }} as type_vocabulary from {{ ref('int_accident_records') }}
+),
+
 translated as (
     select
         records.record_no,
+        records.delivery_no,
         records.source,
         records.reference,
         ships.ship_no,
@@ -43,9 +51,9 @@ translated as (
         and coalesce(types.state in {{ merchant }} or types.state = 'passenger', contains(records.ship_list, '(IMO '))
             as has_thousands_mark
     from delivered as ships
-    inner join {{ ref('int_accident_records') }} as records using (delivery, "row")
+    inner join records using (delivery, "row")
     left join words as flags on flags.field = 'flag' and ships.flag = flags.words
-    left join words as types on types.field = 'ship_type' and ships.ship_type = types.words
+    left join words as types on types.field = records.type_vocabulary and ships.ship_type = types.words
     left join words as societies on societies.field = 'class_society' and ships.class_society = societies.words
     left join (select distinct term from {{ ref('int_vocabulary') }} where field = 'ship_name') as placeholders
         on ' ' || {{ plain_words('ships.name') }} || ' ' = placeholders.term
@@ -55,8 +63,7 @@ select
     *,
     case
         when has_thousands_mark then round(delivered_gross_tonnage * 1000)
-        -- The largest ship ever measured has just under 500,000 GT.
-        when delivered_gross_tonnage not between 0.1 and 500000 then null
+        when not {{ within_bounds('gross_tonnage', 'delivered_gross_tonnage') }} then null
         when ship_type in ('bulk_carrier', 'container') and delivered_gross_tonnage < 100 then null
         else delivered_gross_tonnage
     end as gross_tonnage

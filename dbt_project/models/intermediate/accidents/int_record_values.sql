@@ -2,6 +2,10 @@ with words as (
     select field, words, state from {{ ref('int_accident_words') }}
 ),
 
+worded as (
+    select *, {{ vocabulary_of("'accident_type'", 'layout') }} as event_vocabulary from {{ ref('int_accident_records') }}
+),
+
 records as (
     select
         records.*,
@@ -23,10 +27,13 @@ records as (
         records.source = 'gisis' and records.severity ilike 'marine incident'
         and bool_or(records.severity ilike 'unspecified') over (partition by records.source, records.reference)
             as has_default_severity,
-        event ilike 'missing%' and consequences ilike '%total loss%' as is_missing_ship
-    from {{ ref('int_accident_records') }} as records
+        {{ within_bounds('wind_speed', 'wind_speed') }} as is_sound_wind_speed,
+        {{ within_bounds('wave_height', 'wave_height') }} as is_sound_wave_height,
+        harm.* exclude (record_no)
+    from worded as records
+    inner join {{ ref('int_record_consequences') }} as harm using (record_no)
     left join words as severities on severities.field = 'severity' and records.severity = severities.words
-    left join words as events on events.field = 'accident_type' and records.event = events.words
+    left join words as events on events.field = records.event_vocabulary and records.event = events.words
     left join words as waters on waters.field = 'waters' and records.location = waters.words
     left join words as lights on lights.field = 'time_of_day' and records.light = lights.words
 ),
@@ -54,11 +61,11 @@ of_accidents as (
                 "if(is_missing_ship, 'the ship, not a person, was missing', null)") }},
             {{ claim('waters', 'location', 'waters') }},
             {{ claim('time_of_day', 'light', 'time_of_day') }},
-            {{ claim('wind_speed', 'wind_speed', 'if(wind_speed between 0 and 100, wind_speed, null)',
-                "if(wind_speed not between 0 and 100, 'impossible wind speed', null)") }},
-            {{ claim('wave_height', 'wave_height', 'if(wave_height between 0 and 35, wave_height, null)',
-                "if(wave_height not between 0 and 35, 'impossible wave height', null)") }},
-            {%- for field in ['place', 'consequences', 'deaths', 'injuries'] %}
+            {%- for field in ['wind_speed', 'wave_height'] %}
+            {{ claim(field, field, 'if(is_sound_' ~ field ~ ', ' ~ field ~ ', null)',
+                'if(is_sound_' ~ field ~ ", null, 'impossible " ~ field | replace('_', ' ') ~ "')") }},
+            {%- endfor %}
+            {%- for field in ['place', 'consequences', 'deaths', 'injuries', 'loss_of_life', 'injury', 'total_loss', 'pollution'] %}
             {{ claim(field, field, field) }},
             {%- endfor %}
         ], recursive := true)
@@ -90,6 +97,23 @@ of_ships as (
     left join {{ ref('int_record_ship_slots') }} as slots using (record_no, ship_no)
 ),
 
+of_variables as (
+    select
+        record_no,
+        source,
+        reference,
+        if(cells.ship_no is null, 'accident', slots.slot) as slot,
+        false as is_described,
+        cells.field,
+        cells.words as delivered,
+        case when kind = 'category' then words.state when fault is null then number::varchar end as value,
+        fault as rule
+    from {{ ref('int_record_cells') }} as cells
+    inner join worded using (delivery, "row")
+    left join {{ ref('int_record_ship_slots') }} as slots using (record_no, ship_no)
+    left join words on cells.vocabulary = words.field and cells.words = words.words
+),
+
 claims as (
     from of_accidents
     union all by name
@@ -102,7 +126,21 @@ claims as (
                 else 'a later release no longer lists this ship'
             end as rule
         )
-    from of_ships
+    from (from of_ships union all by name from of_variables)
+),
+
+-- Catch-alls, which say less than any other word for the same thing.
+vague as (
+    select field, words, true as is_vague
+    from words
+    where field in ('ship_type', 'accident_type') and (
+        state = 'other'
+        or ' ' || {{ plain_words('words') }} || ' ' in (select term from {{ ref('int_vocabulary') }} where field = 'vague')
+    )
 )
 
-select * from claims where value is not null or (delivered is not null and rule is not null)
+select claims.*, records.release_no, records.delivery_no, is_vague is true as is_vague
+from claims
+inner join {{ ref('int_accident_records') }} as records using (record_no)
+left join vague on claims.field = vague.field and claims.delivered = vague.words
+where value is not null or (delivered is not null and rule is not null)

@@ -1,5 +1,8 @@
--- Only filled, sound values compete, so a later release erases nothing by leaving a field empty.
-select source, reference, slot, field, max((record_no, value))[2] as value, max(record_no) as record_no
+-- Only filled, sound values compete, so a later release erases nothing by leaving a field empty or vague.
+select source, reference, slot, field, value, record_no, is_vague
 from {{ ref('int_record_values') }}
 where value is not null
-group by all
+qualify row_number() over (
+    partition by source, reference, slot, field
+    order by is_vague, delivery_no desc, {{ gravity('field', 'value') }} desc, record_no desc, value desc
+) = 1

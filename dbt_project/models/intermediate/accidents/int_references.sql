@@ -33,8 +33,8 @@ known as (
 )
 
 select
-    -- The lowest number leads a merged accident: GISIS before other sources, then the latest release.
-    row_number() over (order by source != 'gisis', source, release_no desc, reference) as reference_no,
+    -- The lowest number leads a merged accident: GISIS before other sources, then the latest release. Deleted ones go last.
+    row_number() over (order by absent_from is not null, source != 'gisis', source, release_no desc, reference) as reference_no,
     source,
     reference,
     record_no,
@@ -47,3 +47,4 @@ select
     or latitude is not null or coalesce(accident_type, severity) is not null as is_usable
 from latest
 left join known using (source, reference)
+left join {{ ref('int_deleted_references') }} using (source, reference)

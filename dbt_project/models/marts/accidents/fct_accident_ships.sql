@@ -1,3 +1,5 @@
+{{ config(post_hook="{{ add_own_variables('mart.ship_no') }}") }}
+
 with ships as (
     select
         accident_id,

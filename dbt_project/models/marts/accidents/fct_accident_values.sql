@@ -3,7 +3,8 @@ with fused as (
 ),
 
 bands as (
-    select state, replace(state, 'from_', '')::bigint as lowest from {{ ref('states') }} where variable = 'imo_band'
+    select state, replace(state, 'from_', '')::bigint as lowest
+    from (select unnest(states) as state from {{ ref('stg_home__variables') }} where name = 'imo_band')
 ),
 
 -- The number as reported, not as found in a register: being found there depends on having survived.
@@ -31,6 +32,7 @@ derived as (
     from fused
     inner join {{ ref('int_accidents') }} using (accident_id)
     where field = 'year_built' and try_cast(value as integer) <= occurred_year
+        and (accident_id, ship_no) not in (select (accident_id, ship_no) from fused where field = 'ship_age')
 )
 
 select

@@ -1,10 +1,13 @@
-{% set circumstances = {
-    'waters': 'varchar', 'time_of_day': 'varchar', 'wind_speed': 'double', 'wave_height': 'double',
-    'port_distance': 'double', 'sea_area': 'varchar', 'equipment_failure': 'varchar', 'sar_support': 'varchar',
-    'poor_emergency_preparedness': 'varchar', 'poor_communication': 'varchar', 'poor_lookout': 'varchar',
-    'fatigue': 'varchar', 'crew_incompetence': 'varchar', 'assessment_failure': 'varchar',
-    'accident_type': 'varchar', 'severity': 'varchar',
-} %}
+{{ config(post_hook="{{ add_own_variables(1) }}") }}
+
+{# The contract names the columns that are pivoted from the accident's values: all from `waters` to `severity`. #}
+{% set circumstances = {} %}
+{% if execute %}
+    {% set names = model.columns.keys() | list %}
+    {% for name in names[names.index('waters'):names.index('severity') + 1] %}
+        {% do circumstances.update({name: model.columns[name].data_type}) %}
+    {% endfor %}
+{% endif %}
 
 with fused as (
     select
@@ -13,6 +16,12 @@ with fused as (
         list(field order by field) filter (source = 'narrative') as from_narrative
     from {{ ref('fct_accident_values') }}
     where ship_no = 0
+    group by accident_id
+),
+
+narratives as (
+    select accident_id, string_agg(narrative, chr(10) || chr(10) order by source != 'gisis', source) as narrative
+    from {{ ref('int_accident_narratives') }}
     group by accident_id
 )
 
@@ -39,9 +48,11 @@ select
     {% for field in circumstances -%}
     fused.{{ field }},
     {% endfor -%}
+    narratives.narrative,
     coalesce(fused.from_narrative, []) as from_narrative,
     coalesce(subject.from_later_register, []) as from_later_register
 from {{ ref('int_accidents') }} as accidents
 left join fused using (accident_id)
+left join narratives using (accident_id)
 left join (select * from {{ ref('fct_accident_ships') }} where is_subject) as subject using (accident_id)
 order by accident_id

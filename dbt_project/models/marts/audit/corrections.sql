@@ -17,7 +17,7 @@ changes as (
         from {{ ref('int_record_values') }}
         union all by name
         select source, reference, record_no, field, old as delivered, rule
-        from {{ source('landing', 'accident_corrections') }}
+        from {{ ref('stg_accidents__corrections') }}
         inner join {{ ref('int_accident_records') }} using (delivery, "row")
     )
     where rule is not null
@@ -32,11 +32,39 @@ changes as (
 
     union all by name
     select own.source, own.reference, own.field, own.value as old, severities.value as new, own.record_no,
-        'merged: the gravest severity in the leading source wins' as rule
+        if(is_superseded, 'merged: a deleted reference has no say', 'merged: the gravest severity in the leading source wins') as rule
     from {{ ref('int_reference_values') }} as own
     inner join reports using (source, reference)
     inner join severities using (accident_id)
     where own.field = 'severity' and own.value != severities.value
+
+    union all by name
+    select source, reference, 'reference' as field, reference as old, record_no,
+        'deleted by the source: absent from ' || absent_from as rule
+    from reports
+    where absent_from is not null
+
+    union all by name
+    -- Files of one release have no order, so what the one that was passed over says is shown.
+    select source, reference, field, other.value as old, kept.value as new, max(other.record_no) as record_no,
+        'conflict: ' || kept.file_name || ', of the same date, says otherwise' as rule
+    from (
+        select chosen.*, records.release_no, records.delivery_no, records.file_name
+        from {{ ref('int_reference_values') }} as chosen
+        inner join {{ ref('int_accident_records') }} as records using (record_no)
+    ) as kept
+    inner join {{ ref('int_record_values') }} as other using (source, reference, slot, field, release_no)
+    where other.delivery_no != kept.delivery_no and other.value != kept.value and field != 'name_key'
+    group by all
+
+    union all by name
+    select accidents.source, accidents.reference, field, reported.value as old, fused.value as new, fused.method as rule,
+        coalesce(reported.record_no, fused.record_no) as record_no
+    from {{ ref('int_fused_values') }} as fused
+    inner join accidents using (accident_id)
+    left join {{ ref('int_accident_values') }} as reported using (accident_id, ship_no, field)
+    where field in ('severity', 'waters', 'accident_type') and fused.method != 'reported' and fused.source != 'analyst'
+        and fused.value is distinct from reported.value
 
     union all by name
     select accidents.source, accidents.reference, field, replaced as old, value as new, 'analyst: ' || method as rule
@@ -52,5 +80,5 @@ left join {{ ref('int_accident_records') }} as records on changes.record_no = re
 union all by name
 select file_name || ', row ' || "row" as record, field, old, rule, source, delivery, "row"
 from {{ source('landing', 'ship_corrections') }}
-inner join {{ source('landing', 'deliveries') }} using (delivery)
+inner join {{ ref('stg_deliveries__files') }} using (delivery)
 order by all

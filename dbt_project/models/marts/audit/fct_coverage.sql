@@ -1,7 +1,5 @@
 with variables as (
-    select distinct variable from {{ ref('states') }}
-    union all
-    select unnest(['ship_age', 'gross_tonnage', 'wind_speed', 'wave_height', 'port_distance', 'flag'])
+    select name as variable from {{ ref('stg_home__variables') }}
 ),
 
 loaded_from as (
@@ -14,8 +12,8 @@ loaded_from as (
 known as (
     select
         field as variable,
-        count(*) filter (fused.delivery = loaded_from.delivery and fused."row" = loaded_from."row") as before_fusion,
-        count(*) as after_fusion
+        count(distinct accident_id) filter (fused.delivery = loaded_from.delivery and fused."row" = loaded_from."row") as before_fusion,
+        count(distinct accident_id) as after_fusion
     from {{ ref('fct_accident_values') }} as fused
     inner join loaded_from using (accident_id)
     where ship_no <= 1 and value is not null

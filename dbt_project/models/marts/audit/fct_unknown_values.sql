@@ -6,7 +6,7 @@ with idle_lines as (
         or (is_about_ship and ship is not null and line not in (select line from {{ ref('int_analyst_values') }}))
 )
 
-select field, words as value, sum(records)::bigint as records
+select replace(field, 'own ', '') as field, words as value, sum(records)::bigint as records
 from (from {{ ref('int_accident_words') }} union all by name from {{ ref('stg_ships__words') }})
 where not is_known
 group by all

@@ -5,7 +5,7 @@ with reasons as (
     where groups.reject_reason is not null
 )
 
-select delivery, "row", reason, delivered from {{ source('landing', 'rejects') }}
+select delivery, "row", reason, delivered from {{ ref('stg_deliveries__rejects') }}
 union all
 select delivery, "row", reason, delivered from {{ source('derived', 'ais_rejects') }}
 union all
@@ -14,7 +14,7 @@ from {{ ref('stg_inspections__records') }}
 where outcome = 'rejected'
 union all
 select delivery, "row", if(records.reference is null, 'no reference', reasons.reason) as reason, records.delivered
-from {{ source('landing', 'accident_records') }} as records
+from {{ ref('stg_accidents__records') }} as records
 left join reasons using (delivery, "row")
 where records.reference is null or reasons.reason is not null
 order by delivery, "row"

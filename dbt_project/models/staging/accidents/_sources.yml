@@ -29,7 +29,7 @@ sources:
           - {name: narrative, data_type: varchar, description: "The account of events; placeholders are NULL."}
           - {name: consequences, data_type: varchar, description: "Loss of life, total loss, pollution and so on, in the source's words."}
           - {name: deaths, data_type: integer, description: People dead or missing.}
-          - {name: injuries, data_type: integer, description: People seriously injured.}
+          - {name: injuries, data_type: integer, description: People injured; GISIS counts the seriously injured.}
           - {name: ship_count, data_type: integer, description: GISIS only. The number of ships involved.}
           - {name: ship_list, data_type: varchar, description: "GISIS only. Names with their numbers in brackets, joined by commas."}
           - {name: solas_list, data_type: varchar, description: "GISIS only. `name: status` for each ship, joined by commas."}
@@ -69,25 +69,14 @@ sources:
           - {name: old, data_type: varchar, description: The cell as delivered.}
           - {name: rule, data_type: varchar, description: What is wrong with it.}
 
-  - name: derived
-    schema: derived
-    tables:
-      - name: user_corrections
-        description: One row per line of the home's corrections.csv, checked and in the warehouse's spelling.
+      - name: accident_record_values
+        description: One row per filled cell that a mapping gives to a variable with no column in the tables above.
+        config: {meta: {kind: accidents}}
         columns:
-          - {name: line, data_type: bigint, description: '{{ doc("fusion_line") }}'}
-          - {name: record, data_type: varchar, description: "A reference, alone or as source:reference."}
-          - {name: ship, data_type: varchar, description: A ship's name or IMO number; NULL for the subject ship.}
-          - {name: field, data_type: varchar, description: "The field to set, or exclude, same_as or different_from."}
-          - {name: is_about_ship, data_type: boolean, description: Whether the field belongs to a ship.}
-          - {name: value, data_type: varchar, description: The new value; NULL makes it unknown.}
-          - {name: reason, data_type: varchar, description: The analyst's reason.}
-
-      - name: user_vocabulary
-        description: One row per term of the files in the home's vocabularies folder.
-        columns:
-          - {name: file_name, data_type: varchar, description: The file that holds the term.}
-          - {name: field, data_type: varchar, description: '{{ doc("fusion_vocabulary_field") }}'}
-          - {name: words, data_type: varchar, description: '{{ doc("fusion_words") }}'}
-          - {name: state, data_type: varchar, description: '{{ doc("fusion_state") }}'}
-          - {name: is_keyword, data_type: boolean, description: '{{ doc("fusion_is_keyword") }}'}
+          - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
+          - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
+          - {name: ship_no, data_type: integer, description: "The ship's place in the record; NULL under [columns]."}
+          - {name: field, data_type: varchar, description: The variable.}
+          - {name: words, data_type: varchar, description: The cell as text.}
+          - {name: number, data_type: double, description: "The cell as a number, if it is one."}
+          - {name: fault, data_type: varchar, description: Why the column's numbers are ambiguous.}

@@ -24,7 +24,7 @@ sources:
           - {name: nearest_port, data_type: varchar, description: That port's name.}
           - {name: utc_time, data_type: timestamp, description: The time in UTC; NULL when the hour is unknown.}
           - {name: time_of_day, data_type: varchar, description: "Day, twilight or night, by the height of the sun."}
-          - {name: waters, data_type: varchar, description: "open_sea when far from every coast and port, else NULL."}
+          - {name: waters, data_type: varchar, description: "port, inland, open_sea or coastal, by the distance to a port and the coast."}
 
       - name: accident_weather
         description: One row an accident for which the ERA5 reanalysis gives wind or waves.

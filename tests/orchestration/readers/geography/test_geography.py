@@ -1,12 +1,10 @@
-import csv
-from importlib.resources import files
-
 import numpy as np
 import pandas as pd
 import pytest
 
+from orchestration.home.variables import built_in
 from orchestration.readers.geography.clock import sun_elevation, time_of_day, to_utc
-from orchestration.readers.geography.coast import on_land, on_open_sea
+from orchestration.readers.geography.coast import kind_of_waters, miles_to_port, on_land, on_open_sea
 from orchestration.readers.geography.places import describe_places
 from orchestration.readers.geography.sea_areas import sea_area, sea_area_outlines
 from orchestration.readers.geography.sphere import Places
@@ -42,8 +40,7 @@ def test_harbours_lie_in_their_sea(area):
 
 
 def test_sea_areas_are_the_declared_states():
-    seed = files("dbt_project").joinpath("seeds/states.csv").read_text().splitlines()
-    assert {state for variable, state in csv.reader(seed) if variable == "sea_area"} == set(sea_area_outlines())
+    assert set(built_in()["sea_area"].states) == set(sea_area_outlines())
 
 
 def test_nearest_equals_haversine_by_brute_force():
@@ -70,6 +67,19 @@ def test_nearest_equals_haversine_by_brute_force():
 )
 def test_land_and_open_sea(position, land, open_sea):
     assert (on_land(*arrays(position))[0], on_open_sea(*arrays(position))[0]) == (land, open_sea)
+
+
+def test_every_position_tells_a_kind_of_waters():
+    known = {
+        (35.10, 129.04): "port",  # Busan
+        (51.0, 1.5): "coastal",  # Dover Strait
+        (38.6, -9.5): "coastal",  # off Cascais
+        (41.2, -9.25): "open_sea",  # 24 miles off Leixões
+        (47.6, -87.5): "inland",  # Lake Superior
+        (-33.2, -60.3): "inland",  # the Paraná
+    }
+    positions = arrays(*known)
+    assert list(kind_of_waters(*positions, miles_to_port(*positions))) == list(known.values())
 
 
 @pytest.mark.parametrize(
@@ -111,6 +121,6 @@ def test_unknowns_stay_unknown_and_impossible_positions_are_left_out():
     places = describe_places(points, embedded_ports())
     assert list(places.index) == ["ocean", "quay"]
     assert places.loc["ocean", ["waters", "time_of_day"]].tolist() == ["open_sea", "day"]
-    assert places.loc["quay", ["waters", "utc_time", "time_of_day"]].isna().all()
+    assert places.loc["quay", ["utc_time", "time_of_day"]].isna().all()
     assert "Dublin" in places.loc["quay", "nearest_port"]
     assert describe_places(points[:0], embedded_ports()).empty
