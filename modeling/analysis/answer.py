@@ -145,5 +145,5 @@ def _warnings(question: Question, support: dict[str, Any], unknown: dict[str, st
         others = [each for each, group in groups.items() if group in allowed_states(question.evidence[name])]
         if len(others) > len(members):
             warnings.append(f"The answer is for a group with like outcomes, not for {listed(members)} alone.")
-    backwards = cautions.against_direction(question, [name for name in question.evidence if name not in unknown])
+    backwards = cautions.against_direction(question, question.evidence)
     return [*warnings, *backwards.values(), *cautions.reporting_warning(question, question.conditions)]

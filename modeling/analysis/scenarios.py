@@ -25,7 +25,7 @@ def cross_table(question: Question, by: str) -> dict[str, Any]:
         raise ModelError(f"{by} is the target. Choose another variable to tabulate it by.")
     rows, unknown = state_effects(question, [by])[by], cautions.cannot_tell(question, [by])
     baseline = {state: sum(row["share"] * row["posterior"][state] for row in rows) for state in question.states}
-    warnings = list((unknown or cautions.against_direction(question, [by])).values())
+    warnings = [*unknown.values(), *cautions.against_direction(question, [by]).values()]
     if not unknown and (unseen := [row["state"] for row in rows if row["unknown"]]):
         warnings.append(cautions.never_seen(question, by, unseen))
     return question.heading() | {
@@ -75,7 +75,7 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
     unknown = cautions.cannot_tell(question, names)
     warnings = [
         *unknown.values(),
-        *cautions.against_direction(question, set(names) - set(unknown)).values(),
+        *cautions.against_direction(question, names).values(),
         ONLY_A_MIX,
     ]
     return question.heading() | {"probability": start, "steps": steps, "unknown": unknown, "warnings": warnings}

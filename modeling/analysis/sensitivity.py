@@ -22,7 +22,7 @@ def sensitivity(question: Question) -> dict[str, Any]:
     effects = state_effects(question, [name for name in others if name not in unknown])
     variables = [_ranked(question, name, states) for name, states in effects.items() if len(_known(states)) > 1]
     variables.sort(key=lambda item: (-round(item["mutual_information"], 12), item["variable"]))
-    backwards = cautions.against_direction(question, [item["variable"] for item in variables])
+    backwards = cautions.against_direction(question, [name for name in others if name not in question.conditions])
     return question.heading() | {
         "entropy": _entropy(question.posterior.tolist()),
         "variables": variables,
