@@ -1,11 +1,12 @@
 """The explorer in Chromium, served by the real command."""
 
 import socket
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.analysed import SCRIPT, accident_network, stored, training_rows
+from tests.analysed import SCRIPT, accident_bundle, accident_network, stored, training_rows
 
 NETWORK = accident_network()
 
@@ -134,3 +135,71 @@ def test_a_phone_shows_every_tab_and_both_ends_of_the_tornado(page, address):
     expect(page.locator(".tornado td:last-child").first).to_be_in_viewport(ratio=0.99)
     page.goto(page.locator(".bar nav > :last-child").evaluate("link => link.href"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_an_open_page_follows_a_new_champion(page, explorer, home):
+    registry = home.registry("accidents")
+    stored(registry.folder / "v0001")
+    registry.crown("v0001", "publish")
+    newer = accident_network(0.9)
+    stored(registry.folder / "v0002", accident_bundle(newer, version="v0002"))
+    with explorer("--home", home.root) as url:
+        page.goto(url)
+        expect_belief(page, {})
+        registry.crown("v0002", "publish")
+        state(page, "waters", "open_sea").click()
+        expect(page.locator(".about")).to_contain_text("v0002")
+        expect_belief(page, {"waters": "open_sea"}, newer)
+        registry.crown("v0001", "rollback")  # and without any click
+        expect(page.locator(".about")).to_contain_text("v0001")
+        expect_belief(page, {"waters": "open_sea"})
+
+
+def test_quick_clicks_keep_every_state_while_replies_are_slow(page, address):
+    page.goto(address)
+    expect_belief(page, {})
+    state(page, "ship_type", "fishing").click()
+    expect_belief(page, {"ship_type": "fishing"})
+    held = []
+    page.route("**/api/query?*", lambda route: held.append(route))
+    for ship_type in ("tanker", "bulk"):
+        state(page, "ship_type", ship_type).click(modifiers=["Shift"])
+    assert "fishing,tanker,bulk" in unquote(page.url)
+
+
+def test_captions_name_the_scenario_and_a_reload_keeps_intervening(page, address):
+    page.goto(f"{address}?view=sensitivity&compare=1&edit=b&b.do=waters=port")
+    page.get_by_label("Intervene").check()
+    page.reload()
+    expect(page.get_by_label("Intervene")).to_be_checked()
+    expect(page.locator(".tornado caption")).to_contain_text("scenario B: setting waters: port")
+
+
+def test_the_field_takes_labels_and_thousands(page, address):
+    page.goto(address)
+    page.get_by_label("Variable", exact=True).select_option("gross_tonnage")
+    for typed, chip, tonnage in [("1,200", "1,200 (500 or more)", "from_500"), ("under 500", "under 500", "under_500")]:
+        page.get_by_label("State or number").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator(".chip")).to_contain_text(chip)
+        expect_belief(page, {"gross_tonnage": tonnage})
+
+
+def test_scenarios_open_on_a_variable_that_is_not_observed(page, address):
+    page.goto(f"{address}?view=scenarios&given=accident_type=fire")
+    expect(page.locator("[data-shows=shift]")).to_contain_text("would go from")
+    expect(page.locator("#scenarios .error")).to_have_count(0)
+
+
+def test_details_open_on_a_phones_screen(page, address):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto(address)
+    expect_belief(page, {})
+    page.locator('[data-name="ship_type"] .name').click()
+    expect(page.locator("#details h3")).to_be_in_viewport(ratio=1)
+
+
+def test_a_study_without_a_model_is_named(cli, home):
+    home.registry("traffic").crown("v0001", "publish")
+    outcome = cli("explore", "--study", "human-error")
+    assert (outcome.code, "no human-error model" in outcome.err) == (2, True)
