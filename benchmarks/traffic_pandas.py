@@ -74,7 +74,8 @@ def _ships(reports):
         words = pd.read_csv(DBT_PROJECT / "seeds/ais_type_words.csv", index_col="word")["code"]
         codes = codes.apply(lambda column: column.astype("str").str.lower().map(words))
     codes = codes.replace(0, np.nan)
-    hazard = (codes % 10).where((codes // 10).isin([2, 4, 6, 7, 8, 9]) & (codes % 10).isin([1, 2, 3, 4])).min(axis=1)
+    declaring = [23, 24, *(family + category for family in (40, 60, 70, 80, 90) for category in (1, 2, 3, 4))]
+    hazard = (codes % 10).where(codes.isin(declaring)).min(axis=1)
     flags = pd.read_csv(DBT_PROJECT / "seeds/maritime_identification_digits.csv")
     open_mids = flags.merge(pd.read_csv(DBT_PROJECT / "seeds/open_registers.csv"))["mid"]
     return pd.DataFrame(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from orchestration.readers.reading import Reading, ReadOptions
 
-SUFFIXES = (".csv", ".gz", ".bz2", ".zst", ".zip", ".nm4", ".nmea", ".txt")
+SUFFIXES = (".csv", ".tsv", ".parquet", ".geoparquet", ".gz", ".bz2", ".zst", ".zip", ".nm4", ".nmea", ".txt", ".log")
 
 
 def read(path: Path, options: ReadOptions) -> Reading:

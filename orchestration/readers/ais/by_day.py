@@ -1,5 +1,6 @@
 """From an AIS file to Parquet, one folder a day."""
 
+import codecs
 import io
 import zipfile
 import zlib
@@ -9,55 +10,81 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from modeling.decoding import encoding_of
 
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.home.files import write_atomically
-from orchestration.readers.ais import SUFFIXES, delimited, nmea
+from orchestration.readers.ais import SUFFIXES, columnar, delimited, nmea, speeds
 from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, Layout, read_mapping
 from orchestration.readers.ais.reports import as_parquet, encode_by_day
 from orchestration.readers.ais.values import NO_POSITION, typed
 from orchestration.readers.reading import Reading, ReadOptions, Reject
+from orchestration.readers.values import LOST_DIGITS
 
 UNREADABLE = "unreadable"
 """The folder of the records that have no day or no ship."""
 THREADS = 2
 """Each holds a block in memory. More cores are for more Dask workers."""
 BLOCKS_A_PARTICULARS_FILE = 16
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 
 File = tuple[str, pa.Buffer]
 """A path without its suffix, and the content."""
 Result = TypeVar("Result")
 
 
+class Look(NamedTuple):
+    """What a block of a file showed."""
+
+    layout: Layout
+    header: tuple[str, ...]
+    records: int
+    usable: int
+    example: list[Reject]
+    speed_ratios: np.ndarray
+
+
 def check(path: Path, options: ReadOptions) -> Reading:
     """Go through the whole file, to count its records and to refuse one that is cut off or makes no sense."""
 
-    def look(parse: Callable[[], Chunk]) -> tuple[tuple[Layout, tuple[str, ...]], int, int, list[Reject]]:
-        reports, _, rejects = typed(chunk := parse(), options.date_order)
+    def look(parse: Callable[[], Chunk]) -> Look:
+        reports, _, rejects, stated_speed = typed(chunk := parse(), options.date_order)
         counts = len(reports["row"]) + len(rejects), int((reports["note"] != NO_POSITION).sum())
-        return (chunk.layout, chunk.header), *counts, rejects[-1:]
+        return Look(chunk.layout, chunk.header, *counts, rejects[-1:], speeds.compare(reports, stated_speed))
 
     looks = list(in_threads(partial(look, parse) for parse in _chunks(path, options)))
-    records = sum(seen for _, seen, _, _ in looks)
+    records, examples = sum(each.records for each in looks), [reject for each in looks for reject in each.example]
     if not records:
         raise InputError(f"{path.name} holds no AIS reports.")
-    layout, header = looks[0][0]
-    if sum(usable for _, _, usable, _ in looks) >= records / 4:
-        return Reading(layout.name, f"ais_{layout.name}", records, columns=header)
+    layout = looks[0].layout
+    if sum(each.usable for each in looks) < records / 4:
+        raise _unreadable(path.name, layout, examples)
+    if layout is not NMEA:  # whose units the standard fixes
+        speeds.check(path.name, np.concatenate([each.speed_ratios for each in looks]), layout)
+    return Reading(layout.name, f"ais_{layout.name}", records, columns=looks[0].header)
+
+
+def _unreadable(name: str, layout: Layout, examples: list[Reject]) -> InputError:
     if layout is NMEA:
-        raise UnknownLayout(
-            f"{path.name} has NMEA sentences that are damaged or have no time, so they cannot be placed on a day. "
-            "Record them with tag blocks (\\c:UNIXTIME*hh\\ before each sentence)."
+        return UnknownLayout(
+            f"{name} has NMEA sentences that are damaged or have no time, so they cannot be placed on a day. Record "
+            "them with tag blocks (\\c:UNIXTIME*hh\\), or with a time such as 2024-01-31 13:45:00 before each."
         )
-    examples = [f" Row {row}: {reason} in '{text}'." for *_, rejects in looks for row, reason, text in rejects]
-    raise InputError(
-        f"Most records of {path.name} cannot be read.{''.join(examples[:1])} An MMSI must be plain digits, "
-        "positions decimal degrees, and times ISO 8601 or Unix seconds; for the likes of 01/02/2024 13:45, give "
-        "--date-order."
+    shown = "".join(f" Row {row}: {reason} in '{text}'." for row, reason, text in examples[:1])
+    if examples and examples[0].reason == LOST_DIGITS:
+        return InputError(
+            f"The MMSIs of {name} have lost digits.{shown} Excel shows a long number as 3.67E+08 and saves only what "
+            "it shows, so different ships would become one. Add the original file, without opening it in Excel."
+        )
+    return InputError(
+        f"Most records of {name} cannot be read.{shown} An MMSI must be plain digits, positions decimal degrees (or "
+        "have a scale in the mapping), and each time a date with a time of day, or Unix time; for the likes of "
+        "01/02/2024 13:45, give --date-order."
     )
 
 
@@ -65,7 +92,7 @@ def write_by_day(path: Path, options: ReadOptions, folder: Path) -> None:
     """Write `folder/YYYY-MM-DD/{reports,particulars}-*.parquet`. Each record is a report, or in `folder/unreadable`."""
 
     def encode(number: int, parse: Callable[[], Chunk]) -> tuple[list[File], pa.Table]:
-        reports, particulars, rejects = typed(parse(), options.date_order)
+        reports, particulars, rejects, _ = typed(parse(), options.date_order)
         files = [(f"{day}/reports-{number:06d}", content) for day, content in encode_by_day(reports)]
         if rejects:
             table = pa.table(list(zip(*rejects, strict=True)), names=Reject._fields)
@@ -113,29 +140,45 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:
     lines = 0
     try:
         for stream in _streams(path):
-            if not (start := stream.peek(4096)[:4096]).strip():
+            if stream.peek(4).startswith(b"PAR1"):
+                lines = yield from columnar.chunks(stream, path.name, layouts, lines)
+                continue
+            text = _in_utf8(stream, options.encoding)
+            if not (start := text.peek(4096)[:4096]).strip():
                 raise InputError(f"{path.name} is empty.")
             if b"\r" in start.strip() and b"\n" not in start and b"\0" not in start:  # and is not binary
                 raise InputError(f"{path.name} has the line ends of old Macs (CR). Save it with LF or CR LF.")
             if nmea.SENTENCE.search(start):
-                lines = yield from nmea.chunks(stream, path.name, lines)
+                lines = yield from nmea.chunks(text, path.name, lines)
             else:
-                lines = yield from delimited.chunks(stream, path.name, layouts, lines)
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+                lines = yield from delimited.chunks(text, path.name, layouts, lines)
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, pa.ArrowInvalid) as error:
         raise InputError(f"{path.name} is cut off or damaged ({error}). Download or copy it again.") from None
     except RuntimeError as error:  # zipfile's word for a password, or a compression that it lacks
         raise InputError(f"{path.name} cannot be unpacked ({error}). Unpack it, and add the files in it.") from None
 
 
 def _streams(path: Path) -> Iterator[io.BufferedReader]:
-    for stream in _members(path) if path.suffix.lower() == ".zip" else [pa.input_stream(path)]:
-        with io.BufferedReader(stream, 1 << 16) as buffered:
-            yield buffered
-
-
-def _members(path: Path) -> Iterator[Any]:
+    if path.suffix.lower() != ".zip":
+        with _unpacked(path, path.suffix) as stream:
+            yield stream
+        return
     with zipfile.ZipFile(path) as archive:
         for name in sorted(archive.namelist()):
             member = Path(name.lower())
             if member.suffix in SUFFIXES and not member.name.startswith((".", "readme")):
-                yield archive.open(name)
+                with _unpacked(archive.open(name), member.suffix) as stream:
+                    yield stream
+
+
+def _unpacked(source: Any, suffix: str) -> io.BufferedReader:
+    return io.BufferedReader(pa.input_stream(source, compression=COMPRESSIONS.get(suffix.lower())), 1 << 16)
+
+
+def _in_utf8(stream: io.BufferedReader, encoding: str | None) -> io.BufferedReader:
+    encoding = encoding or encoding_of(stream.peek(1).rpartition(b"\n")[0])
+    if codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig"):
+        return stream
+    decoder = codecs.getincrementaldecoder(encoding)("replace")  # a damaged byte must cost only its line
+    recoded = pa.TransformInputStream(pa.PythonFile(stream), lambda data: decoder.decode(bytes(data)).encode())
+    return io.BufferedReader(recoded, 1 << 16)

@@ -1,11 +1,11 @@
 """The layouts of AIS files: which column holds which field."""
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from orchestration.errors import InputError
+from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.ais.cells import Cells
 from orchestration.readers.mapping.mapping import Origin, load_mapping
 from orchestration.readers.reading import Reject
@@ -13,9 +13,10 @@ from orchestration.readers.tables import header_key
 
 REQUIRED = ("time", "mmsi", "latitude", "longitude")
 FIELDS = (*REQUIRED, "speed", "course", "imo", "name", "call_sign", "ship_type", "cargo", "station")
+MEASURES = ("latitude", "longitude", "speed", "course")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Layout:
     name: str
     columns: dict[str, str]
@@ -23,6 +24,8 @@ class Layout:
     date_order: str | None = None
     numbered: bool = False
     """Whether ships have a serial number in place of an MMSI."""
+    scales: dict[str, float] = dataclasses.field(default_factory=dict)
+    """What a measure is multiplied by, to give degrees or knots."""
 
     def positions(self, header: Sequence[str]) -> dict[str, int] | None:
         """Where each field is in this header, or None if the header is not of this layout."""
@@ -56,15 +59,37 @@ BUILT_IN = (
 )
 
 
+def layout_of(header: Sequence[str], layouts: Sequence[Layout]) -> tuple[Layout, dict[str, int]] | None:
+    """The first layout that fits, and where its fields are."""
+    return next(((layout, found) for layout in layouts if (found := layout.positions(header))), None)
+
+
+def unknown_layout(name: str, start: str, layouts: Sequence[Layout]) -> InputError:
+    if layouts[0].name == "mapped":
+        wanted = ", ".join(layouts[0].columns.values())
+        return InputError(f"{name} has no header with all of the mapping's columns: {wanted}.")
+    return UnknownLayout(
+        f"{name} is no known AIS layout: it starts with {start[:100]!r}. Highsea reads NOAA's CSV and Parquet files, "
+        "the Danish Maritime Authority's, and NMEA. For other columns, describe them with --mapping."
+    )
+
+
 def read_mapping(path: Path) -> Layout:
     """A user's layout. `ship_number` may stand in for `mmsi`."""
     mapping = load_mapping(path, (*FIELDS, "ship_number"))
-    names_only = all(origin == Origin(column=origin.column[:1] or ["?"]) for origin in mapping.columns.values())
-    if mapping.values or mapping.missing or not names_only:
-        raise InputError(f"{path}: a mapping for AIS can only name one column for each field, and a date_order.")
+    scales = {field: origin.scale for field, origin in mapping.columns.items() if origin.scale and field in MEASURES}
+    is_plain = all(
+        origin == Origin(column=origin.column[:1] or ["?"], scale=scales.get(field))
+        for field, origin in mapping.columns.items()
+    )
+    if mapping.values or mapping.missing or not is_plain:
+        raise InputError(
+            f"{path}: a mapping for AIS can only name one column for each field, a date_order, "
+            f"and a scale for {', '.join(MEASURES)}."
+        )
     columns = {field: origin.column[0] for field, origin in mapping.columns.items()}
     number = columns.pop("ship_number", None)
     numbered = number is not None and columns.setdefault("mmsi", number) == number
     if missing := [field for field in REQUIRED if field not in columns]:
         raise InputError(f"{path}: name the column of {', '.join(missing)} under [columns].")
-    return Layout("mapped", columns, mapping.date_order, numbered)
+    return Layout("mapped", columns, mapping.date_order, numbered, scales)

@@ -1,7 +1,7 @@
 """From a day's reports to legs: each ship's positions are put in order, cleaned, and summed up by cell and ten minutes.
 
 This is the only work that every one of a day's millions of reports needs in the order of its ship, and in SQL its
-window functions took four times as long. What follows, in dbt, sees a tenth of the rows.
+window functions took four times as long. What follows, in SQL, sees a tenth of the rows.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,8 @@ from modeling.traffic.grid import Grid
 from orchestration.readers.ais import tracks
 from orchestration.readers.ais.by_day import in_threads
 from orchestration.readers.ais.reports import SHARDS, as_table, read_shards
-from orchestration.readers.ais.values import DAY_SECONDS, NOTES, POSITION, STATIC, Columns
+from orchestration.readers.ais.times import DAY_SECONDS
+from orchestration.readers.ais.values import NOTES, POSITION, STATIC, Columns
 
 REASONS = (*NOTES, "outside the region", "impossible jump", "repeat")
 OUTSIDE, JUMP, REPEAT = range(len(NOTES), len(REASONS))
@@ -34,7 +35,7 @@ class Rules:
 
 
 def read_legs(files: list[tuple[str, Path]], rules: Rules) -> dict[str, pa.Table]:
-    """`legs`, `set_aside` and `outcomes`, from report files and the delivery of each. Each day is cleaned alone."""
+    """`legs`, `set_aside` and `file_outcomes`, from report files and the delivery of each. A day is cleaned alone."""
     deliveries, paths = zip(*sorted(files), strict=True)
     opened = [(path, parquet.read_metadata(path)) for path in paths]
 
@@ -77,7 +78,7 @@ def _clean(reports: Columns, rules: Rules) -> dict[str, Columns]:
     return {
         "legs": legs,
         "set_aside": {name: values[aside] for name, values in reports.items()},
-        "outcomes": _outcomes(reports),
+        "file_outcomes": _outcomes(reports),
     }
 
 

@@ -1,34 +1,40 @@
-"""AIS as NMEA sentences. A sentence holds no date, so its time comes from a tag block or a trailing field."""
+"""AIS as NMEA sentences. A sentence holds no date, so its time comes from what the logger wrote around it."""
 
-import csv
-import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from pyais.exceptions import AISBaseException
 from pyais.messages import AISSentence, NMEASentenceFactory
 
 from orchestration.errors import InputError
-from orchestration.readers.ais.cells import split
+from orchestration.readers.ais.cells import Cells
 from orchestration.readers.ais.layouts import FIELDS, NMEA, Chunk
 from orchestration.readers.reading import Reject
 
-SENTENCE = re.compile(rb"(?:\\(?P<tags>[^\\]*)\\)*(?P<sentence>!\w\wVD[MO],[^*]*\*\w\w)(?P<after>.*)")
-TAG_TIME = re.compile(rb"(?:^|,)c:(\d{10})")  # some receivers add milliseconds
-TRAILING_TIME = re.compile(rb",(\d{10})(?:\.\d+)?\s*$")
+SENTENCE = re.compile(rb"!\w\wVD[MO],[^*]{0,200}\*\w\w")
+TAG_TIME = re.compile(rb"[\\,]c:(\d+)")
+TAG_GROUP = re.compile(rb"[\\,](?:g:\d+-\d+-|\dG\d:)(\d+)")
+STATION = re.compile(rb"[\\,]s:([^,*]+)|\*\w\w.*?,([rbB]\w{6,})")  # the second is the US Coast Guard's field
+TRAILING_TIME = re.compile(rb"[,;\s](\d{10}(?:\d{3})?)(?:\.\d+)?\s*$")
+GATEHOUSE_TIME = re.compile(rb"\$PGHP,1,(\d{4}),(\d\d?),(\d\d?),(\d\d?),(\d\d?),(\d\d?),")
+AROUND_A_TIME = b' \t,;:|"[]<>-\xef\xbb\xbf'
 
 POSITION_TYPES = {1, 2, 3, 18, 19, 27}
 STATIC_TYPES = {5, 24}
 OTHER_STATIONS = {4: "base station", 9: "SAR airborne", 21: "AtoN"}
 ATTRIBUTES = {"latitude": "lat", "longitude": "lon", "name": "shipname", "call_sign": "callsign"}
 LONG_RANGE, NO_LONG_RANGE_SPEED = 27, 63
-COLUMNS = {field: column for column, field in enumerate((*FIELDS, "is_static"))}
+SCHEMA = pa.schema(dict.fromkeys((*FIELDS, "is_static"), pa.string()))
 
 INCOMPLETE = "incomplete message"
+LONGEST_WAIT, NEARBY = 1000, 50
+"""In lines: how long a message waits for its next part, and how near two must be to be mistaken for each other."""
 
 
 class Message(NamedTuple):
@@ -37,6 +43,8 @@ class Message(NamedTuple):
     time: bytes | None
     sentence: AISSentence | str
     """Or what is wrong with it."""
+    origin: tuple[bytes | None, ...] = ()
+    """Its group and its receiving station, where the line gives them."""
 
 
 def chunks(stream: IO[bytes], name: str, lines: int) -> Generator[Callable[[], Chunk], None, int]:
@@ -49,61 +57,82 @@ def chunks(stream: IO[bytes], name: str, lines: int) -> Generator[Callable[[], C
 
 
 def _chunk(messages: list[Message]) -> Chunk:
-    """Decoded messages are written as CSV, so that the same code types them as every other layout."""
-    lines, rows, rejects = io.StringIO(), [], []
-    writer = csv.DictWriter(lines, list(COLUMNS))
-    for row, text, time, sentence in messages:
+    records, rows, rejects = [], [], []
+    for row, text, time, sentence, _ in messages:
         fields = sentence if isinstance(sentence, str) else _decode(sentence)
         if isinstance(fields, str):
             rejects.append(Reject(row, fields, text.decode(errors="replace")))
         else:
-            writer.writerow(fields | {"time": time and time.decode()})
+            records.append(fields | {"time": time and time.decode(errors="replace")})
             rows.append(row)
-    data = np.frombuffer(bytearray(lines.getvalue().encode()), "uint8")
-    records, broken = split(data, np.array(rows, "int64"), ",", len(COLUMNS), COLUMNS)
-    return Chunk(NMEA, (), records, rejects + broken)
+    return Chunk(NMEA, (), Cells(pa.Table.from_pylist(records, SCHEMA), np.array(rows, "int64")), rejects)
 
 
 def _messages(lines: Iterator[tuple[int, bytes]], name: str) -> Iterator[Message]:
     # pyais' own assembler drops broken lines without a word, and each of ours must be counted.
-    waiting: dict[tuple[Any, ...], list[Message]] = {}
+    waiting: dict[tuple[Any, ...], list[list[Message]]] = defaultdict(list)
+    announced = None
     for row, raw in lines:
         if not (line := raw.strip()):
             continue
-        message = Message(row, line, *_parse(line))
+        if (stamp := GATEHOUSE_TIME.search(line)) and not SENTENCE.search(line):
+            announced = b"%d-%02d-%02d %02d:%02d:%02d" % tuple(map(int, stamp.groups()))
+            continue
+        message, announced = _parse(row, line, announced), None
         part = message.sentence
         if isinstance(part, str) and not raw.endswith(b"\n"):
             raise InputError(f"{name} is cut off: it ends in {line[-60:]!r}. Download or copy it again.")
         if isinstance(part, str) or part.frag_cnt == 1:
             yield message
-            continue
-        key = (part.seq_id, part.channel, part.frag_cnt)
-        parts = waiting.pop(key, [])
-        if parts and part.frag_num != len(parts) + 1:
-            yield parts[0]._replace(sentence=INCOMPLETE)
-            parts = []
-        if part.frag_num != len(parts) + 1:
-            yield message._replace(sentence=INCOMPLETE)
-        elif part.frag_num < part.frag_cnt:
-            waiting[key] = [*parts, message]
         else:
-            rows, texts, times, sentences = zip(*parts, message, strict=True)
-            yield Message(
-                rows[0], b"\n".join(texts), times[0] or times[-1], AISSentence.assemble_from_iterable(sentences)
-            )
-    yield from (parts[0]._replace(sentence=INCOMPLETE) for parts in waiting.values())
+            yield from _assemble(waiting[part.seq_id, part.channel, part.frag_cnt], message, part)
+    yield from (parts[0]._replace(sentence=INCOMPLETE) for begun in waiting.values() for parts in begun)
 
 
-def _parse(line: bytes) -> tuple[bytes | None, AISSentence | str]:
+def _assemble(begun: list[list[Message]], message: Message, part: AISSentence) -> Iterator[Message]:
+    """Add a part to the message that it continues, among those begun under its sequence number and channel.
+
+    Stations number their messages alike, so only the origin tells theirs apart. A part that could continue two
+    different messages joins neither.
+    """
+    while begun and message.row - begun[0][0].row > LONGEST_WAIT:
+        yield begun.pop(0)[0]._replace(sentence=INCOMPLETE)
+    if part.frag_num == 1:
+        begun.append([message])
+        return
+    fitting = [
+        parts
+        for parts in begun
+        if len(parts) + 1 == part.frag_num
+        and all(one == other for one, other in zip(parts[0].origin, message.origin, strict=True) if one and other)
+    ]
+    rivals = [parts for parts in fitting if fitting[-1][0].row - parts[0].row <= NEARBY]
+    if len({getattr(parts[0].sentence, "payload", None) for parts in rivals}) != 1:
+        yield message._replace(sentence=INCOMPLETE)
+        return
+    rivals[0].append(message)
+    if part.frag_num == part.frag_cnt:
+        begun.remove(rivals[0])
+        rows, texts, times, sentences, _ = zip(*rivals[0], strict=True)
+        yield Message(rows[0], b"\n".join(texts), times[0] or times[-1], AISSentence.assemble_from_iterable(sentences))
+
+
+def _parse(row: int, line: bytes, announced: bytes | None) -> Message:
+    """`announced` is the time that the line before gave."""
     if not (found := SENTENCE.search(line)):
-        return None, "not an AIS sentence"
-    stamp = TAG_TIME.search(found["tags"] or b"") or TRAILING_TIME.search(found["after"])
+        return Message(row, line, None, "not an AIS sentence")
     try:
-        part = NMEASentenceFactory.produce(found["sentence"])
+        part = NMEASentenceFactory.produce(found[0])
     except AISBaseException:
-        return None, "not an AIS sentence"
+        return Message(row, line, None, "not an AIS sentence")
     assert isinstance(part, AISSentence)
-    return stamp[1] if stamp else None, part if part.is_valid else "wrong checksum"
+    before, after = line[: found.start()], line[found.end() :]
+    stamp = TAG_TIME.search(before) or TRAILING_TIME.search(after)
+    written = before.partition(b"\\")[0].strip(AROUND_A_TIME) or after.strip(AROUND_A_TIME)
+    marks = TAG_GROUP.search(before), STATION.search(line)
+    origin = tuple(mark[mark.lastindex or 0] if mark else None for mark in marks)
+    time = stamp[1] if stamp else announced or written
+    return Message(row, line, time, part if part.is_valid else "wrong checksum", origin)
 
 
 def _decode(sentence: AISSentence) -> dict[str, Any] | str:
@@ -122,4 +151,4 @@ def _decode(sentence: AISSentence) -> dict[str, Any] | str:
     if values["ship_type"] is not None:
         values["ship_type"] = int(values["ship_type"])
     text = {field: str(value) for field, value in values.items() if value is not None}
-    return text | {"is_static": int(kind in STATIC_TYPES), "station": OTHER_STATIONS.get(kind)}
+    return text | {"is_static": str(int(kind in STATIC_TYPES)), "station": OTHER_STATIONS.get(kind)}

@@ -52,12 +52,12 @@ def legs(track: Track, is_jump: np.ndarray, grid: Grid) -> tuple[np.ndarray, dic
     sums = sums[: _sum_legs(track.ship, slot, cell_y, cell_x, track.speed, is_jump, sums)]
     last = sums["last"].copy()
     return last, {
-        "slot_start": slot[last].view("M8[s]"),
+        "slot_start": (slot[last] * 1_000_000).view("M8[us]"),
         "cell_y": cell_y[last].astype("int32"),
         "cell_x": cell_x[last].astype("int32"),
         **{name: sums[name] for name in ("positions", "speeds", "speed_tenths")},
         "ends_slot": (np.diff(slot[last], append=-1) != 0) | (np.diff(track.ship[last], append=-1) != 0),
-        "reported_at": track.second[last].view("M8[s]"),
+        "reported_at": (track.second[last] * 1_000_000).view("M8[us]"),
         "latitude": track.latitude[last],
         "longitude": track.longitude[last],
         "speed": track.speed[last].astype(float).round(1),

@@ -5,20 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from orchestration.readers.ais.cells import Cells
-from orchestration.readers.ais.layouts import FIELDS, Chunk
+from orchestration.readers.ais.cells import Cells, as_text, distinct
+from orchestration.readers.ais.layouts import FIELDS, MEASURES, Chunk
+from orchestration.readers.ais.times import DAY_SECONDS, unix_seconds
 from orchestration.readers.reading import Reject
+from orchestration.readers.values import LOST_DIGITS, lost_digits, parse_identifiers
 
 NOTES = ("position", "static report", "no position", "base station", "buoy", "not a ship")
 """What a report is."""
 POSITION, STATIC, NO_POSITION, BASE_STATION, BUOY, NOT_A_SHIP = range(len(NOTES))
-DAY_SECONDS = 86_400
-EARLIEST, LATEST = pd.Timestamp("2000").timestamp(), pd.Timestamp("2100").timestamp()
 
 STATIONS = {"class a": POSITION, "class b": POSITION, "base station": BASE_STATION, "aton": BUOY}
-MEASURES = ("latitude", "longitude", "speed", "course")
 PARTICULARS = ("name", "call_sign", "imo", "ship_type", "cargo")
 UNKNOWN = ("Unknown", "Undefined", "IMO0000000", "0", "0.0")
 
@@ -31,17 +29,22 @@ class Typed(NamedTuple):
     particulars: pa.Table
     """One row a day and ship, with the last value of each field, as text. `row` is its last, or 0 if it is no ship."""
     rejects: list[Reject]
+    stated_speed: np.ndarray
+    """Of each report, even if no ship is that fast."""
 
 
 def typed(chunk: Chunk, date_order: str | None) -> Typed:
     records, rejects = chunk.records, list(chunk.rejects)
-    second, mmsi = _seconds(records, date_order or chunk.layout.date_order), records.numbers("mmsi")
-    has_time = (second >= EARLIEST) & (second < LATEST)
-    readable = has_time & (mmsi >= 0) & (mmsi < 2**30) & (mmsi == np.floor(mmsi))
+    second = unix_seconds(records.column("time"), date_order or chunk.layout.date_order)
+    mmsi, is_rounded = _mmsis(records)
+    readable = ~np.isnan(second) & (mmsi >= 0) & (mmsi < 2**30)
     if not readable.all():
-        rejects += _rejects(records.filter(~readable), has_time[~readable])
+        reasons = np.select([is_rounded, np.isnan(second)], [LOST_DIGITS, "no readable time"], "no readable MMSI")
+        rejects += _rejects(records.filter(~readable), reasons[~readable])
         records, second, mmsi = records.filter(readable), second[readable], mmsi[readable]
-    latitude, longitude, speed, course = map(records.numbers, MEASURES)
+    scales = chunk.layout.scales
+    latitude, longitude, speed, course = (records.numbers(field) * scales.get(field, 1) for field in MEASURES)
+    stated_speed = speed.copy()
     is_placed = (np.abs(latitude) <= 90) & (np.abs(longitude) <= 180) & ((latitude != 0) | (longitude != 0))
     latitude[~is_placed] = longitude[~is_placed] = np.nan
     longitude[longitude == 180] = -180
@@ -59,50 +62,31 @@ def typed(chunk: Chunk, date_order: str | None) -> Typed:
         "course": course.astype("float32"),
     }
     reports["note"] = _notes(records, reports["mmsi"], is_placed, chunk.layout.numbered)
-    return Typed(reports, _particulars(records, reports, chunk.layout.numbered), rejects)
+    return Typed(reports, _particulars(records, reports, chunk.layout.numbered), rejects, stated_speed)
 
 
-def _rejects(records: Cells, has_time: np.ndarray) -> list[Reject]:
-    cells = zip(*(records.text(field).to_pylist() for field in FIELDS), strict=True)
+def _mmsis(records: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """NaN for a cell that is no MMSI; and whether it was one before a spreadsheet rounded it."""
+    if pa.types.is_integer(records.column("mmsi").type):
+        return records.numbers("mmsi"), np.zeros(len(records), bool)
+    words, codes = distinct(records.column("mmsi"))
+    text = words.to_pandas()
+    numbers = parse_identifiers(text).to_numpy(float, na_value=np.nan)
+    return numbers.take(codes), lost_digits(text).to_numpy(bool).take(codes)
+
+
+def _rejects(records: Cells, reasons: np.ndarray) -> list[Reject]:
+    cells = zip(*(as_text(records.column(field)).to_pylist() for field in FIELDS), strict=True)
     return [
-        Reject(row, "no readable MMSI" if timed else "no readable time", ",".join(filter(None, record)))
-        for row, timed, record in zip(records.rows.tolist(), has_time, cells, strict=True)
+        Reject(row, reason, ",".join(filter(None, record)))
+        for row, reason, record in zip(records.rows.tolist(), reasons.tolist(), cells, strict=True)
         if any(record)  # else a spreadsheet's empty row
     ]
 
 
-def _seconds(records: Cells, date_order: str | None) -> np.ndarray:
-    """A day's file has millions of times but one date, so only the first time of each run of a date is parsed."""
-    starts, lengths, clocks = records.runs_of_dates("time")
-    return np.repeat(_parse_times(records.text("time", starts), date_order) - clocks[starts], lengths) + clocks
-
-
-def _parse_times(text: pa.Array, date_order: str | None) -> np.ndarray:
-    """ISO 8601, Unix time, or a date in the given order; always with a time of day. NaN for anything else."""
-    try:
-        text[:1].cast(pa.timestamp("s"))  # to fail at once: Arrow would first write an error for every row
-        if (pc.min(pc.binary_length(text)).as_py() or 0) > len("2024-01-31"):
-            return text.cast(pa.timestamp("s")).cast(pa.int64()).to_numpy(zero_copy_only=False).astype(float)
-    except pa.ArrowInvalid:
-        pass
-    coded = text.dictionary_encode(null_encoding="encode")
-    distinct = coded.dictionary.to_pandas().str.strip()
-    seconds = pd.to_numeric(distinct.where(distinct.str.fullmatch(r"\d{9,10}(\.\d*)?"))).astype(float)
-    formats = {"ISO8601": distinct.where(distinct.str.match(r"\d{4}\D.*:"))}
-    if date_order:
-        slashed = distinct.str.replace(r"^(\d\d?)[.-](\d\d?)[.-]", r"\1/\2/", regex=True)
-        day = "%d/%m/%Y" if date_order == "dmy" else "%m/%d/%Y"
-        formats |= {f"{day} {clock}": slashed for clock in ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")}
-    for pattern, candidates in formats.items():
-        if len(unread := candidates[seconds.isna()].dropna()):
-            moments = pd.to_datetime(unread, format=pattern, errors="coerce", utc=True)
-            seconds = seconds.fillna((moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds())
-    return seconds.to_numpy()[coded.indices.to_numpy()]
-
-
 def _notes(records: Cells, mmsi: np.ndarray, is_placed: np.ndarray, numbered: bool) -> np.ndarray:
     notes = np.where(is_placed, np.int8(POSITION), np.int8(NO_POSITION))
-    if "is_static" in records.columns:
+    if "is_static" in records:
         notes[records.numbers("is_static") == 1] = STATIC
     if not numbered:
         # Any odd number but these is taken for a ship whose MMSI is set wrong.
@@ -110,12 +94,10 @@ def _notes(records: Cells, mmsi: np.ndarray, is_placed: np.ndarray, numbered: bo
         notes[prefix < 10] = BASE_STATION
         notes[prefix // 10 == 99] = BUOY
         notes[np.isin(prefix, [111, 970, 972, 974], kind="sort")] = NOT_A_SHIP  # rescue aircraft and distress beacons
-    if "station" in records.columns:
-        coded = records.text("station").fill_null("class a").dictionary_encode()
-        said = np.array(
-            [STATIONS.get(word.strip().lower(), NOT_A_SHIP) for word in coded.dictionary.to_pylist()], "int8"
-        )
-        said = said[coded.indices.to_numpy()]
+    if "station" in records:
+        words, codes = distinct(records.column("station"))
+        said = np.array([STATIONS.get((word or "class a").lower(), NOT_A_SHIP) for word in words.to_pylist()], "int8")
+        said = said.take(codes)
         notes[said != POSITION] = said[said != POSITION]
     return notes
 

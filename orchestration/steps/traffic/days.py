@@ -19,7 +19,7 @@ from orchestration.home.product import code_hash
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import UNREADABLE
-from orchestration.steps.traffic import day_models
+from orchestration.steps.traffic import day_queries
 from orchestration.steps.traffic.cluster import run_each
 from orchestration.steps.traffic.tasks import Day, split_delivery, work_hash, work_out
 
@@ -52,7 +52,7 @@ class DayStore:
             for part in visible(folder):
                 reports[part.name][delivery.id] = part
         reports.pop(UNREADABLE, None)
-        recipe = [work_hash(), day_models.variables(self.settings), self.settings.region]
+        recipe = [work_hash(), day_queries.variables(self.settings), self.settings.region]
         return [
             Day(name, files, self.root / "days" / f"{name}-{digest([recipe, sorted(files)])}")
             for name, files in sorted(reports.items())

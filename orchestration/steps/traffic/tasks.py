@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -21,27 +22,10 @@ from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import write_by_day
 from orchestration.readers.ais.legs import Rules, read_legs
 from orchestration.readers.ais.reports import as_parquet
-from orchestration.steps.traffic import day_models
-from orchestration.steps.traffic.day_models import Query
+from orchestration.steps.traffic.day_queries import LISTED_REJECTS as LISTED_REJECTS
+from orchestration.steps.traffic.day_queries import SEEDS, run_queries
 
-KEPT_MODELS = ("features", "tracks", "encounters", "ships", "coverage")
-LISTED_REJECTS = 1000
-"""For each day, delivery and reason. A Danish day has a million reports of base stations; `set_aside` has them all."""
-ACCOUNTS = {
-    "set_aside": Query("from set_aside", reads=("set_aside",)),
-    "rejects": Query(
-        f"""with listed as (
-            select delivery, unnest(min(row, {LISTED_REJECTS})) as row from set_aside group by delivery, day, reason
-        )
-        select day, delivery, row, reason, concat_ws(',', reported_at, mmsi, latitude, longitude) as delivered
-        from set_aside semi join listed using (delivery, row)""",
-        reads=("set_aside",),
-    ),
-    "outcomes": Query(
-        "select day, delivery, outcome, sum(records)::bigint as records from outcomes group by all", reads=("outcomes",)
-    ),
-}
-"""What became of the reports: the queries that are kept for each day beside the models."""
+KEPT = ("features", "tracks", "encounters", "ships", "coverage", "set_aside", "rejects", "outcomes")
 
 
 @dataclass(frozen=True)
@@ -71,12 +55,11 @@ def work_out(days: list[Day], settings: Traffic) -> None:
             rows = table if len(days) == 1 else table.filter(pc.equal(table["day"], day))
             write_atomically(scratch / folders[day].name / output / "rows.parquet", as_parquet(rows))
 
-    with _drafts(list(folders.values())) as scratch, ThreadPoolExecutor(1) as beside:
-        connecting = beside.submit(day_models.scratch_database, scratch / "spill")
-        outputs = {name: day_models.model(f"int_ais_{name}") for name in KEPT_MODELS} | ACCOUNTS
+    with _drafts(list(folders.values())) as scratch, ThreadPoolExecutor(1) as writer:
         sources = _sources(days, settings)
-        with connecting.result() as database:
-            day_models.run_queries(database, sources, settings, outputs, keep)
+        tables = chain(sources.items(), run_queries(sources, settings, scratch / "spill"))
+        for written in [writer.submit(keep, name, table) for name, table in tables if name in KEPT]:
+            written.result()
 
 
 def _sources(days: list[Day], settings: Traffic) -> dict[str, pa.Table]:
@@ -87,7 +70,7 @@ def _sources(days: list[Day], settings: Traffic) -> dict[str, pa.Table]:
             particulars.append(table.append_column("delivery", pa.repeat(delivery, len(table))))
     rules = Rules(Grid(settings.cell_degrees, settings.period_hours), settings.region, settings.max_knots)
     reports = [file for day in days for file in day.files("reports")]
-    return read_legs(reports, rules) | {"particulars": pa.concat_tables(particulars)}
+    return read_legs(reports, rules) | {"sent_particulars": pa.concat_tables(particulars)}
 
 
 @contextmanager
@@ -109,5 +92,5 @@ def _drafts(folders: list[Path]) -> Iterator[Path]:
 
 @cache
 def work_hash() -> str:
-    files = [*day_models.MODELS.values(), day_models.MACROS, *day_models.SEEDS.values()]
-    return digest([list(map(file_hash, files)), ACCOUNTS, code_hash("orchestration/readers/ais")])
+    code = code_hash("orchestration/readers/ais", "orchestration/steps/traffic/sql")
+    return digest([code, list(map(file_hash, SEEDS.values()))])

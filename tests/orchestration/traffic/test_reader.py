@@ -1,5 +1,9 @@
 import gzip
+import io
+import json
 import random
+import re
+import struct
 import zipfile
 from functools import reduce
 
@@ -7,11 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from pyais import encode_dict
+from pyarrow import csv, parquet
 
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers import ais
-from orchestration.readers.ais import delimited
+from orchestration.readers.ais import delimited, nmea
 from orchestration.readers.reading import ReadOptions
+from orchestration.readers.values import LOST_DIGITS
 
 NOAA = """MMSI,BaseDateTime,LAT,LON,SOG,COG,Heading,VesselName,IMO,CallSign,VesselType,Cargo
 636000001,2024-03-05T10:00:00,55.5,11.25,12.3,271.0,511,"SEA, STAR",IMO9074729,AB1,80.0,81
@@ -34,10 +40,15 @@ def tagged(seconds, **fields):
     return block + "\n".join(encode_dict({"mmsi": 636000001, **fields}, sentence_type="VDM")) + "\n"
 
 
+def untagged(text):
+    return text[text.index("!") :]
+
+
 POSITIONS = "".join(
     tagged(at, type=1, lat=55.5, lon=lon, speed=12.3, course=271) for at, lon in [(0, 11.25), (600, 11.19)]
 )
 STATIC = tagged(5, type=5, imo=9074729, shipname="SEA, STAR", callsign="AB1", ship_type=81)
+MESSAGES = [*zip((0, 10), POSITIONS.splitlines(keepends=True), strict=True), (11, STATIC)]
 SEMICOLONS = NOAA.replace(",", ";").replace("SEA;", "SEA,").replace(".", ",")
 SAME_SHIP = {
     "noaa": NOAA,
@@ -50,6 +61,13 @@ SAME_SHIP = {
     "offsets": NOAA.replace("T10:00:00", "T12:00:00+02:00").replace("T10:10:00", "T10:10:00.000Z"),
     "signed_course": NOAA.replace("271.0", "-138.6"),
     "spaced": DANISH.replace("Unknown,Unknown,,Undefined,", " Unknown, Unknown, , Undefined, "),
+    "utf_16": NOAA_2025.replace(",", "\t").replace("SEA\t", "SEA,").encode("utf-16"),
+    "gatehouse": "".join(
+        f"$PGHP,1,2024,3,5,10,{minute},0,0,219,,2190000,1,00*00\n{untagged(text)}" for minute, text in MESSAGES
+    ),
+    "prefixed": "".join(f"2024-03-05 10:{minute:02}:00 {untagged(text)}" for minute, text in MESSAGES),
+    "prefixed_unix": "".join(f"{TEN_O_CLOCK + 60 * minute}.25,{untagged(text)}" for minute, text in MESSAGES),
+    "suffixed": "".join(untagged(text).replace("\n", f",2024-03-05T10:{minute:02}Z\n") for minute, text in MESSAGES),
     "no_last_newline": NOAA_2025.rstrip(),
 }
 
@@ -81,7 +99,7 @@ def packed(folder, suffix, text):
             header, *lines = text.splitlines(keepends=True)
             archive.writestr("README.txt", "About these files")
             archive.writestr("a.csv", header + lines[0])
-            archive.writestr("b.csv", header + "".join(lines[1:]))
+            archive.writestr("b.csv.GZ", gzip.compress((header + "".join(lines[1:])).encode()))
     else:
         with pa.output_stream(path) as stream:
             stream.write(text.encode())
@@ -112,6 +130,7 @@ def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, st
         (NOAA.replace("2024-03-05T", "03/05/2024 "), "Row 3.*03/05/2024.*--date-order"),
         (NOAA.replace("T10:00:00", "").replace("T10:10:00", ""), "no readable time"),
         (NOAA.replace("55.5", "55 30 N"), "decimal degrees"),
+        (NOAA.replace("636000001", "6.36E+08"), "lost digits.*Excel"),
     ],
 )
 def test_unusable_files_are_refused_with_the_cause(text, message, tmp_path):
@@ -157,10 +176,84 @@ def test_broken_nmea_lines_are_counted(tmp_path, store):
     first, second = STATIC.splitlines(keepends=True)
     station = tagged(0, type=4, mmsi=2190064, lat=56, lon=11)
     text = (
-        POSITIONS + first + STATIC + second + POSITIONS.replace("VDM,1,1,,A,1", "VDM,1,1,,A,2", 1) + "noise\n" + station
+        POSITIONS + second + STATIC + first + POSITIONS.replace("VDM,1,1,,A,1", "VDM,1,1,,A,2", 1) + "noise\n" + station
     )
     expected = {"loaded": 3, "incomplete message": 2, "wrong checksum": 1, "merged": 1, "not an AIS sentence": 1}
     assert store(saved(tmp_path, text)).outcomes() == expected | {"base station": 1}
+
+
+def static_parts(mmsi, name):
+    return encode_dict({"type": 5, "mmsi": mmsi, "shipname": name, "destination": name * 5}, seq_id=3)
+
+
+@pytest.mark.parametrize("tags", ["g:{part}-2-{ship}", "s:station{ship}", "n:1"])
+def test_interleaved_parts_are_told_apart_by_their_tags_or_not_joined(tags, tmp_path, store):
+    ships = [static_parts(211000001, "ELM"), static_parts(211000002, "FIR")]
+    text = "".join(
+        f"\\{tags.format(part=part + 1, ship=ship)},c:{TEN_O_CLOCK}*00\\{ships[ship][part]}\n"
+        for part, ship in [(0, 0), (0, 1), (1, 0), (1, 1)]
+    )
+    made = store(saved(tmp_path, POSITIONS + text))
+    if tags == "n:1":
+        assert made.outcomes() == {"loaded": 2, "incomplete message": 4}
+    else:
+        joined = [message.sentence.decode() for message in nmea._messages(enumerate(io.BytesIO(text.encode())), "")]
+        assert [(each.shipname, each.destination) for each in joined] == [("ELM", "ELM" * 5), ("FIR", "FIR" * 5)]
+        assert made.outcomes() == {"loaded": 4}
+
+
+def as_geoparquet(table, order="<", crs=None):
+    places = zip(table["longitude"].to_pylist(), table["latitude"].to_pylist(), strict=True)
+    points = [struct.pack(f"{order}BIdd", order == "<", 1, *place) for place in places]
+    geo = {"primary_column": "shape", "columns": {"shape": {"encoding": "WKB", "crs": crs}}}
+    table = table.drop_columns(["longitude", "latitude"]).append_column("shape", pa.array(points))
+    return table.replace_schema_metadata({"geo": json.dumps(geo)})
+
+
+@pytest.mark.parametrize("form", [lambda table: table, as_geoparquet, lambda table: as_geoparquet(table, ">")])
+def test_parquet_and_geoparquet_give_the_same_ship(form, tmp_path, store):
+    parquet.write_table(form(csv.read_csv(saved(tmp_path, NOAA_2025))), path := tmp_path / "day.parquet")
+    assert_is_the_ship(store(path))
+    with pytest.raises(InputError, match="cut off"):
+        ais.read(saved(tmp_path, path.read_bytes()[:-30], "cut.parquet"), ReadOptions())
+
+
+def test_projected_points_are_refused(tmp_path):
+    table = as_geoparquet(csv.read_csv(saved(tmp_path, NOAA_2025)), crs={"type": "ProjectedCRS", "name": "UTM 32N"})
+    parquet.write_table(table, path := tmp_path / "day.parquet")
+    with pytest.raises(InputError, match=r"UTM 32N.*degrees"):
+        ais.read(path, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("stated", "unit"), [(120, "tenths"), (22.2, "km/h"), (6.2, "metres a second"), (13.8, "miles an hour")]
+)
+def test_speeds_in_another_unit_are_refused_until_the_advised_scale_is_given(stated, unit, noaa, store):
+    path = noaa([(211000001, 2 * step, round(55 + step * 0.4 / 60, 5), 11, stated, 0) for step in range(12)])
+    with pytest.raises(InputError, match=f"disagree with its positions.*{unit}") as refusal:
+        ais.read(path, ReadOptions())
+    columns = 'source = "a"\n[columns]\ntime = "BaseDateTime"\nmmsi = "MMSI"\nlatitude = "LAT"\nlongitude = "LON"\n'
+    advised = re.search(r"speed = \{.*\}", str(refusal.value))[0]
+    made = store(path, options=ReadOptions(saved(path.parent, columns + advised, "map.toml")))
+    assert made.table("tracks")["speed"].tolist() == pytest.approx([12] * 3, abs=0.11)
+
+
+def test_a_few_wrong_speeds_do_not_stop_a_file(noaa):
+    speeds = {211000001: 12, 211000002: 12, 211000003: 120, 211000004: 102.3}
+    reports = [(mmsi, 2 * step, 55 + step * 0.4 / 60, 11, speeds[mmsi], 0) for mmsi in speeds for step in range(12)]
+    assert ais.read(noaa(reports), ReadOptions()).records == 48
+
+
+def test_numbers_that_lost_digits_name_no_ship(noaa, store):
+    made = store(noaa([("2.11E+08", 0, 55, 11), ("2.11000007E+08", 0, 55, 11, 0, 0, "ELM", "9.07E+06")]))
+    assert made.outcomes() == {"loaded": 1, LOST_DIGITS: 1}
+    assert made.table("ships")[["mmsi", "imo"]].fillna(0).values.tolist() == [[211000007, 0]]
+
+
+def test_the_codes_of_tugs_declare_no_hazardous_cargo(noaa, store):
+    codes = [(21, ""), (22, 22), (31, 21), (81, ""), (70, 72)]
+    made = store(noaa([(211000001 + at, 0, 55, 11, 0, 0, "", "", *pair) for at, pair in enumerate(codes)]))
+    assert made.table("ships")["hazard"].fillna(0).tolist() == [0, 0, 0, 1, 2]
 
 
 def test_a_block_without_a_readable_record_is_counted(tmp_path, store, monkeypatch):

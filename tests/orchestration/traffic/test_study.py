@@ -8,8 +8,6 @@ import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.traffic import assert_same
-from benchmarks.traffic_day import generate
 from modeling.bundles import read_bundle
 from orchestration.definitions.traffic import PARTITIONS, definitions
 from orchestration.demo import traffic as demo
@@ -17,9 +15,8 @@ from orchestration.home import Home
 from orchestration.operations.build import Build, bring_up
 from orchestration.operations.intake import add
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps.traffic import day_models, tasks
-from orchestration.warehouse import dbt
-from orchestration.warehouse.database import connect, query, write_table
+from orchestration.steps.traffic import tasks
+from orchestration.warehouse.database import query
 from orchestration.web.app import create_app
 
 pytestmark = pytest.mark.slow
@@ -101,29 +98,6 @@ def test_the_summary_says_when_routes_use_fewer_days_than_the_cells(home, noaa, 
     summary = cli("traffic", "--json").json
     assert (summary["modelled_from"], summary["tracks_from"]) == ("2024-01-15", "2024-01-16")
     assert "tracks from 2024-01-16" in " ".join(cli("traffic").out.split())
-
-
-def test_dbt_itself_makes_the_same_features_of_the_day_models(home, store, tmp_path, monkeypatch):
-    run_queries = day_models.run_queries
-
-    def also_in_the_warehouse(database, sources, *others):
-        run_queries(database, sources, *others)
-        for name in ("legs", "particulars"):
-            write_table(home, f"ais.{name}", sources[name])
-
-    monkeypatch.setattr(day_models, "run_queries", also_in_the_warehouse)
-    generate(tmp_path / "day.csv", 30_000)
-    made = store(tmp_path / "day.csv")
-    dbt.build(home, list(day_models.SEEDS))
-    (compiled,) = [
-        each.node
-        for each in dbt.invoke(home, "compile", "--select", "int_ais_features")
-        if each.node.name == "int_ais_features"
-    ]
-    with connect(home) as database:
-        for name, value in day_models.variables(made.settings).items():
-            database.execute(f"set variable {name} = ?", [value])
-        assert_same(made.table("features"), database.sql(compiled.compiled_code).df())
 
 
 def test_an_accident_is_linked_to_the_mmsi_that_its_ship_had_then(home, noaa, tmp_path):

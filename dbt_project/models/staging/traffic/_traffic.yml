@@ -1,42 +1,6 @@
 version: 2
 
 sources:
-  - name: ais
-    tables:
-      - name: legs
-        description: >
-          One row a run of a ship's clean positions within one cell and ten minutes. Its rows exist only while a day
-          is worked out; in the warehouse the table is empty.
-        columns:
-          - {name: delivery, data_type: varchar, description: The delivery of the last position.}
-          - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
-          - {name: slot_start, data_type: timestamp, description: "The start of the ten minutes, in UTC."}
-          - {name: cell_y, data_type: integer, description: '{{ doc("traffic_cell_y") }}'}
-          - {name: cell_x, data_type: integer, description: '{{ doc("traffic_cell_x") }}'}
-          - {name: positions, data_type: bigint, description: How many positions.}
-          - {name: speeds, data_type: bigint, description: How many of them have a speed.}
-          - {name: speed_tenths, data_type: bigint, description: "The sum of those speeds, in tenths of a knot."}
-          - {name: ends_slot, data_type: boolean, description: Whether it is the ship's last leg in the ten minutes.}
-          - {name: reported_at, data_type: timestamp, description: The time of the last position.}
-          - {name: latitude, data_type: double, description: Its degrees north.}
-          - {name: longitude, data_type: double, description: Its degrees east.}
-          - {name: speed, data_type: double, description: Its knots over ground.}
-          - {name: course, data_type: double, description: Its degrees over ground.}
-
-      - name: particulars
-        description: One row a ship, day and set of particulars that it sent in a stretch of a file. Empty here too.
-        columns:
-          - {name: day, data_type: date, description: The day in UTC.}
-          - {name: delivery, data_type: varchar, description: The delivery.}
-          - {name: row, data_type: bigint, description: The last line that said so.}
-          - {name: mmsi, data_type: bigint, description: "The MMSI, or the file's own number for the ship."}
-          - {name: mid, data_type: bigint, description: The digits of the MMSI that tell the flag; 0 without an MMSI.}
-          - {name: name, data_type: varchar, description: The ship's name.}
-          - {name: call_sign, data_type: varchar, description: Its call sign.}
-          - {name: imo, data_type: varchar, description: The IMO number as sent.}
-          - {name: ship_type, data_type: varchar, description: The AIS code of its type or a word for it.}
-          - {name: cargo, data_type: varchar, description: The same for its type and cargo.}
-
   - name: derived
     tables:
       - name: ais_outcomes
@@ -113,9 +77,3 @@ sources:
           - {name: longitude, data_type: double, description: Degrees east.}
           - {name: speed, data_type: double, description: Knots.}
           - {name: course, data_type: double, description: Degrees from north.}
-
-models:
-  - name: stg_ais__legs
-    description: One row a leg, with its day.
-  - name: stg_ais__particulars
-    description: One row a ship and day, with what it last said of itself, in codes.

@@ -1,7 +1,4 @@
-{{ config(materialized='ephemeral') }}
-
-{% set tiles_per_degree = 20 %}
-
+-- One row a pair of ships and snapshot from which they pass close (CPA) before the next one (TCPA).
 -- Two ships that pass within the limit both come within half of it of the point between them. So each ship claims
 -- the tiles along its next minutes, widened by that half, and only ships that share a tile are compared.
 with sweeps as (
@@ -9,27 +6,22 @@ with sweeps as (
         *,
         getvariable('snapshot_minutes') / 60 as hours,
         getvariable('encounter_miles') * 0.55 as margin,
-        {{ miles_per_degree_east('latitude') }} as miles_per_degree,
+        miles_per_degree_east(latitude) as miles_per_degree,
         latitude + (least(knots_north * hours, 0) - margin) / 60 as south,
         latitude + (greatest(knots_north * hours, 0) + margin) / 60 as north,
         longitude + (least(knots_east * hours, 0) - margin) / miles_per_degree as west,
         longitude + (greatest(knots_east * hours, 0) + margin) / miles_per_degree as east
-    from {{ ref('int_ais_snapshots') }}
+    from snapshots
 ),
 
 bands as (
-    select
-        *,
-        unnest(generate_series(floor(south * {{ tiles_per_degree }})::integer, floor(north * {{ tiles_per_degree }})::integer))
-            as tile_y
-    from sweeps
+    select *, unnest(generate_series(tile_of(south), tile_of(north))) as tile_y from sweeps
 ),
 
 tiles as materialized (
     select
         mmsi, slot_start, snapshot_at, cell_y, cell_x, latitude, longitude, knots_east, knots_north, tile_y,
-        (unnest(generate_series(floor(west * {{ tiles_per_degree }})::integer, floor(east * {{ tiles_per_degree }})::integer))
-            + {{ 360 * tiles_per_degree }}) % {{ 360 * tiles_per_degree }} as tile_x
+        (unnest(generate_series(tile_of(west), tile_of(east))) + tile_of(360)) % tile_of(360) as tile_x
     from bands
 ),
 
@@ -37,8 +29,8 @@ pairs as (
     select
         a.slot_start, a.snapshot_at, a.mmsi, b.mmsi as other_mmsi,
         a.cell_y, a.cell_x, b.cell_y as other_cell_y, b.cell_x as other_cell_x,
-        {{ miles_east('a.', 'b.') }} as east,
-        {{ miles_north('a.', 'b.') }} as north,
+        miles_east(a.latitude, a.longitude, b.latitude, b.longitude) as east,
+        (b.latitude - a.latitude) * 60 as north,
         b.knots_east - a.knots_east as closing_east,
         b.knots_north - a.knots_north as closing_north,
         closing_east * closing_east + closing_north * closing_north as closing_squared,
