@@ -77,7 +77,7 @@ def _ships(reports):
     declaring = [23, 24, *(family + category for family in (40, 60, 70, 80, 90) for category in (1, 2, 3, 4))]
     hazard = (codes % 10).where(codes.isin(declaring)).min(axis=1)
     flags = pd.read_csv(DBT_PROJECT / "seeds/maritime_identification_digits.csv")
-    open_mids = flags.merge(pd.read_csv(DBT_PROJECT / "seeds/open_registers.csv"))["mid"]
+    open_mids = flags.merge(pd.read_csv(DBT_PROJECT / "seeds/open_registers.csv")).query("listed_to.isna()")["mid"]
     return pd.DataFrame(
         {
             "is_freight": codes["vesseltype"].between(70, 89).astype(float).where(codes["vesseltype"].notna()),

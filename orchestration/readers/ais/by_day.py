@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from modeling.decoding import encoding_of
 
+from modeling.decoding import encoding_of
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.home.files import write_atomically
 from orchestration.readers.ais import SUFFIXES, columnar, delimited, nmea, speeds

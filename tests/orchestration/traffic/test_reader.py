@@ -256,6 +256,12 @@ def test_the_codes_of_tugs_declare_no_hazardous_cargo(noaa, store):
     assert made.table("ships")["hazard"].fillna(0).tolist() == [0, 0, 0, 1, 2]
 
 
+def test_a_flag_is_one_of_convenience_only_while_it_is_listed(noaa, store):
+    togo, tonga, years = 671000001, 570000001, 365 * 1440
+    made = store(noaa([(mmsi, minutes, 55, 11) for minutes in (-8 * years, 0) for mmsi in (tonga, togo)]))
+    assert made.table("ships")["has_open_flag"].tolist() == [True, False, False, True]
+
+
 def test_a_block_without_a_readable_record_is_counted(tmp_path, store, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 1)
     made = store(saved(tmp_path, NOAA + "x\n" * 2 + ("x" + NOAA.splitlines()[1] + "\n") * 2))
