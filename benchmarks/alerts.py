@@ -70,7 +70,7 @@ def real_files(data):
     first = delivered(data / "gisis/export_2025-05_years_2020-2023.csv", date(2025, 5, 8))
     second = delivered(data / EXPORT, date(2026, 1, 15))
     cases = [
-        *((each, []) for each in legacy),
+        *((each, legacy[:at]) for at, each in enumerate(legacy)),
         (first, legacy),
         (second, [*legacy, first]),
         (second, legacy),

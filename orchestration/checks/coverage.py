@@ -1,10 +1,11 @@
-"""Checks how many accidents a release holds for its period, and what became of the ones known before."""
+"""The suites that ask how many accidents a release holds for its period, and what became of the ones known before."""
 
 from collections.abc import Iterator
 
+import great_expectations.expectations as gxe
 import pandas as pd
 
-from orchestration.checks.expect import Check, count_between, example_lines, few_rows
+from orchestration.checks.expect import Suite, named, tolerating
 from orchestration.checks.limits import ERROR, WARNING, count_bounds, share_of
 from orchestration.checks.release import FEWEST_TO_COMPARE, Release
 
@@ -20,7 +21,7 @@ TOLERANCES = {"occurred_on": DAY, "latitude": 1, "longitude": 1}
 WORDED = ["local_time", "severity", "event", "location", "ship_list", "flag_list", "ship_type_list"]
 
 
-def coverage_checks(release: Release) -> Iterator[Check]:
+def coverage_suites(release: Release) -> Iterator[Suite]:
     yield from _count_for_span(release)
     dates = release.known["occurred_on"]
     repeated = dates[release.known["reference"].isin(release.records["reference"].to_numpy(object))]
@@ -30,7 +31,7 @@ def coverage_checks(release: Release) -> Iterator[Check]:
         yield from _gone(release, due)
 
 
-def _count_for_span(release: Release) -> Iterator[Check]:
+def _count_for_span(release: Release) -> Iterator[Suite]:
     """Counts only the days after the latest known accident: older years keep filling in, at no usual rate."""
     known, dates = release.known["occurred_on"].dropna(), release.records["occurred_on"]
     if len(known) < FEWEST_TO_COMPARE or (history := known.max() - known.min() + DAY) < SHORTEST_HISTORY:
@@ -49,57 +50,69 @@ def _count_for_span(release: Release) -> Iterator[Check]:
         lowest = 0
     fewest, most = count_bounds(lowest, highest, WARNING)
     what = f"accidents from {start:%Y-%m-%d} to {end:%Y-%m-%d}"
-    yield Check(
-        "record_count",
-        counted.astype(float),
-        warning=count_between("record_count", (fewest, most)),
-        error=count_between("record_count", count_bounds(lowest, highest, ERROR)),
-        expected=f"{fewest:,} to {most:,} {what} (usually up to {highest:,.0f})",
-        observed=f"{counted.sum():,} {what}",
-        advice="See whether the download stopped early, was filtered, or holds records of another source.",
-        examples=lambda: example_lines(release.records.loc[counted, ["row", "reference", "occurred_on"]]),
+    usual_number = gxe.ExpectTableRowCountToBeBetween(
+        min_value=fewest,
+        max_value=most,
+        **named(
+            "record_count",
+            f"{fewest:,} to {most:,} {what} (usually up to {highest:,.0f})",
+            what,
+            "See whether the download stopped early, was filtered, or holds records of another source.",
+            error_at=dict(zip(("min_value", "max_value"), count_bounds(lowest, highest, ERROR), strict=True)),
+            shown=["row", "reference", "occurred_on"],
+        ),
     )
+    yield Suite("latest_accidents", release.records[counted], [usual_number])
 
 
-def _revised(release: Release, due: pd.DataFrame) -> Check:
+def _revised(release: Release, due: pd.DataFrame) -> Suite:
     """Judges the column with the largest share of changes."""
     changes = {column: _changes(release, column) for column in [*TOLERANCES, *WORDED]}
     # Out of all records of the period, so that a release of nothing but corrections does not look wholly revised.
     totals = {name: max(release.comparable(due, name)[name].count(), len(changes[name])) for name in changes}
-    column = max(changes, key=lambda name: changes[name]["changed"].sum() / max(totals[name], FEWEST_TO_COMPARE))
-    return few_rows(
-        "revised_records",
-        changes[column].drop(columns="changed"),
-        changes[column]["changed"],
-        f"known records with their {column} changed or emptied",
-        warn_over=share_of(totals[column], 0.1, at_least=4),
-        fail_over=share_of(totals[column], 0.25, at_least=9),
-        advice="Compare the examples with the source: columns may have slipped, or been sorted apart from the rest.",
+    column = max(changes, key=lambda name: changes[name]["was"].count() / max(totals[name], FEWEST_TO_COMPARE))
+    unchanged = gxe.ExpectColumnValuesToBeNull(
+        column="was",
+        **tolerating(
+            "revised_records",
+            f"known records with their {column} changed or emptied",
+            of=len(changes[column]),
+            warn_over=share_of(totals[column], 0.1, at_least=4),
+            fail_over=share_of(totals[column], 0.25, at_least=9),
+            advice="Compare the examples with the source: columns may have slipped, or been sorted by themselves.",
+            shown=["row", "reference", column, "was"],
+        ),
     )
+    return Suite("known_accidents", changes[column], [unchanged])
 
 
 def _changes(release: Release, column: str) -> pd.DataFrame:
-    """Filling a gap is no change, nor is a gap where the value came from another layout."""
+    """`was` has the value that is changed. Filling a gap is no change, nor is losing another layout's value."""
     first = release.before[~release.rows["reference"].duplicated()]
     known = release.comparable(first[["layout", column]], column).dropna()
     rows = release.rows.loc[known.index, ["row", "reference", column]]
     now, before = rows[column], known[column]
     differs = (now - before).abs() > TOLERANCES[column] if column in TOLERANCES else now != before
-    return rows.assign(before=before, changed=differs.where(now.notna(), known["layout"] == release.reading.layout))
+    changed = differs.where(now.notna(), known["layout"] == release.reading.layout)
+    return rows.assign(was=before.where(changed.astype(bool)))
 
 
-def _gone(release: Release, due: pd.DataFrame) -> Iterator[Check]:
+def _gone(release: Release, due: pd.DataFrame) -> Iterator[Suite]:
     """Only a warning between layouts, which need not hold the same accidents."""
     alike = due[due["layout"] == release.reading.layout]
     due = (alike if len(alike) else due)[["reference", "occurred_on"]]
-    gone = ~due["reference"].isin(release.records["reference"].to_numpy(object))
-    if (~gone).sum() >= max(FEWEST_TO_COMPARE, EXPORTED_AGAIN * len(due)):
-        yield few_rows(
-            "records_gone",
-            due,
-            gone,
-            "known records of the period exported again that are gone",
-            warn_over=share_of(len(due), 0.05, at_least=4),
-            fail_over=share_of(len(due), 0.25, at_least=9) if len(alike) else None,
-            advice="See whether the export was filtered or cut short. Records that are gone stay in the warehouse.",
+    due = due.assign(row=due["reference"].map(release.records.set_index("reference")["row"]))
+    if due["row"].count() >= max(FEWEST_TO_COMPARE, EXPORTED_AGAIN * len(due)):
+        still_there = gxe.ExpectColumnValuesToNotBeNull(
+            column="row",
+            **tolerating(
+                "records_gone",
+                "known records of the period exported again that are gone",
+                of=len(due),
+                warn_over=share_of(len(due), 0.05, at_least=4),
+                fail_over=share_of(len(due), 0.25, at_least=9) if len(alike) else None,
+                advice="See whether the export was filtered or cut short. Records that are gone stay in the warehouse.",
+                shown=["reference", "occurred_on"],
+            ),
         )
+        yield Suite("period_exported_again", due, [still_there])

@@ -1,107 +1,127 @@
-"""Checks a delivery of any kind by itself and against the earlier releases of its source."""
+"""Checks a delivery of any kind by itself and against the other releases of its source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+import great_expectations.expectations as gxe
 import pandas as pd
-from great_expectations.expectations import ExpectColumnDistinctValuesToBeInSet, ExpectColumnSumToBeBetween
 
-from orchestration.checks.coverage import coverage_checks
-from orchestration.checks.drift import drift_checks
-from orchestration.checks.expect import Check, count_between, example_lines, has_columns, has_rows, run_checks
+from orchestration.checks.conflicts import conflict_suites
+from orchestration.checks.coverage import coverage_suites
+from orchestration.checks.drift import drift_suites
+from orchestration.checks.expect import Suite, named, validate
 from orchestration.checks.finding import Finding
 from orchestration.checks.limits import share_of
-from orchestration.checks.records import record_checks
+from orchestration.checks.own import own_suites
+from orchestration.checks.own_files import TABLES
+from orchestration.checks.records import record_suite
 from orchestration.checks.release import Release
-from orchestration.home import Delivery
+from orchestration.home.raw import Delivery
 from orchestration.readers.gisis.layouts import HEADERS
-from orchestration.readers.reading import Reading
+from orchestration.readers.reading import Reading, Reject
 from orchestration.readers.tables import header_key
 
 FEWEST_PORTS = 1_000
 OWN_COLUMNS = 0.2
 
 
-def check_delivery(delivery: Delivery, reading: Reading, earlier: Sequence[tuple[Delivery, Reading]]) -> list[Finding]:
-    """`earlier` holds the deliveries in use of the same source with earlier release dates, oldest first."""
-    earlier = [(other, theirs) for other, theirs in earlier if not _is_another_table(reading, theirs)]
+def check_delivery(
+    delivery: Delivery,
+    reading: Reading,
+    others: Sequence[tuple[Delivery, Reading]],
+    user_files: Mapping[str, bytes] | None = None,
+) -> list[Finding]:
+    """`others` holds the deliveries in use of the same source that come before it, oldest first."""
+    others = [(other, theirs) for other, theirs in others if not _is_another_table(reading, theirs)]
+    earlier = [each for each in others if each[0].order < delivery.order]
     usable = reading.records - len(reading.rejects)
-    checks = [has_rows("not_empty", usable, "usable records", "Download it again."), _rejected(reading)]
+    suites = [_size(delivery.kind, usable), *_rejects(reading)]
     if reading.tables:
-        checks += _header(reading, [other for _, other in earlier if other.layout == reading.layout])
+        suites += _header(reading, [theirs for _, theirs in earlier if theirs.layout == reading.layout])
     if delivery.kind == "weather":
-        checks.append(_wind_or_waves(reading))
-    elif delivery.kind == "ports":
-        checks.append(_whole_world(usable))
-    elif delivery.kind == "accidents" and usable:
+        suites.append(_wind_or_waves(reading))
+    if delivery.kind == "accidents" and usable:
         release = Release(delivery, reading, earlier)
-        checks += record_checks(release)
+        suites.append(record_suite(release))
         if earlier:
-            checks += [*drift_checks(release), *coverage_checks(release)]
-    return run_checks(checks)
+            suites += [*drift_suites(release), *coverage_suites(release)]
+    if (rows := reading.tables.get(TABLES.get(delivery.kind, ""))) is not None:
+        suites += conflict_suites(delivery, reading, [each for each in others if each[0].order == delivery.order])
+        suites += own_suites(user_files or {}, delivery.kind, rows.assign(source=reading.source).reset_index(drop=True))
+    return validate(suites)
 
 
 def _is_another_table(reading: Reading, other: Reading) -> bool:
     """MAIB gives occurrences, vessels and persons in one layout. Each has many columns of its own, and its own rows."""
+    if reading.layout != other.layout or reading.columns == other.columns:
+        return False
     ours, theirs = ({header_key(column) for column in each.columns} for each in (reading, other))
-    both_differ = len(ours - theirs) > OWN_COLUMNS * len(ours) and len(theirs - ours) > OWN_COLUMNS * len(theirs)
-    return both_differ and reading.layout == other.layout
+    return len(ours - theirs) > OWN_COLUMNS * len(ours) and len(theirs - ours) > OWN_COLUMNS * len(theirs)
 
 
-def _rejected(reading: Reading) -> Check:
-    rejects = pd.DataFrame(reading.rejects, columns=["row", "reason", "delivered"])
+def _size(kind: str, usable: int) -> Suite:
+    """Expectations on values pass when there are none. A row stands for the file, since AIS has no table here."""
+    some = named("not_empty", "some usable records", "usable records", "Download it again.", level="error")
+    expectations = [gxe.ExpectColumnSumToBeBetween(column="usable", min_value=1, **some)]
+    if kind == "ports":
+        advice = (
+            "Delivered ports replace the embedded list, so distances are overstated until the whole index is added."
+        )
+        whole = named("whole_world", f"at least {FEWEST_PORTS:,} ports", "ports", advice)
+        expectations.append(gxe.ExpectColumnSumToBeBetween(column="usable", min_value=FEWEST_PORTS, **whole))
+    return Suite("size", pd.DataFrame({"usable": [usable]}), expectations)
+
+
+def _rejects(reading: Reading) -> Iterator[Suite]:
+    if not reading.rejects:
+        return
     warn_over, fail_over = (share_of(reading.records, share, at_least=2) for share in (0.05, 0.5))
-    return Check(
-        "rejected_records",
-        pd.Series([len(rejects)]),
-        warning=count_between("rejected_records", (0, warn_over)),
-        error=count_between("rejected_records", (0, fail_over)),
-        expected=f"at most {warn_over:,} of {reading.records:,} records rejected",
-        observed=f"{len(rejects):,} of {reading.records:,} records rejected",
-        advice="The examples give the reasons. Mend the file, or download it again.",
-        examples=lambda: example_lines(rejects),
+    what = f"of {reading.records:,} records rejected"
+    few = gxe.ExpectTableRowCountToBeBetween(
+        max_value=warn_over,
+        **named(
+            "rejected_records",
+            f"at most {warn_over:,} {what}",
+            what,
+            "The examples give the reasons. Mend the file, or download it again.",
+            error_at={"max_value": fail_over},
+            shown=Reject._fields,
+        ),
     )
+    yield Suite("rejects", pd.DataFrame(reading.rejects, columns=Reject._fields), [few])
 
 
-def _header(reading: Reading, alike: list[Reading]) -> Iterator[Check]:
+def _header(reading: Reading, alike: list[Reading]) -> Iterator[Suite]:
     """A renamed column shows as one lost and one added."""
     usual = alike[-1].columns if alike else HEADERS.get(reading.layout)
     if not usual:
         return
     spelling = {header_key(column): column for column in usual}
-    columns = [spelling.get(header_key(column), column) for column in reading.columns]
-    added = [column for column in columns if column not in usual]
-    advice = "If the column is needed, download the file again with it, or give a renamed one its old name."
-    yield has_columns("columns_lost", columns, usual, advice, is_error=reading.layout in HEADERS)
-    yield Check(
-        "columns_added",
-        pd.Series(columns),
-        warning=ExpectColumnDistinctValuesToBeInSet(column="columns_added", value_set=list(usual)),
-        error=None,
-        expected="no new column",
-        observed=f"the new column {', '.join(added)}" if added else "none",
-        advice="See whether it replaces another column, or changes what one means.",
+    columns = list(dict.fromkeys(spelling.get(header_key(column), column) for column in reading.columns))
+    none_lost = gxe.ExpectTableColumnsToMatchSet(
+        column_set=list(usual),
+        exact_match=False,
+        **named(
+            "columns_lost",
+            f"the {len(usual)} usual columns",
+            "columns",
+            "If the column is needed, download the file again with it, or give a renamed one its old name.",
+            level="error" if reading.layout in HEADERS else "warning",
+        ),
     )
-
-
-def _wind_or_waves(reading: Reading) -> Check:
-    return Check(
-        "wind_or_waves",
-        pd.Series([column in ("u10", "v10", "swh") for column in reading.columns], dtype=float),
-        warning=ExpectColumnSumToBeBetween(column="wind_or_waves", min_value=1),
-        error=None,
-        expected="wind (u10, v10) or wave height (swh)",
-        observed=f"the variables {', '.join(reading.columns)}",
-        advice="The file adds nothing. Request the 10 m wind components and the significant wave height.",
+    advice = "See whether it replaces another column, or changes what one means."
+    none_added = gxe.ExpectTableColumnsToMatchSet(
+        column_set=[column for column in usual if column in columns],
+        **named("columns_added", "no new column", "columns", advice),
     )
+    yield Suite("header", pd.DataFrame(columns=columns, dtype=float), [none_lost, none_added])
 
 
-def _whole_world(ports: int) -> Check:
-    return Check(
-        "whole_world",
-        pd.Series([ports]),
-        warning=ExpectColumnSumToBeBetween(column="whole_world", min_value=FEWEST_PORTS),
-        error=None,
-        expected=f"at least {FEWEST_PORTS:,} ports",
-        observed=f"{ports:,} ports",
-        advice="Delivered ports replace the embedded list, so distances are overstated until the whole index is added.",
+def _wind_or_waves(reading: Reading) -> Suite:
+    advice = "The file adds nothing. Request the 10 m wind components and the significant wave height."
+    some = gxe.ExpectColumnValuesToBeInSet(
+        column="variable",
+        value_set=["u10", "v10", "swh"],
+        mostly=1 / (len(reading.columns) + 1),
+        **named("wind_or_waves", "wind (u10, v10) or wave height (swh)", "other variables", advice, shown=["variable"]),
     )
+    return Suite("variables", pd.DataFrame({"variable": reading.columns or ["none"]}), [some])

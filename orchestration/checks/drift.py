@@ -1,13 +1,14 @@
-"""Compares new accident records with the trailing ones: empty cells, unknown words and the mix of outcomes."""
+"""The suites that compare new accident records with the trailing ones: empty cells, unknown words and their mix."""
 
 from collections.abc import Iterator
-from functools import cache
 
+import great_expectations.expectations as gxe
 import pandas as pd
 
-from orchestration.checks.expect import Check, count_between, example_lines, few_rows
-from orchestration.checks.limits import ERROR, WARNING, Tolerance, most_of
-from orchestration.checks.records import FAR_FROM_PORT_MILES, NEW_WORDING
+from orchestration.checks.expect import Suite, named, tolerating
+from orchestration.checks.limits import ERROR, WARNING, most_divergence, most_of
+from orchestration.checks.positions import OCEAN_MILES
+from orchestration.checks.records import NEW_WORDING, POSITION
 from orchestration.checks.release import FEWEST_TO_COMPARE, Release
 from orchestration.checks.severity import in_vocabulary
 from orchestration.readers.geography.coast import miles_to_port
@@ -31,120 +32,123 @@ ESSENTIAL = {"occurred_on", "severity"}
 LOST_SHARE = 0.95
 # A smaller release may be one administration's backlog, with its own ships and habits.
 LARGEST_BATCH = 100
+# Over longer than this, as between downloads that come in any order, a source's habits do change.
+LONGEST_GAP = pd.Timedelta(days=2 * 365)
+COMMON_SHARE, OTHERS = 0.05, "all others"
 
 
-def drift_checks(release: Release) -> Iterator[Check]:
-    for column in NAMES:
+def drift_suites(release: Release) -> Iterator[Suite]:
+    """A suite a field, since the history that can be compared differs between them."""
+    for column, name in NAMES.items():
         history = release.comparable(release.known, column)
-        trailing = history[column].tail(TRAILING_RECORDS)
+        trailing = history.tail(TRAILING_RECORDS)
         # Old accidents that are added late are filled in and graded as their own years were.
-        late = release.new["occurred_on"] < history["occurred_on"].tail(TRAILING_RECORDS).min()
-        rows = release.new.loc[~late, ["row", "reference", column]]
-        if trailing.count() < FEWEST_TO_COMPARE or rows.empty:
+        late = release.new["occurred_on"] < trailing["occurred_on"].min()
+        rows = release.new.loc[~late, list(dict.fromkeys([*POSITION, column]))]
+        if trailing[column].count() < FEWEST_TO_COMPARE or rows.empty:
             continue
-        yield _emptier(rows, column, trailing)
-        if len(filled := rows.dropna(subset=column)):
-            if column == "latitude":
-                yield _remote(release.new.loc[filled.index], history.tail(TRAILING_RECORDS))
-            if column in WORDED:
-                yield _unknown_words(filled, column, history[column])
-            if column in MIXED:
-                yield _shifted_mix(filled, column, trailing.dropna())
+        expectations = [_filled(rows, column, trailing[column])]
+        if column == "latitude":
+            rows["miles_to_port"] = _miles_to_port(rows)
+            expectations.append(_near_ports(rows, _miles_to_port(trailing)))
+        if column in WORDED:
+            rows["category"] = _category(rows[column])
+            expectations.append(_known_words(rows, column, history[column]))
+        if column in MIXED and rows[column].count():
+            usual = _usual_shares(_category(trailing[column]).dropna(), rows["category"].mode()[0])
+            rows["mix"] = rows["category"].where(rows["category"].isin(usual.index) | rows[column].isna(), OTHERS)
+            is_stale = release.new.loc[~late, "occurred_on"].median() - trailing["occurred_on"].max() > LONGEST_GAP
+            expectations.append(_usual_mix(rows["mix"].dropna(), column, usual, trailing[column].count(), is_stale))
+        yield Suite(f"new_{name}", rows, expectations)
 
 
-def _limits(column: str, rows: int, usual: float, seen: int) -> dict[str, int]:
+def _limits(column: str, rows: int, usual: float, seen: int) -> dict:
     fail_over = most_of(rows, usual, seen, ERROR)
     if column not in ESSENTIAL:
         fail_over = max(fail_over, int(rows * LOST_SHARE))
-    return {"warn_over": most_of(rows, usual, seen, WARNING), "fail_over": fail_over}
+    return {"of": rows, "usual": usual, "warn_over": most_of(rows, usual, seen, WARNING), "fail_over": fail_over}
 
 
-def _emptier(rows: pd.DataFrame, column: str, trailing: pd.Series) -> Check:
-    usual = trailing.isna().mean()
-    return few_rows(
-        f"empty_{NAMES[column]}",
-        rows,
-        rows[column].isna(),
-        f"new records without a readable {_spoken(column)}",
-        **_limits(column, len(rows), usual, len(trailing)),
-        usual=usual,
-        advice="See whether the export left this field out, or now writes it another way.",
+def _filled(rows: pd.DataFrame, column: str, trailing: pd.Series) -> gxe.Expectation:
+    return gxe.ExpectColumnValuesToNotBeNull(
+        column=column,
+        **tolerating(
+            f"empty_{NAMES[column]}",
+            f"new records without a readable {_spoken(column)}",
+            **_limits(column, len(rows), trailing.isna().mean(), len(trailing)),
+            advice="See whether the export left this field out, or now writes it another way.",
+            shown=["row", "reference", column],
+        ),
     )
 
 
-def _remote(records: pd.DataFrame, trailing: pd.DataFrame) -> Check:
+def _near_ports(rows: pd.DataFrame, miles_before: pd.Series) -> gxe.Expectation:
     """Most accidents happen near a port. A wrong sign or digit moves them away, and only sometimes onto land."""
-    rows = records[["row", "reference", "latitude", "longitude"]]
-    far, far_before = (
-        miles_to_port(each["latitude"].to_numpy(), each["longitude"].to_numpy()) > FAR_FROM_PORT_MILES
-        for each in (rows, trailing.dropna(subset="latitude"))
-    )
-    return few_rows(
-        "remote_positions",
-        rows,
-        pd.Series(far),
-        f"new positions over {FAR_FROM_PORT_MILES} nautical miles from any port",
-        **_limits("latitude", len(rows), far_before.mean(), len(far_before)),
-        usual=far_before.mean(),
-        advice="See whether signs or hemispheres were lost or exchanged.",
+    return gxe.ExpectColumnValuesToBeBetween(
+        column="miles_to_port",
+        max_value=OCEAN_MILES,
+        **tolerating(
+            "remote_positions",
+            f"new positions over {OCEAN_MILES} nautical miles from any port",
+            **_limits(
+                "latitude", rows["miles_to_port"].count(), (miles_before > OCEAN_MILES).mean(), len(miles_before)
+            ),
+            advice="See whether signs or hemispheres were lost or exchanged.",
+            shown=POSITION,
+        ),
     )
 
 
-def _unknown_words(rows: pd.DataFrame, column: str, history: pd.Series) -> Check:
+def _known_words(rows: pd.DataFrame, column: str, history: pd.Series) -> gxe.Expectation:
     seen = _category(history).value_counts()
     # Good and Turing: as many new values are to be expected as have been seen just once.
-    usual = (seen == 1).sum() / seen.sum()
-    limits = _limits(column, len(rows), usual, seen.sum())
-    unknown = ~_category(rows[column]).isin(seen.index)
+    limits = _limits(column, rows[column].count(), (seen == 1).sum() / seen.sum(), seen.sum())
+    known = set(seen.index)
     if column == "severity":  # a short, closed list
-        unknown &= ~in_vocabulary(rows[column])
+        known |= set(rows.loc[in_vocabulary(rows[column]), "category"])
         limits["warn_over"] = 0
-    return few_rows(
-        f"unknown_{NAMES[column]}",
-        rows,
-        unknown,
-        f"new records with a wording of the {_spoken(column)} that no earlier release had",
-        **limits,
-        usual=usual,
-        advice=NEW_WORDING,
+    return gxe.ExpectColumnValuesToBeInSet(
+        column="category",
+        value_set=sorted(known),
+        **tolerating(
+            f"unknown_{NAMES[column]}",
+            f"new records with a wording of the {_spoken(column)} that no earlier release had",
+            **limits,
+            advice=NEW_WORDING,
+            shown=["row", "reference", column],
+        ),
     )
 
 
-def _shifted_mix(rows: pd.DataFrame, column: str, trailing: pd.Series) -> Check:
-    """Judges the category that is furthest past its bounds, or nearest to them."""
-    categories, earlier = _category(rows[column]), _category(trailing)
-    counts = categories.value_counts()
-    shares = earlier.value_counts(normalize=True).sort_index()
-    shares = shares[(shares >= 0.05) | shares.index.isin([counts.idxmax(), shares.idxmax()])]
+def _usual_shares(trailing: pd.Series, commonest_now: str) -> pd.Series:
+    """Rare categories are pooled. Half a record is added to each, so that none is impossible."""
+    counts = trailing.value_counts().sort_index()
+    kept = counts[(counts >= COMMON_SHARE * len(trailing)) | (counts.index == commonest_now)]
+    counts = pd.concat([kept, pd.Series({OTHERS: len(trailing) - kept.sum()})]) + 0.5
+    return counts / counts.sum()
 
-    @cache
-    def bounds(category: str, tolerance: Tolerance) -> tuple[int, int]:
-        usual = shares[category]
-        most, others = (most_of(len(rows), share, len(earlier), tolerance) for share in (usual, 1 - usual))
-        if tolerance == ERROR and column not in ESSENTIAL and len(rows) < LARGEST_BATCH:
-            return 0, max(most, int(len(rows) * LOST_SHARE))
-        return len(rows) - others, most
 
-    def excess(category: str) -> list[float]:
-        count, usual = counts.get(category, 0), shares[category] * len(rows)
-        limits = [bounds(category, tolerance)[int(count > usual)] for tolerance in (ERROR, WARNING)]
-        reached = [abs(count - usual) / max(abs(limit - usual), 1e-9) for limit in limits]
-        return [reached[0] > 1, reached[1]]
-
-    category = max(shares.index, key=excess)
-    name, marked = f"mix_of_{NAMES[column]}", categories == category
-    fewest, most = bounds(category, WARNING)
-    what = f"of {len(rows):,} new records with the {_spoken(column)} '{category}'"
-    return Check(
-        name,
-        marked.astype(float),
-        warning=count_between(name, (fewest, most)),
-        error=count_between(name, bounds(category, ERROR)),
-        expected=f"{fewest:,} to {most:,} {what} (usually {shares[category]:.0%})",
-        observed=f"{marked.sum():,} {what}",
-        advice="See whether the export was filtered, or the publisher now codes this field another way.",
-        examples=lambda: example_lines(rows[marked if marked.sum() > most else ~marked]),
+def _usual_mix(mix: pd.Series, column: str, usual: pd.Series, seen: int, is_stale: bool) -> gxe.Expectation:
+    warn_over, fail_over = (most_divergence(len(mix), len(usual), seen, tolerance) for tolerance in (WARNING, ERROR))
+    is_lost = mix.value_counts().max() > LOST_SHARE * len(mix)
+    may_be_true = not is_lost and (is_stale or (column not in ESSENTIAL and len(mix) < LARGEST_BATCH))
+    return gxe.ExpectColumnKLDivergenceToBeLessThan(
+        column="mix",
+        partition_object={"values": usual.index.tolist(), "weights": usual.tolist()},
+        threshold=warn_over,
+        **named(
+            f"mix_of_{NAMES[column]}",
+            f"about the mix of the {seen:,} records before, by {_spoken(column)}",
+            f"among {len(mix):,} new records",
+            "See whether the export was filtered, or the publisher now codes this field another way.",
+            error_at=None if may_be_true else {"threshold": fail_over},
+        ),
     )
+
+
+def _miles_to_port(records: pd.DataFrame) -> pd.Series:
+    placed = records.dropna(subset="latitude")
+    return pd.Series(miles_to_port(placed["latitude"].to_numpy(), placed["longitude"].to_numpy()), placed.index)
 
 
 def _category(words: pd.Series) -> pd.Series:

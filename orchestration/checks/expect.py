@@ -1,129 +1,116 @@
-"""Runs checks as Great Expectations suites, in one context that lives in memory and reports to nobody."""
+"""Validates Great Expectations suites, in one context that lives in memory and reports to nobody.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+An expectation's `description` says what is expected, and its `severity` whether a failure is a warning or an error.
+Its `meta` has what an alert needs besides; see `named`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any, NamedTuple
 
 import great_expectations as gx
 import pandas as pd
+from great_expectations.core import ExpectationValidationResult
 from great_expectations.core.batch_definition import BatchDefinition
 from great_expectations.data_context.types.base import (
     DataContextConfig,
     InMemoryStoreBackendDefaults,
     ProgressBarsConfig,
 )
-from great_expectations.expectations import (
-    Expectation,
-    ExpectColumnDistinctValuesToContainSet,
-    ExpectColumnSumToBeBetween,
-)
+from great_expectations.expectations import Expectation
 
 from orchestration.checks.finding import Finding, Level
-
-EXAMPLES = 5
-
-Bounds = tuple[int, int]
+from orchestration.checks.results import examples, has_crashed, observed
 
 
-@dataclass(frozen=True)
-class Check:
-    """Values, and the expectations on the column of the check's name that holds them.
-
-    Whatever fails `error` fails `warning` too. Either may be None: the check then has only the other level.
-    """
-
+class Suite(NamedTuple):
     name: str
-    values: pd.Series
-    warning: Expectation | None
-    error: Expectation | None
-    expected: str
-    observed: str
-    advice: str
-    examples: Callable[[], list[str]] = list
+    rows: pd.DataFrame
+    expectations: Iterable[Expectation]
 
 
-def count_between(name: str, bounds: Bounds | None) -> Expectation | None:
-    """An expectation on how many rows are marked. It costs a fifth of one that goes row by row."""
-    return ExpectColumnSumToBeBetween(column=name, min_value=bounds[0], max_value=bounds[1]) if bounds else None
+def named(
+    check: str,
+    expected: str,
+    what: str,
+    advice: str,
+    *,
+    level: Level = "warning",
+    error_at: dict[str, Any] | None = None,
+    shown: Sequence[str] = (),
+) -> dict[str, Any]:
+    """An expectation's keywords. `what` is the thing counted, and `shown` are the columns of example rows.
+
+    `error_at` has wider limits, past which a warning is an error.
+    """
+    meta = {"check": check, "what": what, "advice": advice, "error_at": error_at, "shown": list(shown)}
+    return {"description": expected, "severity": "critical" if level == "error" else "warning", "meta": meta}
 
 
-def few_rows(
-    name: str,
-    rows: pd.DataFrame,
-    marked: pd.Series,
+def tolerating(
+    check: str,
     what: str,
     *,
+    of: int,
     warn_over: int,
     fail_over: int | None,
     advice: str,
+    shown: Sequence[str],
     usual: float | None = None,
-) -> Check:
-    """Expects few of the rows to be marked. `what` describes such rows, and `usual` is their share so far."""
+) -> dict[str, Any]:
+    """The keywords of an expectation that a few `of` its rows may fail. `usual` is their share so far."""
+
+    def mostly(most: int) -> dict[str, float]:
+        return {"mostly": max(0, 1 - (most + 0.5) / max(of, 1))}  # the half keeps rounding from deciding
+
     warn_over = warn_over if fail_over is None else min(warn_over, fail_over)
-    allowed = f"at most {min(warn_over, len(rows)):,}" if warn_over else "none"
-    return Check(
-        name,
-        marked.astype(float),
-        warning=count_between(name, (0, warn_over)),
-        error=count_between(name, None if fail_over is None else (0, fail_over)),
-        expected=f"{allowed} of {len(rows):,} {what}" + ("" if usual is None else f" (usually {usual:.0%})"),
-        observed=f"{marked.sum():,} of {len(rows):,} {what}",
-        advice=advice,
-        examples=lambda: example_lines(rows[marked.to_numpy(bool)]),
-    )
+    expected = f"{f'at most {warn_over:,}' if warn_over else 'none'} of {of:,} {what}"
+    expected += "" if usual is None else f" (usually {usual:.0%})"
+    error_at = None if fail_over is None else mostly(fail_over)
+    return mostly(warn_over) | named(check, expected, what, advice, error_at=error_at, shown=shown)
 
 
-def has_rows(name: str, count: int, what: str, advice: str) -> Check:
-    """Expectations on values pass when there are none, so emptiness is asked about by itself."""
-    expectation = ExpectColumnSumToBeBetween(column=name, min_value=1)
-    return Check(name, pd.Series([count]), None, expectation, f"some {what}", f"{count:,} {what}", advice)
+def validate(suites: Iterable[Suite]) -> list[Finding]:
+    return [finding for suite in suites for finding in _findings(suite)]
 
 
-def has_columns(name: str, columns: Sequence[str], needed: Sequence[str], advice: str, is_error: bool) -> Check:
-    expectation = ExpectColumnDistinctValuesToContainSet(column=name, value_set=list(needed))
-    lacking = [column for column in needed if column not in columns]
-    return Check(
-        name,
-        pd.Series(columns, dtype="str"),
-        warning=None if is_error else expectation,
-        error=expectation if is_error else None,
-        expected=f"the columns {', '.join(needed)}",
-        observed=f"no column {', '.join(lacking)}" if lacking else "all of them",
-        advice=advice,
-    )
+def _findings(suite: Suite) -> Iterator[Finding]:
+    """What fails is validated again, against its wider limits and with the details, which are dear to gather."""
+    # Great Expectations takes milliseconds for each, so those that allow every row to fail are left out.
+    expectations = [each for each in suite.expectations if getattr(each, "mostly", 1) > 0]
+    first = _results(suite, dict(enumerate(expectations)), "BOOLEAN_ONLY")
+    failed = {at: each for at, each in enumerate(expectations) if not first[at].success}
+    again = _results(suite, {at: each.copy(update=each.meta["error_at"]) for at, each in failed.items()}, "SUMMARY")
+    for at, expectation in enumerate(expectations):
+        meta, expected, is_critical = (
+            expectation.meta,
+            expectation.description,
+            expectation.severity.value == "critical",
+        )
+        if at not in failed:
+            yield Finding(meta["check"], True, _level(is_critical or bool(meta["error_at"])), expected, "as expected")
+            continue
+        result = again[at]
+        level = _level((not result.success if meta["error_at"] else is_critical) and not has_crashed(result))
+        found, rows = observed(result, meta["what"]), examples(result, suite.rows, meta["shown"])
+        yield Finding(meta["check"], False, level, expected, found, rows, meta["advice"])
 
 
-def example_lines(rows: pd.DataFrame) -> list[str]:
-    def cell(value: object) -> str:
-        shown = f"{value:.10g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
-        return "(empty)" if pd.isna(value) else " ".join(shown.split())[:80]
-
-    records = rows.head(EXAMPLES).to_dict("records")
-    return [", ".join(f"{name}: {cell(value)}" for name, value in record.items()) for record in records]
+def _level(is_error: bool) -> Level:
+    return "error" if is_error else "warning"
 
 
-def run_checks(checks: Sequence[Check]) -> list[Finding]:
-    """One suite for all checks, and a second only for the error limits of those that failed the first."""
-    frame = pd.DataFrame({check.name: check.values.reset_index(drop=True) for check in checks})
-    failed = _failures(frame, [check.warning or check.error for check in checks])
-    errors = _failures(frame, [check.error for check in checks if check.name in failed])
-    findings = []
-    for check in checks:
-        passed = check.name not in failed
-        is_error = check.error is not None if passed else check.name in errors
-        details = ([], "") if passed else (check.examples(), check.advice)
-        level: Level = "error" if is_error else "warning"
-        findings.append(Finding(check.name, passed, level, check.expected, check.observed, *details))
-    return findings
-
-
-def _failures(frame: pd.DataFrame, expectations: list[Expectation | None]) -> set[str]:
-    """The columns whose expectation is not met."""
-    if not any(expectations):
-        return set()
-    suite = gx.ExpectationSuite("checks", expectations=[each for each in expectations if each])
-    results = _batches().get_batch({"dataframe": frame}).validate(suite).results
-    return {result["expectation_config"]["kwargs"]["column"] for result in results if not result.success}
+def _results(suite: Suite, numbered: dict[int, Expectation], detail: Any) -> dict[int, ExpectationValidationResult]:
+    """Great Expectations hashes the whole frame and copies each `meta` dozens of times, so it gets little of both."""
+    if not numbered:
+        return {}
+    rows = suite.rows
+    if all(hasattr(each, "column") and not getattr(each, "row_condition", None) for each in numbered.values()):
+        rows = rows.filter(sorted({each.column for each in numbered.values()}))
+    bare = [each.copy(update={"meta": {"number": at}}) for at, each in numbered.items()]
+    batch = _batches().get_batch({"dataframe": rows})
+    results = batch.validate(gx.ExpectationSuite(suite.name, expectations=bare), result_format=detail).results
+    return {result["expectation_config"]["meta"]["number"]: result for result in results}
 
 
 @cache

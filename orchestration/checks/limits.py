@@ -35,6 +35,13 @@ def most_of(rows: int, usual: float, seen: int, tolerance: Tolerance) -> int:
     return max(int(by_chance), int(rows * math.sin(angle) ** 2))
 
 
+def most_divergence(rows: int, categories: int, seen: int, tolerance: Tolerance) -> float:
+    """The most that a mix may differ from that of `seen` earlier rows, as a Kullback-Leibler divergence."""
+    # Twice the divergence, times the rows, is the G statistic. For two categories it is near h²/2.
+    by_chance = stats.chi2.isf(tolerance.chance, max(categories - 1, 1)) / 2 * (1 / rows + 1 / min(seen, HISTORY_WORTH))
+    return float(max(by_chance, tolerance.effect**2 / 2))
+
+
 def count_bounds(lowest: float, highest: float, tolerance: Tolerance) -> tuple[int, int]:
     """The fewest and the most records to accept where between `lowest` and `highest` are usual."""
     fewest = min(stats.poisson.ppf(tolerance.chance, lowest), lowest / tolerance.factor)

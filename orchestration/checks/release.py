@@ -48,6 +48,8 @@ class Release:
     @cached_property
     def known(self) -> pd.DataFrame:
         """The same, oldest accident first. Dates in the future are emptied, or they would pass for the latest."""
+        if not self.earlier:
+            return self.latest
         dates = self.latest["occurred_on"]
         known = self.latest.assign(occurred_on=dates.mask(dates > self.last_possible_day))
         return known.sort_values(["occurred_on", "reference"], na_position="first", ignore_index=True)
@@ -55,7 +57,7 @@ class Release:
     @cached_property
     def new(self) -> pd.DataFrame:
         """The records that no earlier release had."""
-        return self.records[~self.records["reference"].isin(self.known["reference"].to_numpy(object))]
+        return self.records[~self.records["reference"].isin(self.latest["reference"].to_numpy(object))]
 
     @cached_property
     def before(self) -> pd.DataFrame:
@@ -74,8 +76,8 @@ class Release:
 
     def changed(self, *columns: str) -> pd.DataFrame:
         """The rows that say something new in these columns, so that an odd row is reported once."""
-        same = (self.rows[list(columns)] == self.before[list(columns)]).all(axis="columns")
-        return self.rows.loc[~same, ["row", "reference", *columns]].dropna(subset=columns)
+        rows = self.rows[list(columns)]
+        return (rows[(rows != self.before[list(columns)]).any(axis="columns")] if self.earlier else rows).dropna()
 
 
 def _compared(records: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from orchestration.checks.finding import Finding, Level
+from orchestration.checks.own_files import FOLDER as OWN_SUITES
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import SETTINGS_FILE, Home
 from orchestration.home.files import digest, read_json, visible, write_json
@@ -33,7 +34,9 @@ def delivery_alert(verdict: Verdict) -> Alert:
     named = f"{delivery.name} ({delivery.id}, released {delivery.released})"
     title = f"Quarantined: {named}" if is_quarantined else f"Warning on {named}"
     body = "\n".join([*map(describe, verdict.failed), remedy(delivery.id, verdict.state)])
-    return Alert(digest([delivery.id, verdict.state]), "error" if is_quarantined else "warning", title, body)
+    # A suite of the user's may come after the delivery, and what it finds is news.
+    own = [finding.expected for finding in verdict.failed if finding.check.startswith(OWN_SUITES)]
+    return Alert(digest([delivery.id, verdict.state, *own]), "error" if is_quarantined else "warning", title, body)
 
 
 def remedy(delivery_id: str, state: str) -> str:

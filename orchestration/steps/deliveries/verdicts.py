@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from orchestration.checks.finding import Finding
+from orchestration.checks.own_files import TABLES, suites_for
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.home.files import digest, read_json, write_json
@@ -13,6 +14,7 @@ from orchestration.readers.reading import Reading
 from orchestration.steps.step import Facts, step
 
 _ALWAYS_HASHED_BYTES = 100_000_000
+_READABLE = "readable"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Verdict:
     def state(self) -> Literal["used", "accepted", "quarantined", "withdrawn", "unchecked"]:
         if self.delivery.decision == "withdraw":
             return "withdrawn"
-        if self.delivery.decision == "accept":
+        if self.delivery.decision == "accept" and _READABLE not in (finding.check for finding in self.failed):
             return "accepted"
         if self.findings is None:
             return "unchecked"
@@ -50,13 +52,13 @@ def judge(home: Home, *, check_new: bool = True) -> list[Verdict]:
     verdicts: list[Verdict] = []
     checker = _Checker(home)
     for delivery in home.deliveries:
-        earlier = [
+        before = [
             other
             for other in (verdict.delivery for verdict in verdicts if verdict.is_used)
-            if (other.kind, other.source) == (delivery.kind, delivery.source) and other.order < delivery.order
+            if (other.kind, other.source) == (delivery.kind, delivery.source)
         ]
         is_wanted = check_new and delivery.decision != "withdraw"
-        verdicts.append(Verdict(delivery, checker.findings(delivery, earlier, check_new=is_wanted)))
+        verdicts.append(Verdict(delivery, checker.findings(delivery, _compared(delivery, before), check_new=is_wanted)))
     return verdicts
 
 
@@ -119,6 +121,15 @@ def _is_intact(home: Home, delivery: Delivery) -> bool:
     return seal.exists()
 
 
+def _compared(delivery: Delivery, before: list[Delivery]) -> list[Delivery]:
+    """Accidents are judged by their whole history, other tables by the last release and the rest of their own."""
+    if delivery.kind == "accidents":
+        return before
+    alike = [other for other in before if other.layout == delivery.layout]
+    parts = [other for other in alike if other.order == delivery.order and delivery.kind in TABLES]
+    return [*[other for other in alike if other.order < delivery.order][-1:], *parts]
+
+
 class _Checker:
     """Runs the checks, once for each delivery and history."""
 
@@ -126,18 +137,27 @@ class _Checker:
         self.home = home
         self.readings: dict[str, Reading] = {}
 
-    def findings(self, delivery: Delivery, earlier: list[Delivery], *, check_new: bool) -> list[Finding] | None:
+    def findings(self, delivery: Delivery, others: list[Delivery], *, check_new: bool) -> list[Finding] | None:
         code = code_hash("orchestration/readers", "orchestration/checks", "dbt_project/seeds")
-        key = digest([[(each.id, each.order) for each in (delivery, *earlier)], code])
+        own = suites_for(self.home.user_files, delivery.kind)
+        key = digest([[(each.id, each.order) for each in (delivery, *others)], own, code])
         path = self.home.cache("findings") / f"{key}.json"
         if check_new and not path.exists():
-            from orchestration.checks.delivery import check_delivery
-
             with self.home.cache_lock("findings"):
                 if not path.exists():
-                    history = [(each, self._reading(each)) for each in earlier]
-                    write_json(path, list(map(asdict, check_delivery(delivery, self._reading(delivery), history))))
+                    write_json(path, list(map(asdict, self._check(delivery, others))))
         return [Finding(**finding) for finding in read_json(path)] if path.exists() else None
+
+    def _check(self, delivery: Delivery, others: list[Delivery]) -> list[Finding]:
+        from orchestration.checks.delivery import check_delivery
+
+        try:
+            reading = self._reading(delivery)
+        except InputError as error:  # an earlier Highsea took it in
+            if not is_whole(delivery):
+                raise
+            return [Finding(_READABLE, False, "error", "a file that can be read", str(error), [], "Withdraw it.")]
+        return check_delivery(delivery, reading, [(each, self._reading(each)) for each in others], self.home.user_files)
 
     def _reading(self, delivery: Delivery) -> Reading:
         from orchestration.steps.deliveries.readings import reading_of

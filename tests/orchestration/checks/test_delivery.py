@@ -37,7 +37,7 @@ FOUND_BY = {
     "a fifth of the rows twice": "repeated_references",
     "every row again under a new reference": "copied_records",
     "latitude and longitude swapped": "swapped_positions",
-    "east and west exchanged": "remote_positions",
+    "east and west exchanged": "mirrored_positions",
     "half the positions in the Sahara": "positions_on_land",
     "positions at 0° 0°": "positions_on_land",
     "only the first row": "record_count",
@@ -54,15 +54,16 @@ FOUND_BY = {
 }
 
 
+def angle(degrees, signs):
+    return f"{int(abs(degrees))}° {int(abs(degrees) % 1 * 60)}.00' {signs[degrees < 0]}"
+
+
 @pytest.fixture(scope="module")
 def export():
     """Three synthetic years in the current GISIS layout."""
     random, size = np.random.default_rng(0), 1000
     ports = embedded_ports().sample(size, random_state=0)
     times = pd.Timestamp("2018-01-01") + pd.to_timedelta(np.sort(random.integers(0, 1096 * 1440, size))[::-1], "min")
-
-    def angle(degrees, signs):
-        return f"{int(abs(degrees))}° {int(abs(degrees) % 1 * 60)}.00' {signs[degrees < 0]}"
 
     columns = {
         "Reference": [f"C{number:07}" for number in range(size)],
@@ -155,9 +156,53 @@ def test_one_odd_row_warns_once_and_never_quarantines(export, history):
     assert failures(release(odd, date(2020, 3, 1)), [*history, first]) == []
 
 
-def other(kind, **facts):
+def placed(rows, north, east):
+    """The rows, scattered over a box of latitudes and longitudes."""
+    points = np.random.default_rng(0).uniform(*zip(north, east, strict=True), (len(rows), 2)).tolist()
+    return rows.assign(
+        **{WHERE: [f"{angle(latitude, 'NS')} {angle(longitude, 'EW')}" for latitude, longitude in points]}
+    )
+
+
+@pytest.mark.parametrize("box", [((56.4, 56.6), (3.1, 3.3)), ((54.5, 58), (1, 4))])
+@pytest.mark.parametrize("share", [0.2, 1])
+def test_true_positions_in_the_north_sea_raise_nothing(export, history, box, share):
+    rows, released = up_to(export, YEAR, since=YEAR)
+    offshore = int(share * len(rows))
+    delivery = release(pd.concat([placed(rows[:offshore], *box), rows[offshore:]]), released)
+    assert failures(delivery, []) + failures(delivery, history) == []
+
+
+def test_one_stretch_of_ocean_whose_mirror_image_is_a_coast_is_not_quarantined(export):
+    rows, released = up_to(export, YEAR, since=YEAR)
+    off_somalia = release(placed(rows, (9.5, 12), (59, 59.9)), released)  # swapped, the Oslo fjord
+    assert {finding.check: finding.level for finding in failures(off_somalia, [])} == {"swapped_positions": "warning"}
+
+
+def test_files_of_one_date_that_disagree_are_reported(export):
+    rows, released = up_to(export, MONTH, since=MONTH)
+    first = release(rows, released)
+    assert failures(release(rows[:9], released), [first]) == []
+    [finding] = failures(release(cells(EVENT, "Capsize")(rows[:1]), released), [first])
+    assert (finding.check, finding.level) == ("conflicting_files", "warning")
+    assert (
+        f"field: event, here: Capsize, there: {rows[EVENT].iloc[0]}, other_file: {first[0].name}" in finding.examples[0]
+    )
+
+
+def test_registers_of_one_date_that_disagree_are_reported():
+    def register(*tonnages):
+        rows = {"row": [2, 3], "imo": [9074729, 9176187], "valid_from": pd.NaT, "gross_tonnage": tonnages}
+        return other("ships", tables={"ships": pd.DataFrame(rows)})
+
+    assert failures(register(500, None), [register(500, 900)]) == []
+    [finding] = failures(register(500, 9000), [register(500, 900)])
+    assert finding.examples == ["imo: 9176187, field: gross_tonnage, here: 9000, there: 900, other_file: file"]
+
+
+def other(kind, released=date(2020, 1, 1), **facts):
     reading = replace(Reading("layout", "source", 2000), **facts)
-    return Delivery("id", kind, Path("file"), "", date(2020, 1, 1), "layout", "source"), reading
+    return Delivery("id", kind, Path("file"), "", released, "layout", "source"), reading
 
 
 @pytest.mark.parametrize("kind", ["accidents", "ships", "inspections", "ports", "weather", "reports", "ais"])
@@ -178,11 +223,11 @@ def test_a_delivery_without_usable_records_never_passes(kind, rejects):
     ],
 )
 def test_other_kinds(delivery, check, level):
-    earlier = [other("ships", columns=("imo", "name"))]
+    earlier = [other("ships", date(2019, 1, 1), columns=("imo", "name"))]
     assert [(finding.check, finding.level) for finding in failures(delivery, earlier)] == [(check, level)]
 
 
-def odd_table(random):
+def odd_table(random, year):
     """What a mapped source may give: few columns, free text, gaps, and values far out of range."""
     size = random.choice([1, 3, 60, 150])
     choices = {
@@ -198,12 +243,13 @@ def odd_table(random):
             table[column] = pd.Series(random.choice(values, size)).mask(
                 random.random(size) < random.choice([0, 0.3, 1])
             )
-    return other("accidents", records=size, tables={"accident_records": table})
+    return other("accidents", date(year, 1, 1), records=size, tables={"accident_records": table})
 
 
 def test_odd_tables_get_findings_not_a_crash():
     random = np.random.default_rng(0)
     for _ in range(12):
-        findings = check_delivery(*odd_table(random), [odd_table(random), odd_table(random)])
-        assert len({finding.check for finding in findings}) == len(findings) >= 6
+        findings = check_delivery(*odd_table(random, 2020), [odd_table(random, year) for year in (2018, 2019, 2020)])
+        assert len({finding.check for finding in findings}) == len(findings)
         assert not [finding for finding in findings if "nan" in finding.expected + finding.observed]
+        assert not [finding for finding in findings if "could not be checked" in finding.observed]

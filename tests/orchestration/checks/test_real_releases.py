@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -36,4 +37,5 @@ def test_every_planted_fault_is_caught(export, period):
 def test_the_tables_of_maib_are_not_taken_for_releases_of_each_other(real_data):
     names = ["affected_persons.csv.gz", "occurrences_sample.csv", "vessels_sample.csv"]
     tables = [delivered(real_data / "maib" / name, date(2026, 11, 1)) for name in names]
-    assert [failures(table, tables) for table in tables] == [[], [], []]
+    later = [(replace(delivery, arrival=1), reading) for delivery, reading in tables]
+    assert [failures(table, tables) for table in [*tables, *later]] == [[]] * 6
