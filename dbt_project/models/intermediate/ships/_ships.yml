@@ -56,12 +56,11 @@ unit_tests:
           219000002,9343687,imo_mmsi,false,,
           219000003,9074729,imo_mmsi,false,,
           219000004,9074729,imo_mmsi,false,,
-      - input: source('derived', 'ais_identities')
-        format: csv
+      - input: ref('stg_ais__identities')
+        format: sql
         rows: |
-          mmsi,imo,first_seen,last_seen
-          219000004,9343687,2021-07-01,2021-07-02
-          219000005,9343688,2021-07-01,2021-07-02
+          select mmsi, imo, date '2021-07-01' as first_seen, date '2021-07-02' as last_seen
+          from (values (219000004, 9343687), (219000005, 9343688)) as heard(mmsi, imo)
     expect:
       format: csv
       rows: |

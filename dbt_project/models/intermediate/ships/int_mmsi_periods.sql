@@ -3,7 +3,7 @@
 
 with heard as (
     select mmsi, {{ valid_imo('imo') }} as imo, first_seen, last_seen
-    from {{ source('derived', 'ais_identities') }}
+    from {{ ref('stg_ais__identities') }}
     where {{ valid_imo('imo') }} is not null and {{ valid_mmsi('mmsi') }} is not null
 ),
 

@@ -14,12 +14,12 @@ outcomes as (
     union all
     select delivery, outcome, count(*) from {{ ref('stg_inspections__records') }} where outcome != 'rejected' group by all
     union all
-    select delivery, outcome, records from {{ source('derived', 'ais_outcomes') }}
+    select delivery, outcome, records from {{ ref('stg_ais__outcomes') }}
     union all
     -- `rejects` holds only a sample of AIS reports, whose full counts are above.
     select delivery, 'rejected', count(*)
     from {{ ref('rejects') }}
-    anti join {{ source('derived', 'ais_outcomes') }} using (delivery)
+    anti join {{ ref('stg_ais__outcomes') }} using (delivery)
     group by all
 ),
 

@@ -7,7 +7,7 @@ with reasons as (
 
 select delivery, "row", reason, delivered from {{ ref('stg_deliveries__rejects') }}
 union all
-select delivery, "row", reason, delivered from {{ source('derived', 'ais_rejects') }}
+select delivery, "row", reason, delivered from {{ ref('stg_ais__rejects') }}
 union all
 select delivery, "row", 'dated after the release', json_object('imo', imo, 'date', inspected_on)::varchar
 from {{ ref('stg_inspections__records') }}

@@ -1,7 +1,7 @@
 {{ config(tags=['traffic']) }}
 
 with grid as (
-    select distinct cell_degrees, period_hours from {{ source('derived', 'ais_features') }}
+    select distinct cell_degrees, period_hours from {{ ref('stg_ais__features') }}
 ),
 
 recorded as (
@@ -15,7 +15,7 @@ accidents as (
         {{ cell_of('fct_accidents.longitude', 'cell_degrees') }} as cell_x,
         count(*) as accidents
     from {{ ref('fct_accidents') }} as fct_accidents
-    join {{ source('derived', 'accident_places') }} as places using (accident_id)
+    join {{ ref('stg_places__accidents') }} as places using (accident_id)
     cross join grid
     group by all
 )
@@ -23,6 +23,6 @@ accidents as (
 select
     features.* exclude (cell_degrees, period_hours),
     coalesce(accidents.accidents, case when period_start::date between since and until then 0 end) as accidents
-from {{ source('derived', 'ais_features') }} as features
+from {{ ref('stg_ais__features') }} as features
 left join accidents using (period_start, cell_y, cell_x)
 cross join recorded

@@ -77,3 +77,9 @@ sources:
           - {name: longitude, data_type: double, description: Degrees east.}
           - {name: speed, data_type: double, description: Knots.}
           - {name: course, data_type: double, description: Degrees from north.}
+
+models:
+  - {name: stg_ais__features, description: One row a cell and period with a ship in it.}
+  - {name: stg_ais__identities, description: "One row an MMSI, IMO number and name that were sent together."}
+  - {name: stg_ais__outcomes, description: One row an AIS delivery and what became of some of its records.}
+  - {name: stg_ais__rejects, description: One row an AIS record that was set aside and is listed.}
