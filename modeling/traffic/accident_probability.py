@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from scipy.stats import mannwhitneyu
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.neural_network import MLPClassifier
@@ -34,6 +35,7 @@ class AccidentModel:
     probability: np.ndarray
     """Of the logistic regression, for every row."""
     alert: np.ndarray
+    """None is raised if the later accidents are ranked no better than by chance."""
 
 
 def accident_probability(features: pd.DataFrame, percentile: float) -> AccidentModel:
@@ -73,7 +75,10 @@ def accident_probability(features: pd.DataFrame, percentile: float) -> AccidentM
         },
         index=design.columns,
     )
+    ranks = mannwhitneyu(probability[later & happened], probability[later & ~happened], alternative="greater")
+    beats_chance = ranks.pvalue < 0.05
     report = {
+        "beats_chance": beats_chance,
         "fitted_accidents": happened[earlier].sum(),
         "tested_accidents": happened[later].sum(),
         "percentile": percentile,
@@ -81,7 +86,7 @@ def accident_probability(features: pd.DataFrame, percentile: float) -> AccidentM
         "tests": tests,
         "base_rate_log_loss": log_loss(happened[later], np.full(later.sum(), happened[earlier].mean())),
     }
-    return AccidentModel(report, probability, probability > tests[0]["threshold"])
+    return AccidentModel(report, probability, beats_chance & (probability > tests[0]["threshold"]))
 
 
 def _predictors(features: pd.DataFrame, earlier: np.ndarray) -> tuple[pd.DataFrame, pd.Series]:

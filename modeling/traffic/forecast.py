@@ -59,7 +59,9 @@ def forecast(values: np.ndarray, neighbours: np.ndarray, season: int, variables:
         "last_value": values[period[later] - 1, cell[later]],
         "seasonal_value": values[period[later] - season, cell[later]],
     }
-    predictions = {method: predicted.clip(0) for method, predicted in predictions.items()}
+    # A count can pass its record, but there is no level above the highest.
+    highest = [np.nanmax(values[..., at]) if name == "level" else np.inf for at, name in enumerate(variables)]
+    predictions = {method: predicted.clip(0, highest) for method, predicted in predictions.items()}
     held_out = np.full_like(values, np.nan)
     held_out[period[later], cell[later]] = predictions["gaussian_network"]
 

@@ -24,7 +24,7 @@ def danger_levels(features: pd.DataFrame, count: int) -> tuple[np.ndarray, dict[
     The levels are always those of k-means, so that they do not change their nature when another method edges ahead.
     """
     later = is_later(features["period_start"])
-    criteria = _criteria(features, ~later)
+    criteria = danger_criteria(features, ~later)
     points = criteria.to_numpy()
     earlier = points[~later][at_most(int((~later).sum()), FIT_ROWS)]
     distinct = len(np.unique(earlier, axis=0)) if earlier.size else 0
@@ -71,7 +71,7 @@ def _levels(known: np.ndarray, points: np.ndarray, count: int) -> tuple[np.ndarr
     return danger.argsort().argsort()[kmeans.predict(points)] + 1, np.sort(danger)
 
 
-def _criteria(features: pd.DataFrame, earlier: np.ndarray) -> pd.DataFrame:
+def danger_criteria(features: pd.DataFrame, earlier: np.ndarray) -> pd.DataFrame:
     """What the data tells of danger, standardised on the earlier rows."""
     column = features.drop(columns="period_start").astype(float)
     criteria = pd.DataFrame(

@@ -12,7 +12,7 @@ LIMITS = [
 ]
 
 
-def describe(summary: dict[str, Any]) -> dict[str, Any]:
+def describe(summary: dict[str, Any], findings: list[str]) -> dict[str, Any]:
     parts = {
         "levels": ("Danger levels", _levels),
         "forecast": ("Forecast", _forecast),
@@ -21,12 +21,13 @@ def describe(summary: dict[str, Any]) -> dict[str, Any]:
         "graph": ("Traffic graph", _graph),
     }
     aside = [{"reason": reason, "records": records} for reason, records in summary["set_aside"].items()]
-    sections = [{"title": "Records set aside", "text": "", "rows": aside}] if aside else []
+    sections = []
     for name, (title, write) in parts.items():
         text, tables = write(summary[name]) if summary[name] else (f"Not fitted. {summary['not_fitted'][name]}", [[]])
         sections.append({"title": title, "text": text, "rows": tables[0]})
         sections += [{"title": f"{title}: methods compared", "text": "", "rows": rows} for rows in tables[1:]]
-    return {"findings": [_intake(summary)], "limits": LIMITS, "sections": sections}
+    sections += [{"title": "Records set aside", "text": "", "rows": aside}] if aside else []
+    return {"findings": [_intake(summary), *findings], "limits": LIMITS, "sections": sections}
 
 
 def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
@@ -72,6 +73,8 @@ def _accidents(report: dict[str, Any]) -> Part:
         f"Fitted on {report['fitted_accidents']:,} cell-periods with an accident and tested on "
         f"{report['tested_accidents']:,} later ones. A cell is on alert above percentile {report['percentile']:g}. "
         "A marginal effect is the change in probability for one standard deviation more."
+        + " It ranks the later accidents no better than chance, so no cell is put on alert."
+        * (not report["beats_chance"])
     )
     shares = ["accidents_caught", "false_alarm_rate", "false_share_of_alerts"]
     effects = [
@@ -89,10 +92,11 @@ def _routes(report: dict[str, Any]) -> Part:
     kinds = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in report["alerts_by_kind"].items())
     text = (
         f"Alerts among {report['positions_judged']:,} positions from {report['tested_from'][:10]}: {kinds or 'none'}. "
-        f"Half an hour ahead, {report['share_within_radius']:.0%} of ships were within the radius of "
-        f"{report['radius_miles']:.2f} nautical miles of their predicted position."
+        f"Half an hour ahead, {report['share_within_radius']:.0%} of ships under way were within the circle around "
+        "their predicted position. It is meant to hold 90%, and grows with the ship's speed."
     )
-    return text, [_table(report["errors"], "method", "mean_miles", "median_miles")]
+    circles = _table(report["circles"], "speed", "predictions", "radius_miles", "share_within")
+    return text, [circles, _table(report["errors"], "method", "mean_miles", "median_miles")]
 
 
 def _graph(report: dict[str, Any]) -> Part:

@@ -3,6 +3,7 @@
 A position and its motion are one point, so the nearest earlier points are ships that were here and moved like this.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,8 +21,14 @@ MOTION_HOURS = 0.1
 NEIGHBOURS = 5
 RARE_PERCENTILE, LEAST_DEPARTURE_MILES = 99.5, 0.5
 FAIRWAY_MILES, UNKNOWN_WATERS_MILES = 1, 30
-RADIUS_PERCENTILE = 90
+RADIUS_PERCENTILE, LEAST_RADIUS_MILES = 90, 0.05
+SLOW_KNOTS = 10
+"""A circle grows with speed plus this, since a ship that barely moves may be about to gather way."""
+SPEED_BANDS = {"stopped": 0, "under 8 knots": UNDER_WAY_KNOTS, "8 to 16 knots": 8, "16 knots or more": 16}
 MIN_FIXES, KNOWN_FIXES = 500, 200_000
+
+IsOpenWater = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Whether latitudes and longitudes are clear of the shore."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Routes:
     """One row a ship under way in the last hour."""
 
 
-def usual_routes(tracks: pd.DataFrame) -> Routes:
+def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
     """`tracks` has `mmsi`, `reported_at`, `latitude`, `longitude`, `speed` and `course`, sorted by the first two."""
     fixes = tracks[(tracks["speed"] < UNDER_WAY_KNOTS) | tracks[["speed", "course"]].notna().all(axis=1)]
     fixes = fixes.reset_index(drop=True)
@@ -45,7 +52,9 @@ def usual_routes(tracks: pd.DataFrame) -> Routes:
     state, reckoned = _state_and_reckoning(fixes)
     place = state[:, :3]
     drift = _place_after_horizon(fixes, place) - reckoned
-    followed = ~np.isnan(drift[:, 0]) & (fixes["speed"] >= UNDER_WAY_KNOTS).to_numpy()
+    speed = fixes["speed"].to_numpy()
+    stopped, is_known_after = speed < UNDER_WAY_KNOTS, ~np.isnan(drift[:, 0])
+    followed = is_known_after & ~stopped
     if (
         count := min((part & followed).sum() for part in (first, tuning, later))
     ) < MIN_FIXES // 10 or first.sum() < MIN_FIXES:
@@ -55,25 +64,36 @@ def usual_routes(tracks: pd.DataFrame) -> Routes:
         )
 
     def predict(known: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        """Dead reckoning, bent by the median of how the most similar ships went on."""
+        """Dead reckoning, bent by the median of how the most similar ships went on, and kept on the water."""
         rows = _sample(known & followed)
         distance, nearest = KDTree(state[rows]).query(state[asked], k=2 * NEIGHBOURS - 1)
         alike = (distance < 2)[:, :, None]
-        return reckoned[asked] + np.median(drift[rows][nearest] * alike, axis=1)
+        bent = reckoned[asked] + np.median(drift[rows][nearest] * alike, axis=1)
+        afloat = _afloat(bent, place[asked], place[_sample(known)], is_open_water)
+        return np.where(stopped[asked, None], place[asked], afloat)
 
     def miss(predicted: np.ndarray, asked: np.ndarray) -> np.ndarray:
         return np.linalg.norm(predicted - reckoned[asked] - drift[asked], axis=1)
 
     tuned, tested = _sample(tuning & followed), _sample(later & followed)
-    radius = np.percentile(miss(predict(first, tuned), tuned), RADIUS_PERCENTILE)
+    growth = np.percentile(miss(predict(first, tuned), tuned) / (speed[tuned] + SLOW_KNOTS), RADIUS_PERCENTILE)
+    radius = growth * (speed + SLOW_KNOTS)
+    # A ferry that has just stopped soon leaves again; a ship that was stopped before mostly stays.
+    was_stopped = np.roll(stopped, 1) & (fixes["mmsi"].diff() == 0).to_numpy()
+    for stops in (stopped & was_stopped, stopped & ~was_stopped):
+        seen = _sample(stops & tuning & is_known_after)
+        swing = np.percentile(miss(place[seen], seen), RADIUS_PERCENTILE) if len(seen) else 0
+        radius[stops] = radius[stops].clip(max=swing)
+    radius, tested_stops = radius.clip(LEAST_RADIUS_MILES), _sample(later & is_known_after & stopped)
     error, reckoning_error = miss(predict(~later, tested), tested), miss(reckoned[tested], tested)
+    checked = np.append(tested, tested_stops)
+    is_within = np.append(error, miss(place[tested_stops], tested_stops)) <= radius[checked]
 
     def with_prediction(rows: pd.DataFrame, known: np.ndarray) -> pd.DataFrame:
         at = rows.index.to_numpy()
-        stays = (rows["speed"] < UNDER_WAY_KNOTS).to_numpy()[:, None]
-        latitude, longitude = on_earth(np.where(stays, place[at], predict(known, at)))
+        latitude, longitude = on_earth(predict(known, at))
         added = {"predicted_at": rows["reported_at"] + HORIZON, "predicted_latitude": latitude}
-        return rows.assign(**added, predicted_longitude=longitude, radius_miles=radius).reset_index(drop=True)
+        return rows.assign(**added, predicted_longitude=longitude, radius_miles=radius[at]).reset_index(drop=True)
 
     departures, threshold, judged = _departures(fixes, state, first, tuning, later)
     latest = fixes.drop_duplicates("mmsi", keep="last")
@@ -87,14 +107,43 @@ def usual_routes(tracks: pd.DataFrame) -> Routes:
         "alerts": len(departures),
         "alerts_by_kind": departures["kind"].value_counts().sort_index().to_dict(),
         "predictions_tested": len(tested),
-        "radius_miles": radius,
-        "share_within_radius": (error <= radius).mean(),
+        "radius_miles": np.median(radius[tested]),
+        "share_within_radius": (error <= radius[tested]).mean(),
+        "circles": _by_speed(speed[checked], radius[checked], is_within),
         "errors": [
             {"method": method, "mean_miles": miles.mean(), "median_miles": np.median(miles)}
             for method, miles in {"usual_routes": error, "dead_reckoning": reckoning_error}.items()
         ],
     }
     return Routes(report, with_prediction(departures, ~later), with_prediction(latest, np.ones_like(later)))
+
+
+def _afloat(predicted: np.ndarray, starts: np.ndarray, sailed: np.ndarray, is_open_water: IsOpenWater) -> np.ndarray:
+    """Move each place that is not in open water to the nearest that is known to be water.
+
+    That is a place where a ship has been, as no world shoreline has every river and canal; or else the last open water
+    on the ship's way there.
+    """
+    ashore = np.flatnonzero(~is_open_water(*on_earth(predicted)))
+    wanted, start = predicted[ashore], starts[ashore]
+    short, is_clear = start.copy(), np.ones(len(ashore), bool)
+    for share in np.linspace(0.1, 0.9, 9):
+        on_the_way = start + share * (wanted - start)
+        is_clear &= is_open_water(*on_earth(on_the_way))
+        short[is_clear] = on_the_way[is_clear]
+    miles, nearest = KDTree(sailed).query(wanted)
+    moved = predicted.copy()
+    moved[ashore] = np.where((miles < np.linalg.norm(wanted - short, axis=1))[:, None], sailed[nearest], short)
+    return moved
+
+
+def _by_speed(speed: np.ndarray, radius: np.ndarray, is_within: np.ndarray) -> list[dict[str, Any]]:
+    bands = pd.cut(speed, [*SPEED_BANDS.values(), np.inf], right=False, labels=list(SPEED_BANDS))
+    circles = pd.DataFrame({"speed": bands, "radius": radius, "is_within": is_within}).groupby("speed", observed=True)
+    table = circles.agg(
+        predictions=("radius", "size"), radius_miles=("radius", "median"), share_within=("is_within", "mean")
+    )
+    return table.reset_index().to_dict("records")
 
 
 def _sample(rows: np.ndarray) -> np.ndarray:

@@ -13,13 +13,15 @@ from threadpoolctl import threadpool_limits
 from modeling.bundles import Bundle, plain
 from modeling.errors import ModelError
 from modeling.traffic.accident_probability import accident_probability
+from modeling.traffic.findings import alert_reason, findings
 from modeling.traffic.forecast import forecast
 from modeling.traffic.graph import traffic_graph
 from modeling.traffic.grid import CELL, KEY, Grid
 from modeling.traffic.levels import danger_levels
 from modeling.traffic.panel import Panel, build_panel
+from modeling.traffic.places import name_places, rank_places
 from modeling.traffic.report import describe
-from modeling.traffic.routes import usual_routes
+from modeling.traffic.routes import IsOpenWater, usual_routes
 
 FORECAST_VARIABLES = ["level", "ships", "ships_under_way"]
 
@@ -37,6 +39,7 @@ class TrafficData:
     """Counts of the whole intake, which open the summary."""
     description: str
     """What the files for other programs say of the data, such as that it is synthetic."""
+    is_open_water: IsOpenWater = lambda latitude, _: np.zeros(len(latitude), bool)
 
 
 def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percentile: float = 90) -> Bundle:
@@ -61,6 +64,7 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
 
     with part("levels"):
         cells["level"], summary["levels"] = danger_levels(cells, levels)
+    tables["places"] = rank_places(cells, data.ports, grid)
     variables = [name for name in FORECAST_VARIABLES if name in cells]
     panel = build_panel(cells, data.coverage, grid, variables)
     tables["periods"] = _periods(cells, panel)
@@ -73,17 +77,23 @@ def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percenti
         summary["accident_probability"] = model.report
         cells = cells.assign(accident_probability=model.probability, alert=model.alert)
     with part("routes"):
-        routes = usual_routes(tracks)
+        routes = usual_routes(tracks, data.is_open_water)
         summary["routes"] = routes.report
         for name, table in {"alerts": routes.alerts, "predictions": routes.predictions}.items():
             tables[name] = _describe_ships(table, data.names, cells, grid)
-        files["alerts.geojson"] = json.dumps(_geojson(tables["alerts"], data.description)).encode()
+        alerts = tables["alerts"]
+        alerts["place"], alerts["reason"] = (
+            name_places(alerts, data.ports),
+            [*map(alert_reason, alerts.to_dict("records"))],
+        )
+        files["alerts.geojson"] = json.dumps(_geojson(alerts, data.description)).encode()
     with part("graph"):
         graph = traffic_graph(tracks, data.ports, grid, data.description)
         summary["graph"], files["traffic.gexf"] = graph.report, graph.gexf
         tables |= {"nodes": graph.nodes, "links": graph.links}
-    documents |= {"summary": plain(summary), "report": describe(plain(summary))}
-    return Bundle("traffic", None, documents, {"cells": cells, **tables}, files)
+    summary, tables = plain(summary), {"cells": cells, **tables}
+    documents |= {"summary": summary, "report": describe(summary, findings(summary, tables))}
+    return Bundle("traffic", None, documents, tables, files)
 
 
 def _periods(cells: pd.DataFrame, panel: Panel) -> pd.DataFrame:
@@ -109,6 +119,8 @@ def _forecast_table(
             columns[f"ships_under_way{suffix}"] = np.minimum(
                 columns[f"ships_under_way{suffix}"], columns[f"ships{suffix}"]
             )
+            if "level" in variables:  # the network knows an empty cell as level 0; it is no worse than the lowest
+                columns[f"level{suffix}"] = columns[f"level{suffix}"].clip(1)
         return panel.cells[cell].to_frame(index=False).assign(period_start=periods[period], **columns)
 
     ahead = pd.date_range(panel.periods[-1] + grid.period, periods=grid.season, freq=grid.period)

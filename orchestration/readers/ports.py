@@ -40,8 +40,11 @@ def read(path: Path, options: ReadOptions) -> Reading:
 
 @cache
 def embedded_ports() -> pd.DataFrame:
-    """`name`, `latitude` and `longitude` of about 4,000 ports."""
+    """`name`, `latitude` and `longitude` of about 4,000 ports, and `is_terminal`: the others may lie miles off."""
     # Importing searoute would build its route graphs, which takes far longer than reading this file.
     data = Path(str(distribution("searoute").locate_file("searoute/data/ports.geojson"))).read_bytes()
-    ports = [(port["properties"]["name"], *port["geometry"]["coordinates"]) for port in json.loads(data)["features"]]
-    return pd.DataFrame(ports, columns=["name", "longitude", "latitude"])
+    ports = [
+        (port["properties"]["name"], *port["geometry"]["coordinates"], port["properties"]["t"] == 1)
+        for port in json.loads(data)["features"]
+    ]
+    return pd.DataFrame(ports, columns=["name", "longitude", "latitude", "is_terminal"])

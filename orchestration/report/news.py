@@ -7,6 +7,7 @@ from typing import Any
 from modeling.analysis.question import Question, ask, unit_of
 from modeling.analysis.wording import Words, listed, percent, points_between
 from modeling.bundles import Bundle
+from orchestration.report import traffic
 from orchestration.report.findings import leading_names
 
 DELIVERED = {
@@ -29,6 +30,8 @@ def news(previous: Bundle, bundle: Bundle, changes: dict[str, Any]) -> Iterator[
     if old is not None and new is not None:
         more = f"{abs(new - old):,} {'more' if new > old else 'fewer'} {unit}{'s' * (abs(new - old) != 1)}"
         yield f"No new {unit}s to learn from." if new == old else f"It learnt from {more} than before."
+    if bundle.study == "traffic" and "places" in bundle.tables:
+        yield from traffic.changes(previous, bundle)
     if previous.model and bundle.model:
         before, after = ask(previous), ask(bundle)
         yield from _coverage(before, after)

@@ -14,7 +14,7 @@ from modeling.analysis.wording import Words, sentence_case
 from modeling.analysis.worst import conditions_of, worst_combinations
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
-from orchestration.report import cohort, findings, maps, trust, validation
+from orchestration.report import cohort, findings, maps, traffic, trust, validation
 from orchestration.report.changes import change_sentences, change_table
 from orchestration.report.drawing import PAPER, PHONE, draw_network
 from orchestration.report.news import news
@@ -44,6 +44,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "validation": validation.summarise(bundle),
         "trends": trends(bundle) if "trends" in bundle.tables and bundle.tables["trends"]["year"].count() else None,
         "map": _map(bundle),
+        "chart": traffic.chart(bundle) if bundle.study == "traffic" else "",
         "cohort": cohort.beside_the_paper(bundle),
         "sections": own["sections"],
         "model": bundle.model and _model_parts(ask(bundle)),

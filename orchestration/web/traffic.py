@@ -5,10 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from modeling.bundles import Bundle, read_bundle
+from modeling.traffic.grid import CELL
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.report.render import report_of
@@ -21,44 +22,49 @@ DOWNLOADS = {"alerts.geojson": "application/geo+json", "traffic.gexf": "applicat
 def router(home: Home) -> APIRouter:
     routes = APIRouter()
 
-    def champion() -> Bundle:
-        return _opened(home.registry("traffic").find("champion"))
+    def champion(request: Request) -> Bundle:
+        bundle = _opened(home.registry("traffic").find("champion"))
+        request.state.version = bundle.version
+        return bundle
 
     @routes.get("/traffic", include_in_schema=False)
-    def traffic_page() -> Response:
-        bundle = champion() if home.registry("traffic").champion() else None
+    def traffic_page(request: Request) -> Response:
+        bundle = champion(request) if home.registry("traffic").champion() else None
         return page(
             "traffic.html", bundle=bundle, downloads=[name for name in DOWNLOADS if bundle and name in bundle.files]
         )
 
     @routes.get("/traffic/report", include_in_schema=False)
-    def report() -> Response:
-        return HTMLResponse(report_of(champion()))
+    def report(request: Request) -> Response:
+        return HTMLResponse(report_of(champion(request)))
 
     @routes.get("/api/traffic")
-    def overview() -> Response:
+    def overview(request: Request) -> Response:
         """The periods, the busiest routes, and the ships on alert or with a predicted position."""
-        bundle = champion()
+        bundle = champion(request)
         ships = {name: bundle.tables.get(name, pd.DataFrame()) for name in ("alerts", "predictions")}
         return _reply(periods=_periods(bundle), routes=_routes(bundle), **ships)
 
     @routes.get("/api/traffic/cells")
-    def cells(period: datetime) -> Response:
+    def cells(request: Request, period: datetime) -> Response:
         """The busiest cells of the period that starts then: as observed, and as forecast."""
-        start, tables = pd.to_datetime(period, utc=True).tz_localize(None), champion().tables
+        start, tables = pd.to_datetime(period, utc=True).tz_localize(None), champion(request).tables
         both = {
             name: tables[name].query("period_start == @start", local_dict={"start": start})
             for name in ("cells", "forecast")
             if name in tables
         }
-        return _reply(**{name: rows.nlargest(MOST_CELLS, "ships") for name, rows in both.items()})
+        names = tables.get("places", tables["cells"][:0]).filter([*CELL, "place"])
+        return _reply(
+            **{name: rows.nlargest(MOST_CELLS, "ships").merge(names, "left", on=CELL) for name, rows in both.items()}
+        )
 
     @routes.get("/api/traffic/files/{name}")
-    def download(name: str) -> Response:
+    def download(request: Request, name: str) -> Response:
         """The alerts as GeoJSON, or the graph as GEXF."""
-        if name not in DOWNLOADS or name not in champion().files:
+        if name not in DOWNLOADS or name not in champion(request).files:
             raise InputError(f"The traffic study has no file '{name}'.")
-        return Response(champion().files[name], media_type=DOWNLOADS[name])
+        return Response(champion(request).files[name], media_type=DOWNLOADS[name])
 
     return routes
 

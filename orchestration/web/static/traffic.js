@@ -1,163 +1,192 @@
-// The traffic page: the cells of one period on a map, a slider through the periods, routes and alerts.
+// The traffic page: the cells of one period, a slider through the periods, and ships on alert. The address holds the view.
 import { el, find, getJson, latestOnly, percent, svg, table, words } from "./dom.js";
 import { createMap } from "./map.js";
+import { SCALES, alertKey, degrees, drawCells, drawRoutes, drawScale, drawShip, hours, keyOf, levels } from "./traffic-map.js";
+import { dayAndTime, drawTimeline, moment, periodName } from "./traffic-time.js";
 
-const { degrees, hours, levels, threshold } = Object.fromEntries(
-  Object.entries(find("#traffic").dataset).map(([name, value]) => [name, Number(value)]),
-);
-const FIGURES = ["level", "ships", "ships_under_way", "ships_stopped", "mean_speed", "median_distance", "encounters", "open_flags", "wind_speed", "wave_height"];
-const UNITS = { mean_speed: " (kn)", median_distance: " (nm)", wind_speed: " (m/s)", wave_height: " (m)" };
-const MOST_LISTED = 50;
-
-// Each scale gives the lower edge of each colour. Colours darken steadily, so their order needs no sense of hue.
-const byLevel = { field: "level", edges: Array.from({ length: levels }, (_, index) => index + 0.5), label: (edge) => edge + 0.5 };
-const byShips = { field: "ships", edges: [0.5, 2, 5, 10, 20, 50], label: (edge) => `${Math.ceil(edge)}+` };
-const SCALES = {
-  level: byLevel,
-  ships: byShips,
-  forecast: levels ? byLevel : byShips,
-  accident_probability: {
-    field: "accident_probability",
-    edges: [0, 0.125, 0.25, 0.5, 1, 2].map((share) => share * threshold),
-    label: (edge) => `${Number((100 * edge).toPrecision(2))}%+`,
-  },
+const FIGURES = {
+  level: "Danger level",
+  ships: "Ships",
+  ships_under_way: "Under way",
+  ships_stopped: "Stopped",
+  mean_speed: "Mean speed, knots",
+  median_distance: "Miles between ships",
+  encounters: "Close encounters",
+  open_flags: "Flags of convenience",
+  wind_speed: "Wind, m/s",
+  wave_height: "Waves, m",
 };
-const colour = (step, steps) => `hsl(${52 - (58 * step) / (steps - 1)} 88% ${80 - (52 * step) / (steps - 1)}%)`;
-const moment = (text) => Date.parse(`${text}Z`);
-const clock = (text) => text.slice(0, 16).replace("T", " ");
-const keyOf = (cell) => `${cell.cell_y},${cell.cell_x}`;
+const [MOST_ALERTS, MOST_CELLS, REACH_PIXELS] = [50, 8, 10];
 
-const map = createMap(find("#map"));
+const asked = new URLSearchParams(location.search);
+const [slider, choice, newest] = [find("#period"), find("#colour"), latestOnly()];
+let [overview, shown, playing, framed] = [null, null, null, null];
+let chosen = { cell: asked.get("cell")?.match(/^-?\d+,-?\d+$/)?.[0] };
+let view = asked.get("map")?.split(",").map(Number);
+if (view?.length !== 3 || !view.every(Number.isFinite)) view = null;
+
+const map = createMap(find("#map"), { onClick: pick, onMove: (moved) => shown && ((view = moved), remember()) });
 const [cellLayer, routeLayer, shipLayer] = [svg("g"), svg("g"), svg("g")];
 map.layer.append(cellLayer, routeLayer, shipLayer);
-const [slider, choice, newest] = [find("#period"), find("#colour"), latestOnly()];
-let [overview, shown, chosen, playing, framed] = [null, { cells: [] }, null, null, null];
+
+const shipName = (ship) => ship.name ?? `Ship ${ship.mmsi}`;
+const centreOf = (key) => key.split(",").map((index) => (Number(index) + 0.5) * degrees);
+const inDegrees = (latitude, longitude) =>
+  `${Math.abs(latitude).toFixed(2)}° ${latitude < 0 ? "S" : "N"}, ${Math.abs(longitude).toFixed(2)}° ${longitude < 0 ? "W" : "E"}`;
+const counted = (number, noun) => `${Number(number.toFixed(1))} ${noun}${number === 1 ? "" : "s"}`;
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 function complain(error) {
   Object.assign(find("#error"), { hidden: false, textContent: error.message });
 }
 
+function remember() {
+  const parts = {
+    period: shown.period.period_start,
+    colour: choice.value,
+    cell: chosen.cell,
+    alert: chosen.alert && alertKey(chosen.alert),
+    routes: !find("#routes").checked && "off",
+    alerts: !find("#alerts").checked && "off",
+    map: view?.map((value) => value.toFixed(4)).join(","),
+  };
+  history.replaceState(null, "", `?${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`);
+}
+
 async function showPeriod() {
   const period = overview.periods[slider.value];
-  shown = { period, ...(await newest(getJson(`/api/traffic/cells?period=${period.period_start}`))) };
+  shown = { period, forecast: [], ...(await newest(getJson(`/api/traffic/cells?period=${period.period_start}`))) };
   find("#error").hidden = true;
+  frame(shown.cells.length ? shown.cells : shown.forecast);
   draw();
 }
 
 function draw() {
-  const { period, cells, forecast = [] } = shown;
+  const { period, cells, forecast } = shown;
   const isForecast = choice.value === "forecast" || period.simulated;
-  const scale = SCALES[period.simulated && choice.value !== "ships" ? "forecast" : choice.value];
-  const rows = (isForecast ? forecast : cells).filter((cell) => cell[scale.field] >= scale.edges[0]);
-  cellLayer.replaceChildren(...rows.toSorted((a, b) => rank(a) - rank(b)).map((cell) => drawCell(cell, scale)));
-  find("#when").textContent = `${clock(period.period_start)} UTC, ${hours} h`;
-  find("#status").textContent = status(period, isForecast, forecast);
-  slider.setAttribute("aria-valuetext", find("#when").textContent);
-  const key = (edge, step) =>
-    el("span", {}, el("i", { class: "key", style: `background: ${colour(step, scale.edges.length)}` }), ` ${scale.label(edge)}`);
-  const outlined = threshold ? el("small", {}, "Outlined cells are on alert for accidents.") : "";
-  find("#legend").replaceChildren(`${words(scale.field)}:`, ...scale.edges.flatMap((edge, step) => [" ", key(edge, step)]), outlined);
+  const scale = SCALES[!isForecast || choice.value === "ships" ? choice.value : levels ? "level" : "ships"];
+  const rows = (isForecast ? forecast : cells).filter((cell) => cell.ships >= 0.5);
+  cellLayer.replaceChildren(...drawCells(rows, scale, chosen.cell, find("#alerts").checked));
   routeLayer.style.display = find("#routes").checked ? "" : "none";
-  drawShips(period);
-  describeCell(cells, forecast);
-  frame(cells.length ? cells : forecast);
+  shipLayer.replaceChildren(...shipsNow().map((ship) => drawShip(ship, ship === chosen.alert && shipName(ship))));
+  find("#scale").replaceChildren(...drawScale(scale));
+  find("#when").textContent = periodName(period);
+  find("#status").textContent = status(period, isForecast, forecast);
+  slider.setAttribute("aria-valuetext", periodName(period));
+  listCells(rows, scale.field);
+  describeChosen();
+  remember();
 }
 
-const rank = (cell) => 2 * (keyOf(cell) === chosen) + Boolean(cell.alert);
-
 function status(period, isForecast, forecast) {
-  if (period.simulated) return "Simulated: the mean of 100 paths.";
+  if (period.simulated) return "After the data ends: the mean of 100 simulations.";
   if (isForecast) return forecast.length ? "Forecast from the period before." : "No forecast: this period was fitted on, or follows a gap.";
   return period.observed ? "" : "AIS covers only part of this period: an empty cell may have had ships.";
 }
 
-function drawCell(cell, scale) {
-  const step = scale.edges.findLastIndex((edge) => cell[scale.field] >= edge);
-  const onAlert = cell.alert && find("#alerts").checked;
-  return svg("rect", {
-    class: `cell${onAlert ? " alert" : ""}${keyOf(cell) === chosen ? " chosen" : ""}`,
-    x: cell.cell_x * degrees,
-    y: -(cell.cell_y + 1) * degrees,
-    width: degrees,
-    height: degrees,
-    fill: colour(step, scale.edges.length),
-    onclick: () => ((chosen = keyOf(cell)), draw()),
-  });
+function shipsNow() {
+  const start = moment(shown.period.period_start);
+  const isNow = (ship) => moment(ship.reported_at) < start + hours * 3.6e6 && moment(ship.until ?? ship.reported_at) >= start;
+  return [...overview.predictions, ...(find("#alerts").checked ? overview.alerts : [])].filter(isNow);
 }
 
-function describeCell(cells, forecast) {
-  if (!chosen) return;
-  const [seen, expected] = [cells, forecast].map((rows) => rows.find((cell) => keyOf(cell) === chosen) ?? {});
-  const range = (name) => (expected[`${name}_low`] == null ? "" : ` (${expected[`${name}_low`].toFixed(0)}–${expected[`${name}_high`].toFixed(0)})`);
-  const rows = FIGURES.filter((name) => (seen[name] ?? expected[name]) != null).map((name) => [
-    words(name) + (UNITS[name] ?? ""),
-    seen[name],
-    expected[name] == null ? null : expected[name].toFixed(1) + range(name),
-  ]);
-  if (seen.accident_probability != null) rows.push(["accident probability", percent(seen.accident_probability, 3), null]);
-  const centre = chosen.split(",").map((index) => Number(((Number(index) + 0.5) * degrees).toFixed(4)));
-  const body = rows.length ? table(["", "Observed", "Forecast"], rows) : el("p", { class: "muted" }, "No ship was seen here then.");
-  find("#cell").replaceChildren(el("h3", {}, `Cell at ${centre.join(", ")}`), body);
+/** A click takes a ship on alert if one is within reach, and else the cell. */
+function pick(longitude, latitude, degreesPerPixel) {
+  if (!shown) return;
+  const isNear = (ship) => ship.kind && Math.hypot(ship.longitude - longitude, ship.latitude - latitude) < REACH_PIXELS * degreesPerPixel;
+  const alert = shipsNow().find(isNear);
+  chosen = alert ? { alert } : { cell: [latitude, longitude].map((value) => Math.floor(value / degrees)).join(",") };
+  draw();
 }
 
-/** A dot at the ship, and a line to the circle in which it is expected half an hour later. */
-function drawShips(period) {
-  const [start, end] = [moment(period.period_start), moment(period.period_start) + hours * 3.6e6];
-  const isNow = (ship) => moment(ship.reported_at) < end && moment(ship.until ?? ship.reported_at) >= start;
-  const ships = [...overview.predictions, ...(find("#alerts").checked ? overview.alerts : [])].filter(isNow);
-  const drawShip = (ship) => {
-    const [here, ry] = [`M${ship.longitude},${-ship.latitude}`, ship.radius_miles / 60];
-    const [cx, cy] = [ship.predicted_longitude, -ship.predicted_latitude];
-    return svg(
-      "g",
-      { class: ship.kind ? "ship alert" : "ship" },
-      svg("path", { d: `${here}h1e-5`, class: "here" }),
-      svg("path", { d: `${here}L${cx},${cy}` }),
-      svg("ellipse", { cx, cy, ry, rx: ry / Math.cos((cy * Math.PI) / 180) }),
-    );
+function goTo(longitude, latitude, degreesAcross) {
+  map.show((view = [longitude, latitude, degreesAcross]));
+  find("#map").scrollIntoView({ block: "nearest" });
+}
+
+function listCells(rows, field) {
+  const worst = rows.toSorted((a, b) => b[field] - a[field] || (b.encounters ?? 0) - (a.encounters ?? 0) || b.ships - a.ships);
+  const item = (cell) => {
+    const [latitude, longitude] = centreOf(keyOf(cell));
+    const onclick = () => {
+      chosen = { cell: keyOf(cell) };
+      goTo(longitude, latitude, view?.[2] ?? Math.min(2 * (framed[2] - framed[0]), 20 * degrees));
+      draw();
+    };
+    const figures = [
+      field === "accident_probability" && percent(cell[field], 3),
+      cell.level && `level ${Number(cell.level.toFixed(1))}`,
+      counted(cell.ships, "ship"),
+      cell.encounters && counted(cell.encounters, "close encounter"),
+    ];
+    const attributes = { type: "button", onclick, "data-cell": keyOf(cell), "aria-pressed": keyOf(cell) === chosen.cell };
+    const name = capital(cell.place ?? inDegrees(latitude, longitude));
+    return el("li", {}, el("button", attributes, name, el("small", {}, figures.filter(Boolean).join(", "))));
   };
-  shipLayer.replaceChildren(...ships.map(drawShip));
+  const focused = document.activeElement.closest("#worst button")?.dataset.cell;
+  find("#ranking").textContent = field === "ships" ? "Busiest cells in this period" : "Most dangerous cells in this period";
+  find("#worst").replaceChildren(...worst.slice(0, MOST_CELLS).map(item));
+  if (focused) find(`#worst [data-cell="${focused}"]`)?.focus({ preventScroll: true });
+}
+
+function describeChosen() {
+  const parts = chosen.alert ? describeAlert(chosen.alert) : chosen.cell ? describeCell(chosen.cell) : [];
+  find("#chosen").hidden = !parts.length;
+  find("#details").replaceChildren(...parts);
+}
+
+function describeAlert(alert) {
+  const place = [alert.place, inDegrees(alert.latitude, alert.longitude)];
+  const facts = {
+    Why: capital(alert.reason ?? words(alert.kind)),
+    Where: capital([...new Set(place.filter(Boolean))].join("; ")),
+    From: `${dayAndTime(alert.reported_at)} UTC`,
+    Until: `${dayAndTime(alert.until)} UTC`,
+    Speed: `${alert.speed.toFixed(1)} knots`,
+    "In 30 min": `Within ${alert.radius_miles.toFixed(2)} miles of ${inDegrees(alert.predicted_latitude, alert.predicted_longitude)}`,
+    ...(alert.name && { MMSI: String(alert.mmsi) }),
+  };
+  return [el("h3", {}, shipName(alert)), el("dl", {}, Object.entries(facts).flatMap(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]))];
+}
+
+function describeCell(key) {
+  const [seen, expected] = [shown.cells, shown.forecast].map((rows) => rows.find((cell) => keyOf(cell) === key) ?? {});
+  const range = (name) => (expected[`${name}_low`] == null ? "" : ` (${expected[`${name}_low`].toFixed(0)}–${expected[`${name}_high`].toFixed(0)})`);
+  const rows = Object.entries(FIGURES)
+    .filter(([name]) => (seen[name] ?? expected[name]) != null)
+    .map(([name, label]) => [label, seen[name], expected[name] == null ? null : expected[name].toFixed(1) + range(name)]);
+  if (seen.accident_probability != null) rows.push(["Chance of an accident", percent(seen.accident_probability, 3), null]);
+  const place = seen.place ?? expected.place;
+  return [
+    el("h3", {}, capital(place ?? "Cell"), el("small", {}, inDegrees(...centreOf(key)))),
+    rows.length ? table(["", "Observed", "Forecast"], rows) : el("p", { class: "muted" }, "No ship was seen here then."),
+  ];
 }
 
 /** The view stays as it is, unless the period's cells lie somewhere else altogether. */
 function frame(cells) {
   if (!cells.length) return;
   const [xs, ys] = ["cell_x", "cell_y"].map((name) => cells.map((cell) => cell[name]));
-  const box = [Math.min(...xs) - 2, Math.min(...ys) - 2, Math.max(...xs) + 3, Math.max(...ys) + 3].map((index) => index * degrees);
+  const box = [Math.min(...xs) - 1, Math.min(...ys) - 1, Math.max(...xs) + 2, Math.max(...ys) + 2].map((index) => index * degrees);
   if (framed && box[0] < framed[2] && box[2] > framed[0] && box[1] < framed[3] && box[3] > framed[1]) return;
+  const isFirst = !framed;
   map.fit((framed = box));
-}
-
-function drawTimeline(periods) {
-  const most = periods.reduce((top, period) => Math.max(top, period.ships), 1);
-  const bars = { observed: "", partial: "", simulated: "", gap: "" };
-  periods.forEach((period, at) => {
-    bars[period.simulated ? "simulated" : period.observed ? "observed" : "partial"] += `M${at - 0.5},1h1v${-Math.sqrt(period.ships / most)}h-1z`;
-    const follows = !at || moment(period.period_start) - moment(periods[at - 1].period_start) === hours * 3.6e6;
-    if (!follows) bars.gap += `M${at - 0.5},1h${periods.length / 800}V0h${-periods.length / 800}z`;
-  });
-  const names = { observed: "Ships", partial: "Partly covered", simulated: "Simulated", gap: "No data here" };
-  find("#timeline").setAttribute("viewBox", `0 0 ${Math.max(periods.length - 1, 1)} 1`);
-  find("#timeline").append(...Object.entries(bars).map(([kind, d]) => svg("path", { class: kind, d }, svg("title", {}, names[kind]))));
-}
-
-function drawRoutes(routes) {
-  const most = Math.max(...routes.map((link) => link.weight));
-  const line = (link) => `M${link.longitude},${-link.latitude}L${link.to_longitude},${-link.to_latitude}`;
-  const sameSide = routes.filter((link) => Math.abs(link.longitude - link.to_longitude) < 180);
-  routeLayer.append(...sameSide.map((link) => svg("path", { class: "route", d: line(link), "stroke-width": 0.3 + 4 * Math.sqrt(link.weight / most) })));
+  if (isFirst && view) map.show(view);
 }
 
 function listAlerts(alerts) {
-  const visit = (alert) => {
+  const visit = async (alert) => {
     slider.value = overview.periods.findIndex((period) => period.period_start === alert.period_start);
-    chosen = keyOf(alert);
-    showPeriod().catch(complain);
+    [chosen, find("#alerts").checked] = [{ alert }, true];
+    await showPeriod();
+    goTo(alert.longitude, alert.latitude, Math.max(0.6, alert.radius_miles / 4));
   };
-  const item = (alert) =>
-    el("button", { type: "button", onclick: () => visit(alert) }, `${alert.name ?? `Ship ${alert.mmsi}`}: ${words(alert.kind)}`, el("small", {}, `${clock(alert.reported_at)} to ${clock(alert.until)}`));
-  const more = alerts.length > MOST_LISTED ? `The latest ${MOST_LISTED} of ${alerts.length}.` : alerts.length ? "" : "None.";
-  find("#ships").append(...alerts.slice(-MOST_LISTED).reverse().map(item), el("small", {}, more));
+  const item = (alert) => {
+    const [reason, onclick] = [alert.reason ?? words(alert.kind), () => visit(alert).catch(complain)];
+    return el("li", {}, el("button", { type: "button", onclick }, `${shipName(alert)}: ${reason}`, el("small", {}, `${dayAndTime(alert.reported_at)} UTC`)));
+  };
+  find("#ships").append(...alerts.slice(-MOST_ALERTS).reverse().map(item));
+  find("#more").textContent = alerts.length > MOST_ALERTS ? `The latest ${MOST_ALERTS} of ${alerts.length}.` : alerts.length ? "" : "None.";
 }
 
 function togglePlay() {
@@ -171,16 +200,21 @@ function togglePlay() {
 
 async function start() {
   overview = await getJson("/api/traffic");
-  const latest = overview.periods.findLastIndex((period) => period.observed);
-  slider.max = overview.periods.length - 1;
-  slider.value = latest < 0 ? slider.max : latest;
+  const { periods, alerts, routes } = overview;
+  const wanted = [periods.findIndex((period) => period.period_start === asked.get("period")), periods.findLastIndex((period) => period.observed)];
+  slider.max = periods.length - 1;
+  slider.value = wanted.find((at) => at >= 0) ?? slider.max;
+  if ([...choice.options].some((option) => option.value === asked.get("colour") && !option.disabled)) choice.value = asked.get("colour");
+  for (const name of ["routes", "alerts"]) find(`#${name}`).checked = asked.get(name) !== "off";
+  chosen.alert = alerts.find((alert) => alertKey(alert) === asked.get("alert"));
+  drawTimeline(periods);
+  routeLayer.append(...drawRoutes(routes));
+  listAlerts(alerts);
+  await showPeriod();
   slider.oninput = () => showPeriod().catch(complain);
   for (const control of ["#colour", "#routes", "#alerts"]) find(control).onchange = draw;
   find("#play").onclick = togglePlay;
-  drawTimeline(overview.periods);
-  drawRoutes(overview.routes);
-  listAlerts(overview.alerts);
-  await showPeriod();
+  find("#close").onclick = () => ((chosen = {}), draw());
 }
 
 start().catch(complain);

@@ -53,6 +53,12 @@ def test_planted_coefficients_are_recovered_and_alerts_catch_accidents():
     assert max(logistic["log_loss"], neural["log_loss"]) < model.report["base_rate_log_loss"]
 
 
+def test_a_ranking_no_better_than_chance_puts_no_cell_on_alert():
+    table = cell_periods(12_000, 1)
+    model = accident_probability(table.assign(accidents=np.random.default_rng(0).random(len(table)) < 0.03), 90)
+    assert not model.report["beats_chance"] and not model.alert.any()
+
+
 def test_later_accidents_do_not_reach_the_fit():
     table = cell_periods(12_000, 1)
     changed = table.assign(accidents=table["accidents"] ^ is_later(table["period_start"]) & (table.index % 50 == 0))
@@ -147,6 +153,20 @@ def test_diebold_mariano_is_the_t_test_with_newey_west_errors():
     assert diebold_mariano(differences) == pytest.approx((oracle.tvalues[0], oracle.pvalues[0]))
 
 
+def test_a_forecast_level_stays_on_its_scale():
+    # Traffic grows at the end, far past what was fitted, and the level goes with it as far as it can.
+    ships, neighbours = drifting(120)
+    ships[110:] *= 9
+    values = np.dstack([np.ceil(ships / 80).clip(0, 6), ships])
+    assert np.nanmax(forecast(values, neighbours, 12, ["count", "ships"]).held_out[..., 0]) > 6
+    result = forecast(values, neighbours, 12, ["level", "ships"])
+    assert np.nanmax(result.held_out[..., 0]) == 6 and result.paths[..., 0].max() <= 6
+
+
+def all_sea(latitude, longitude):
+    return np.ones(len(latitude), bool)
+
+
 def voyage(mmsi, aside=0.0):
     """East for two hours at 12 knots, then north for two, along the equator."""
     miles = np.arange(25) * 2.0 + mmsi % 7 * 0.25
@@ -165,13 +185,46 @@ def voyage(mmsi, aside=0.0):
 def test_departures_are_the_planted_ones_and_predictions_follow_the_bend():
     astray, stopped = voyage(197, aside=-5)[:10], voyage(198)[:6].assign(longitude=0.1, speed=0.0, course=np.nan)
     against = voyage(199)[:10].assign(longitude=lambda rows: rows["longitude"].to_numpy()[::-1], course=270.0)
-    routes = usual_routes(pd.concat([*map(voyage, range(197)), astray, stopped, against], ignore_index=True))
+    routes = usual_routes(pd.concat([*map(voyage, range(197)), astray, stopped, against], ignore_index=True), all_sea)
     kinds = {197: "off_route", 198: "stopped_in_route", 199: "unusual_course_or_speed"}
     assert list(routes.alerts[["mmsi", "kind"]].itertuples(index=False, name=None)) == list(kinds.items())
     usual, reckoned = routes.report["errors"]
     assert usual["mean_miles"] < 0.1 < 0.5 < reckoned["mean_miles"]
     with pytest.raises(ModelError, match="Routes need"):
-        usual_routes(voyage(1).assign(speed=np.nan))
+        usual_routes(voyage(1).assign(speed=np.nan), all_sea)
+
+
+def test_no_ship_is_predicted_on_land():
+    def east_of_the_lane_is_land(latitude, longitude):
+        return longitude < 27 / 60
+
+    # Both head for the shore, where no ship has sailed before: one near the lane, one far from it.
+    heading_in = [voyage(200, aside)[:3].assign(mmsi=300 + aside, longitude=0.4, course=90.0) for aside in (5, -20)]
+    tracks = pd.concat([*map(voyage, range(197)), *heading_in], ignore_index=True)
+    free, kept = (
+        usual_routes(tracks, sea).predictions.query("mmsi > 200") for sea in (all_sea, east_of_the_lane_is_land)
+    )
+    assert free["predicted_longitude"].tolist() == pytest.approx([30 / 60] * 2, abs=1e-3)
+    assert kept["predicted_longitude"].between(25 / 60, 27 / 60).all() and len(kept) == 2
+
+    # In a canal the shoreline knows no water at all, and the earlier ships' places stand for it.
+    in_canal = usual_routes(tracks, lambda latitude, _: ~all_sea(latitude, _))
+    assert in_canal.report["errors"][0]["mean_miles"] < 0.1
+    assert (in_canal.predictions["predicted_longitude"] < 24.01 / 60).all()
+
+
+def test_circles_grow_with_speed_and_hold_nine_in_ten():
+    random, ships = np.random.default_rng(0), []
+    for mmsi, knots in enumerate([0, 5, 12, 30] * 60):
+        course = np.cumsum(random.normal(0, 0.3, 30))
+        north, east = (np.cumsum(np.roll(turn(course), 1)) * knots / 360 for turn in (np.cos, np.sin))
+        times = START + pd.to_timedelta(mmsi // 4 * 60 + np.arange(30) * 10, "min")
+        track = {"latitude": north, "longitude": east + mmsi / 2, "speed": knots, "course": np.degrees(course) % 360}
+        ships.append(pd.DataFrame({"mmsi": mmsi, "reported_at": times, **track}))
+    routes = usual_routes(pd.concat(ships, ignore_index=True), all_sea)
+    radii = [band["radius_miles"] for band in routes.report["circles"]]
+    assert radii[0] == 0.05 and radii == sorted(set(radii)) and radii[3] > 2 * radii[1]
+    assert routes.report["share_within_radius"] == pytest.approx(0.9, abs=0.05)
 
 
 def test_the_graph_joins_cells_and_ports_and_opens_as_gexf():

@@ -47,6 +47,7 @@ def test_the_planted_effects_are_found(gulf, cli):
     bundle = read_bundle(gulf.registry("traffic").find("champion"))
     alerts = dict(bundle.tables["alerts"][["mmsi", "kind"]].itertuples(index=False))
     assert alerts == {demo.STRAY: "off_route", demo.STOPPED: "stopped_in_route"}
+    assert bundle.tables["forecast"].filter(like="level").stack().dropna().between(1, 6).all()
     assert len(bundle.tables["periods"]) == demo.DAYS * 12 - 6
     counts = query(gulf, "from fct_deliveries where records > 100000").iloc[0]
     assert (counts["loaded"], counts["merged"], counts["rejected"]) == (summary["positions"], 2000, 340)
