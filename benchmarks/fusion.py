@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.measuring import EXPORT, RELEASES, cpu_seconds, data_parser, print_frame
+from orchestration.definitions.execute import materialize
 from orchestration.home import Home
 from orchestration.operations import intake
-from orchestration.operations.build import bring_up
 from orchestration.readers import accidents
 from orchestration.readers.reading import ReadOptions
 from orchestration.warehouse import database, dbt
@@ -107,7 +107,9 @@ def severity_loss(frame):
 
 
 def subject_rules(home):
-    frames = {name: database.query(home, WITH_SUBJECT.format(order=order)) for name, order in SUBJECT_RULES.items()}
+    frames = {
+        name: database.Warehouse(home).query(WITH_SUBJECT.format(order=order)) for name, order in SUBJECT_RULES.items()
+    }
     rows = [(name, severity_loss(frame)) for name, frame in frames.items()]
     print_frame("The subject ship", pd.DataFrame(rows, columns=["Rule", "Log loss of severity"]))
 
@@ -126,16 +128,21 @@ def reading_speed(data, folder):
 
 def merging_speed(home):
     for table in CHANGES:
-        database.query(home, f"create table {table}_originals as from landing.{table}")
+        database.Warehouse(home).query(f"create table {table}_originals as from landing.{table}")
     rows = []
     for copies in (0, 1, 3, 10):
         for table, changes in CHANGES.items():
-            database.query(home, COPIES.format(table=table, changes=changes, copies=copies))
+            database.Warehouse(home).query(COPIES.format(table=table, changes=changes, copies=copies))
         start = time.process_time()
         results = dbt.invoke(home, "run", "--select", *MODELS)
         assert not dbt.problems(results), dbt.problems(results)
         seconds = round(time.process_time() - start, 1)
-        rows.append((*database.row_counts(home, ["int_accident_records", "fct_accidents"]).values(), seconds))
+        rows.append(
+            (
+                *(database.Warehouse(home).describe(name)[0] for name in ("int_accident_records", "fct_accidents")),
+                seconds,
+            )
+        )
     print_frame("The accident models in dbt", pd.DataFrame(rows, columns=["Records", "Accidents", "CPU seconds"]))
 
 
@@ -147,9 +154,9 @@ def main():
         for name, released in RELEASES.items():
             intake.add(home, "accidents", [data / name], released)
         intake.add(home, "accidents", [data / "maib", data / "helcom"], max(RELEASES.values()))
-        bring_up(home, *MARTS)
+        materialize(home, *MARTS)
         for title, query in FACTS.items():
-            print_frame(title, database.query(home, query))
+            print_frame(title, database.Warehouse(home).query(query))
         subject_rules(home)
         merging_speed(home)
 

@@ -6,7 +6,7 @@ from benchmarks.measuring import apart
 
 REAL_FLEETS = [("ships", f"ships/eu-mrv-{year}.xlsx", date(2021, 8, 1)) for year in (2018, 2020)]
 REAL_TRAFFIC = [("ais", "ais/NYHarbor_2020_12_first_week.csv.gz", date(2021, 8, 1))]
-STEPS = ("publish_ship_risk", "ais_days", "traffic_model")
+STEPS = ("ship_risk_model", "ais_days", "traffic_model")
 ACCIDENTS_A_GULF = 5_000
 GULF_DEGREES = 4
 

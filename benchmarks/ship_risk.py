@@ -11,16 +11,16 @@ from benchmarks.measuring import data_parser, print_frame, timed
 from benchmarks.ships import real_home
 from modeling.ship_risk.hidden import choose_hidden
 from modeling.ship_risk.variables import NO_YES
+from orchestration.definitions.execute import materialize
 from orchestration.demo.accidents.world import imo_number
 from orchestration.demo.ship_risk import DETAINED, FOUND, ODDS, SHARES, inspect
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import CURRENT
 from orchestration.readers.inspections import CATEGORIES, categories_of
 from orchestration.readers.tables import write_table
 from orchestration.steps.ship_risk import learn_ship_risk
-from orchestration.warehouse.database import query
+from orchestration.warehouse.database import Warehouse
 
 YEARS = range(2019, 2024)
 
@@ -40,11 +40,15 @@ def show_sections(bundle, *titles):
 def real_fleets(data, folder):
     """The EU MRV fleets and the next year's GISIS accidents. Returns the CPU seconds of the accident model's run."""
     home, reading = timed(lambda: real_home(data, folder).refreshed())
-    _, learning = timed(lambda: bring_up(home, "accident_model"))
-    bring_up(home, "fct_ship_years", "dim_ships")
+    _, learning = timed(lambda: materialize(home, "accident_model"))
+    materialize(home, "fct_ship_years", "dim_ships")
     years = "select year(starts_on)::varchar as year, count(*) as ships, count(accident_id) as accidents"
-    show("EU MRV fleets", query(home, f"{years} from fct_ship_years group by 1 order by 1"))
-    show_sections(learn_ship_risk(home), "Beside other methods", "Calibration")
+    show("EU MRV fleets", Warehouse(home).query(f"{years} from fct_ship_years group by 1 order by 1"))
+    show_sections(
+        learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since),
+        "Beside other methods",
+        "Calibration",
+    )
     return {
         "Real accidents: read, check and clean the files": reading,
         "Real accidents: learn, validate and publish": learning,
@@ -112,9 +116,11 @@ def synthetic_fleet(folder, count):
     kinds = ("ships", "inspections", "accidents")
     _, reading = timed(lambda: [add(home, k, [folder / f"{k}.csv"], date(2024, 7, 1), synthetic=True) for k in kinds])
     home = home.refreshed()
-    _, shared = timed(lambda: bring_up(home, "fct_accidents", "dim_ships", "stg_inspections__records"))
-    _, mart = timed(lambda: bring_up(home, "fct_ship_years"))
-    bundle, study = timed(lambda: learn_ship_risk(home))
+    _, shared = timed(lambda: materialize(home, "fct_accidents", "dim_ships", "stg_inspections__records"))
+    _, mart = timed(lambda: materialize(home, "fct_ship_years"))
+    bundle, study = timed(
+        lambda: learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since)
+    )
     show_sections(bundle, "Beside other methods", "Calibration", "How many hidden states")
     planted = np.array([DETAINED, *FOUND.values()]).T
     show(

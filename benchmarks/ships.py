@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.stats import beta
 
 from benchmarks.measuring import data_parser
+from orchestration.definitions.execute import materialize
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 from orchestration.warehouse import database, dbt
 
@@ -49,15 +49,21 @@ def real_home(data, folder):
     add(home, "accidents", [data / "gisis_legacy"], date(2021, 7, 24))
     add(home, "accidents", [data / "gisis/export_2026-01_years_2011-2023.csv"], date(2026, 1, 15))
     add(home, "ships", [data / "ships"], date(2020, 12, 1))
-    bring_up(home, "fct_accidents", "int_ship_links")
+    materialize(home, "fct_accidents", "int_ship_links")
     return home
 
 
 def year_estimates(home):
     """The median of the nearest numbers, worked out apart from the SQL and in every range, sound or not."""
-    known = database.query(home, "select imo, max(year_built) from stg_ships__register group by 1 order by 1").dropna()
+    known = (
+        database.Warehouse(home)
+        .query("select imo, max(year_built) from stg_ships__register group by 1 order by 1")
+        .dropna()
+    )
     numbers, years = known.to_numpy("int64").T
-    accidents = database.query(home, f"select ships.imo, year(occurred_on) as year {SUBJECTS} and ships.imo > 0")
+    accidents = database.Warehouse(home).query(
+        f"select ships.imo, year(occurred_on) as year {SUBJECTS} and ships.imo > 0"
+    )
 
     def estimate(imo, skip):
         return np.median(years[np.argsort(abs(numbers - imo), kind="stable")[skip : skip + 9]])
@@ -74,12 +80,11 @@ def year_estimates(home):
 
 def name_rule(home):
     """Hide every reported IMO number, link again, and compare. This changes the home's build file."""
-    with database.connect(home) as connection:
+    with database.Warehouse(home).connect() as connection:
         connection.execute("create table hidden as from int_accident_ships where imo is not null")
         connection.execute("update int_accident_ships set imo = null")
     assert not dbt.problems(dbt.build(home, "int_ship_links"))
-    counts = database.query(
-        home,
+    counts = database.Warehouse(home).query(
         """
         select
             count(*) as hidden,
@@ -100,7 +105,7 @@ def main():
     data = data_parser(__doc__).parse_args().data
     with TemporaryDirectory() as folder:
         home = real_home(data, Path(folder))
-        coverage, survivors = database.query(home, COVERAGE), database.query(home, SURVIVORS)
+        coverage, survivors = database.Warehouse(home).query(COVERAGE), database.Warehouse(home).query(SURVIVORS)
         for table in (coverage, survivors, year_estimates(home), name_rule(home)):
             print(table.astype(object).to_markdown(index=False, floatfmt=".3f"), end="\n\n")
 

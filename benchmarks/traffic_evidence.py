@@ -9,9 +9,9 @@ import pandas as pd
 from benchmarks.measuring import data_parser, print_frame
 from modeling.bundles import read_bundle
 from modeling.traffic.forecast import forecast
+from orchestration.definitions.execute import materialize
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 
 REAL = {
@@ -27,7 +27,7 @@ def study(files):
         home = Home(folder)
         for kind, path in files:
             add(home, kind, [path])
-        bring_up(home, "traffic_model")
+        materialize(home, "traffic_model")
         bundle = read_bundle(home.registry("traffic").find("champion"))
         return bundle.documents["summary"], dict(bundle.tables)
 

@@ -11,3 +11,14 @@ class UnknownLayout(InputError):
 
 class CheckFailed(Exception):
     """A check stopped the work: exit code 1."""
+
+
+class MissingInput(Exception):
+    """A study has too little data to run, which is no failure. The message says what to add."""
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM. Unlike Ctrl+C, it comes with nobody watching, so it raises an alert."""
+
+    def __init__(self, run_id: str | None = None) -> None:
+        self.run_id = run_id

@@ -20,7 +20,6 @@ DECLARED = {canonicalize_name(requirement.name) for requirement in REQUIRED}
 # Libraries that no import statement names: the file that needs each, and the words there that show it.
 USED_WITHOUT_IMPORT = {
     "basemap-data": ("orchestration/report/maps.py", "mpl_toolkits.basemap_data"),
-    "dagster-webserver": ("orchestration/cli/ui.py", '"dagster", "dev"'),
     "dbt-duckdb": ("dbt_project/profiles.yml", "type: duckdb"),
     "netcdf4": ("orchestration/readers/era5.py", '"netcdf4"'),
     "searoute": ("orchestration/readers/ports.py", 'distribution("searoute")'),

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.console import Console
 
-from orchestration.home import Home
+from modeling.plain import plain
+from orchestration.home import Home, studies
 
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
@@ -26,7 +27,7 @@ ModelOption = Annotated[
     str,
     typer.Option("--model", help="A version such as 3, a bundle folder or a network file; by default the one in use."),
 ]
-StudyOption = Annotated[str, typer.Option("--study", help="accidents, ship-risk, human-error or traffic.")]
+StudyOption = Annotated[str, typer.Option("--study", help=f"One of {', '.join(studies.STUDIES)}.")]
 
 
 def _codec(name: str | None) -> str | None:
@@ -60,9 +61,9 @@ def bundle_path(home: Path | None, model: str = "champion", study: str = "accide
 
 def open_bundle(home: Path | None, model: str = "champion", study: str = "accidents") -> "Bundle":
     """The bundle that the options name. Its notes go to standard error, so that no output lacks them."""
-    from modeling.bundles import read_bundle
+    from orchestration.operations import versions
 
-    bundle = read_bundle(bundle_path(home, model, study))
+    bundle = versions.open_bundle(Home(home), bundle_path(home, model, study))
     warn(bundle.notes)
     return bundle
 
@@ -75,7 +76,7 @@ def warn(notes: Iterable[str]) -> None:
 def emit(result: Any, as_json: bool, show: Callable[[Any], None]) -> None:
     """Print a command's result: as JSON, or through `show` for people."""
     if as_json:
-        print(json.dumps(result, indent=1, default=lambda value: getattr(value, "tolist", value.__str__)()))
+        print(json.dumps(plain(result), indent=1))
     else:
         show(result)
 

@@ -31,6 +31,7 @@ def elicit(
     Without a file, it writes the home's human_error.xlsx, or reads it if it is there.
     """
     from orchestration.steps.human_error import WORKBOOK, take_answers
+    from orchestration.steps.publish import gate_finding
 
     own = Home(home).user_file(WORKBOOK)
     if filled and (out or example):
@@ -38,12 +39,12 @@ def elicit(
     if not filled and (out or example or not own.exists()):
         _write(out or own, experts, example, as_json)
         return
-    facts = take_answers(Home(home), filled or own)
-    bundle = open_bundle(home, facts["version"], "human-error")
+    stored = take_answers(Home(home), filled or own)
+    bundle = open_bundle(home, str(stored.version), "human-error")
     result = {**bundle.documents["metrics"], "version": bundle.version, "notes": bundle.notes}
     emit(result, as_json, lambda _: print_report(bundle.documents["report"]))
-    if "refusal" in facts:
-        raise CheckFailed(facts["refusal"])
+    if not (gate := gate_finding(Home(home), stored)).passed:
+        raise CheckFailed(f"{gate.observed}\n{gate.advice}")
 
 
 def _write(path: Path, experts: int, example: bool, as_json: bool) -> None:

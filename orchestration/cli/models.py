@@ -19,7 +19,7 @@ def models(study: StudyOption = "accidents", home: HomeOption = None, as_json: J
 
     place = Home(home)
     registry = place.registry(study)
-    listed = [summary(registry, version) for version in registry.versions()]
+    listed = [summary(place, study, version) for version in registry.versions()]
     emit(
         listed,
         as_json,
@@ -53,11 +53,12 @@ def reproduce(
     version: VersionArgument, study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Rebuild a version from its recorded inputs, and compare. Exits 1 if it differs."""
+    from orchestration.definitions.execute import materialize
     from orchestration.operations.reproduce import reproduce as rebuild
 
     Home(home).registry(study).find(version)
     messages.print("Rebuilding it in a home of its own, which takes about as long as a first run.", style="dim")
-    result = rebuild(Home(home), study, version)
+    result = rebuild(Home(home), study, version, materialize)
     emit(result, as_json, _show_comparison)
     raise typer.Exit(0 if result["identical"] else 1)
 
@@ -71,7 +72,7 @@ def _show_versions(versions: list[dict[str, Any]]) -> None:
             each["version"],
             "champion" if each["champion"] else "rolled back" if each.get("rolled_back") else "",
             *map(each.get, figures),
-            each.get("problem") or each["reason"] or "passed",
+            each.get("problem") or (each["reason"] or "passed") + "; holds withdrawn data" * bool(each["withdrawn"]),
         ]
         for each in versions
     ]

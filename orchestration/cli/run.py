@@ -1,5 +1,6 @@
 """`highsea run`."""
 
+import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ import typer
 from modeling.errors import DamagedBundle, ModelError
 from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, messages
 from orchestration.cli.status import show_studies
-from orchestration.errors import InputError
+from orchestration.errors import InputError, Terminated
 from orchestration.home import Home
 
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ def run(
 
 def retrain(home: Home) -> dict[str, Any]:
     from orchestration.operations import inbox, status
-    from orchestration.operations.head_start import head_start
     from orchestration.operations.run import is_up_to_date, open_run
 
     if not (home.raw.folder.exists() or home.user_files or inbox.waiting(home)):
@@ -45,17 +45,16 @@ def retrain(home: Home) -> dict[str, Any]:
             f"There is no data in {home.root}. Start with `highsea add accidents FILE`, or try `highsea demo`."
         )
     started = time.monotonic()
-    with open_run(home) as current:
-        if not is_up_to_date(current.home):
-            with _progress() as announce, head_start(current.home):
+    with _interruptible(), open_run(home) as current:
+        current.alert(*inbox.left_out(home))
+        if is_new := not is_up_to_date(current.home):
+            with _progress() as announce:
                 announce("load the pipeline")
                 from orchestration.definitions import execute
 
-                build = current.start_building(afresh=True)
-                build.announce = announce
-                execute.retrain(build)
+                execute.retrain(current, announce)
     return {
-        "new": current.build is not None,
+        "new": is_new,
         "seconds": round(time.monotonic() - started, 1),
         "exit_code": _exit_code(current),
         "alerts": [asdict(alert) for alert in current.alerts],
@@ -83,10 +82,27 @@ def show_run(result: dict[str, Any]) -> None:
 
 
 def _exit_code(current: "Run") -> int:
-    errors = list(current.build.errors.values()) if current.build else []
+    errors = current.errors
     if any(isinstance(error, InputError | ModelError) and not isinstance(error, DamagedBundle) for error in errors):
         return 2
     return int(bool(errors) or any(alert.level == "error" for alert in current.alerts))
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    def terminate(*_: object) -> None:
+        raise Terminated
+
+    before = signal.signal(signal.SIGTERM, terminate)
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        messages.print(
+            "The run was interrupted. The champions stay; `highsea run` does the work again.", style="yellow"
+        )
+        raise typer.Exit(128 + (signal.SIGTERM if isinstance(stop, Terminated) else signal.SIGINT)) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

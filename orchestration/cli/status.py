@@ -27,6 +27,8 @@ def show_studies(studies: dict[str, dict[str, Any]]) -> None:
     for study, state in studies.items():
         if champion := state["champion"]:
             console.print(f"{study}: champion {describe_version(champion)}", style="bold")
+            if champion.get("withdrawn"):
+                console.print(champion["withdrawn"], style="yellow")
         if challenger := state["challenger"]:
             why = "it was rolled back" if challenger.get("rolled_back") else challenger.get("reason")
             reason = f". Not champion: {why}" if why else ""

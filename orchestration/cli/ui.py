@@ -1,9 +1,6 @@
 """`highsea ui`."""
 
-import os
-import signal
 import socket
-import sys
 from typing import Annotated
 
 import typer
@@ -27,7 +24,7 @@ def ui(
     The time is schedule.cron in the home's highsea.toml; restart this after changing it.
     """
     from orchestration.definitions.automation import checked_cron
-    from orchestration.definitions.instance import prepare, workspace_file
+    from orchestration.definitions.server import serve
 
     place = Home(home)
     cron = checked_cron(place)
@@ -37,17 +34,10 @@ def ui(
         raise InputError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
     for kind in KINDS:
         place.made(place.inbox(kind))
-    prepare(place)
     url = f"http://127.0.0.1:{port}"
     said = f"Lineage and runs will be at {url} in a few seconds. Ctrl+C stops them.\n"
     said += f"Retraining on `{cron}` (UTC), and watching {place.inbox('KIND')}."
     if not place.settings.alerts.channels:
         said += "\nalerts.channels is not set, so alerts reach nobody. `highsea alerts` shows them."
     emit({"url": url, "cron": cron}, as_json, lambda _: console.print(said))
-    options = ["--workspace", str(workspace_file(place)), "--host", "127.0.0.1", "--port", str(port)]
-    os.chdir(place.dagster)  # Dagster reads a .env file in the folder where it starts
-    sys.stdout.flush()
-    # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", *options, "--log-level", "warning"]
-    os.execve(sys.executable, command, {**os.environ, "HIGHSEA_HOME": str(place.root)})
+    serve(place, port)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from orchestration.errors import CheckFailed, InputError
+from orchestration.home.migrations import spell_out_rollback
 from orchestration.home.raw import Delivery, RawStore
-from orchestration.home.registry import STUDIES, Registry
+from orchestration.home.registry import Registry
+from orchestration.home.studies import STUDIES
 from orchestration.home.variables import Declaration, read_variables
 
 if TYPE_CHECKING:
@@ -100,10 +102,12 @@ class Home:
 
         lock = FileLock(self.made(self.root) / ".lock", is_singleton=True)
         try:
-            lock.acquire(timeout=-1 if wait else 0)
+            lock.acquire(timeout=-1 if wait else 2)  # a sensor holds it for a moment
         except Timeout:
             raise CheckFailed(f"Another run is working in {self.root}. Try again when it has ended.") from None
         try:
+            for study in STUDIES.values():
+                spell_out_rollback(self.registry(study.name), study)
             yield
         finally:
             lock.release()

@@ -8,8 +8,6 @@ from orchestration.errors import InputError
 from orchestration.home.files import visible, write_atomically
 from orchestration.home.journal import Journal
 
-STUDIES = ("accidents", "ship-risk", "human-error", "traffic")
-
 
 class Registry:
     def __init__(self, folder: Path) -> None:
@@ -50,7 +48,7 @@ class Registry:
             f"The {self.folder.name} study has no model '{name}'. It has {', '.join(versions)}; see `highsea models`."
         )
 
-    def crown(self, version: str, action: str, **details: Any) -> None:
+    def promote(self, version: str, action: str, **details: Any) -> None:
         previous = self.champion()
         write_atomically(self.alias, f"{version}\n")
         self.history.add(action=action, version=version, previous=previous, **details)

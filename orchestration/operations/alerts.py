@@ -117,6 +117,11 @@ def raised(home: Home) -> list[dict[str, Any]]:
     return [{**{key: alert[key] for key in shown}, "waiting": bool(alert["unsent"])} for alert in stored]
 
 
+def body_of(home: Home, key: str) -> str:
+    path = _stored(home).get(key)
+    return read_json(path)["body"] if path else "Its alert is no longer kept."
+
+
 def _stored(home: Home) -> dict[str, Path]:
     return {path.stem: path for folder in (home.alerts, home.raw.alerts) for path in visible(folder)}
 

@@ -1,12 +1,15 @@
 """Takes in the files dropped into `inbox/KIND/`, but none that is still being copied."""
 
 import errno
+import shlex
 import time
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import psutil
 
+from orchestration.checks.finding import Finding
 from orchestration.home import Home
 from orchestration.home.files import digest
 from orchestration.home.raw import KINDS
@@ -14,6 +17,9 @@ from orchestration.operations import alerts
 
 QUIET_SECONDS = 60
 """A file that changed more recently may be a copy from another machine that has only paused."""
+
+PATIENCE_SECONDS = 900
+"""How long an unattended retrain waits for files that are still arriving."""
 
 _WATCH_SECONDS = 2
 _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".filepart", ".tmp")
@@ -23,6 +29,40 @@ def waiting(home: Home) -> list[tuple[str, Path]]:
     """The kind and path of each file in the inbox, in the order of their coming, since a later one revises."""
     found = [(kind, path) for kind in KINDS for path in _files(home.inbox(kind))]
     return sorted(found, key=lambda each: (each[1].stat().st_ctime_ns, each[1].stat().st_mtime_ns))
+
+
+def arriving(home: Home) -> list[Path]:
+    """The files whose names say that they are still being uploaded."""
+    files = [path for kind in KINDS for path in sorted(home.inbox(kind).rglob("[!.]*"))]
+    return [path for path in files if path.name.lower().endswith(_UNFINISHED)]
+
+
+def wait_for_arrivals(home: Home) -> None:
+    """Return when no file has changed for a while, or when patience ends."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(FileNotFoundError):  # an upload was renamed just now
+            if all(_age(path) >= QUIET_SECONDS for path in _not_taken(home)):
+                return
+        time.sleep(_WATCH_SECONDS)
+
+
+def left_out(home: Home) -> list[alerts.Alert]:
+    """An alert for each file that a retrain goes on without."""
+    body = "It was still arriving, so this retrain does not use it. Call `highsea run` when it is whole."
+    return [
+        alerts.Alert(digest([path.relative_to(home.root), date.today()]), "warning", f"Left out: {path.name}", body)
+        for path in _not_taken(home)
+    ]
+
+
+def refusals(home: Home) -> list[Finding]:
+    """Each refused file, with its cause and the command that settles it."""
+    causes = [(path, alerts.body_of(home, path.parent.name)) for path in refused(home)]
+    return [
+        Finding(path.name, False, "error", "a readable file", cause, advice=f"Then: rm {shlex.quote(str(path))}")
+        for path, cause in causes
+    ]
 
 
 def refused(home: Home) -> list[Path]:
@@ -86,6 +126,10 @@ def _set_aside(home: Home, kind: str, path: Path, error: Exception) -> list[aler
     kept.parent.mkdir(parents=True, exist_ok=True)
     path.replace(kept)
     return raised
+
+
+def _not_taken(home: Home) -> list[Path]:
+    return [*(path for _, path in waiting(home)), *arriving(home)]
 
 
 def _files(folder: Path) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -15,23 +16,23 @@ from orchestration.errors import CheckFailed
 from orchestration.home import SETTINGS_FILE, Home, product
 from orchestration.home.files import write_atomically
 from orchestration.home.raw import is_whole
-from orchestration.operations.build import Build
+from orchestration.home.studies import STUDIES
+from orchestration.operations.last_run import LastRun
 
 TOLERANCE = 1e-9
 
 
-def reproduce(home: Home, study: str, name: str) -> dict[str, Any]:
+def reproduce(home: Home, study: str, name: str, materialize: Callable[[Home, str], None]) -> dict[str, Any]:
     stored = read_bundle(home.registry(study).find(name))
     recorded = stored.documents["inputs"]
     with tempfile.TemporaryDirectory(dir=home.cache("reproduce")) as folder:
         twin = Home(folder, thorough=recorded["thorough"], offline=True)
         _restore_inputs(home, stored, twin)
-        build = Build(twin)
-        group = study.replace("-", "_")
-        build.bring_up(output for step in build.graph.steps if step.study == group for output in step.writes)
+        materialize(twin, STUDIES[study].asset)
         registry = twin.registry(study)
         if not (rebuilt := registry.latest()):
-            raise CheckFailed(f"The recorded inputs gave no {study} model: {build.progress.lacking.get(group)}")
+            missing = LastRun.read(twin).missing_inputs.get(study)
+            raise CheckFailed(f"The recorded inputs gave no {study} model: {missing}")
         differences = _differences(stored, read_bundle(registry.folder / rebuilt))
     return {
         "version": stored.version,

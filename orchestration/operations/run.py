@@ -1,21 +1,20 @@
-"""What happens around the steps of any run, whoever starts it: the lock, the inbox, the warehouse link and alerts."""
+"""What happens around any run, whoever starts it: the lock, the inbox and the alerts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from orchestration.errors import Terminated
 from orchestration.home import Home
-from orchestration.home.files import PARTIAL_PREFIX, digest, remove
-from orchestration.home.registry import STUDIES
-from orchestration.operations import alerts, inbox
+from orchestration.home.files import PARTIAL_PREFIX, remove
+from orchestration.home.journal import now
+from orchestration.home.studies import STUDIES
+from orchestration.operations import alerts, inbox, versions
 from orchestration.operations.alerts import Alert
-from orchestration.operations.progress import Progress
-from orchestration.steps.deliveries.verdicts import judge, verify
+from orchestration.operations.last_run import LastRun
+from orchestration.readers.open_meteo.due import is_due
+from orchestration.steps.deliveries.verdicts import verify
 from orchestration.steps.inputs import fingerprint
-
-if TYPE_CHECKING:
-    from orchestration.operations.build import Build
 
 
 @dataclass
@@ -23,14 +22,15 @@ class Run:
     home: Home
     alerts: list[Alert] = field(default_factory=list)
     """Those that this run was the first to raise."""
+    refusals: list[Alert] = field(default_factory=list)
+    """Those of them that are about files in the inbox."""
+    errors: list[Exception] = field(default_factory=list)
     unsent: list[str] = field(default_factory=list)
-    build: "Build | None" = None
 
-    def start_building(self, *, afresh: bool = False) -> "Build":
-        from orchestration.operations.build import Build
-
-        self.build = Build(self.home, afresh=afresh)
-        return self.build
+    def alert(self, *raised: Alert) -> list[Alert]:
+        """Raise these, and return those that are new."""
+        self.alerts += (new := alerts.record(self.home, list(raised)))
+        return new
 
 
 @contextmanager
@@ -40,66 +40,39 @@ def open_run(home: Home, *, unattended: bool = False) -> Iterator[Run]:
         run = Run(home.refreshed())
         try:
             _sweep_drafts(home)
-            run.alerts += inbox.take(home, unattended=unattended)
+            run.refusals = inbox.take(home, unattended=unattended)
+            run.alerts += run.refusals
+            verify(run.home)
             yield run
-            if run.build:
-                _finish(run, run.build)
         except Exception as error:
-            alerts.record(run.home, [alerts.failure_alert(run.home, "the run", str(error))])
+            run.alert(alerts.failure_alert(run.home, "the run", str(error)))
+            raise
+        except Terminated as stop:
+            run.alert(interruption_alert(stop.run_id or now(), "The run"))
             raise
         finally:
             run.unsent = alerts.send(run.home)
 
 
+def interruption_alert(run_id: str, work: str) -> Alert:
+    body = f"{work} was stopped before its end. `highsea ui` starts it again, and so does `highsea run`."
+    return Alert(run_id, "warning", "A run was interrupted", body)
+
+
 def is_up_to_date(home: Home) -> bool:
-    """Whether a run would change nothing. Stored files are still verified, since damage is news too."""
-    progress = Progress.read(home)
-    if not progress.complete or progress.fingerprint != fingerprint(home) or home.thorough > progress.thorough:
-        return False
-    verify(home)
-    if home.settings.weather.fetch and not home.offline:
-        from orchestration.steps.accidents.weather import has_pending
-
-        if has_pending(home):
-            return False
-    published = [facts["study"] for facts in progress.done.values() if "version" in facts]
-    is_linked = home.warehouse.is_symlink() and home.warehouse.exists()
-    return is_linked and all(_has_whole_models(home, study) for study in published)
+    """Whether a run would change nothing."""
+    return LastRun.read(home).fingerprint == fingerprint(home) and not outstanding(home)
 
 
-def _has_whole_models(home: Home, study: str) -> bool:
-    from modeling.bundles import read_bundle
-    from modeling.errors import ModelError
-
-    registry = home.registry(study)
-    try:
-        return bool(read_bundle(registry.alias if registry.champion() else registry.folder / str(registry.latest())))
-    except ModelError:
-        return False
-
-
-def _finish(run: Run, build: "Build") -> None:
-    from orchestration.warehouse import database
-
-    home, progress, graph = run.home, build.progress, build.graph
-    if build.is_built(name for name in graph.models if not graph.side_study(name)):
-        database.publish(home)
-    raised = [
-        *(alerts.delivery_alert(v) for v in judge(home, check_new=False) if v.failed and v.delivery.decision is None),
-        *_model_alerts(progress),
-        *(alerts.failure_alert(home, step, message) for step, message in progress.failures.items()),
-    ]
-    run.alerts += alerts.record(home, raised)
-    progress.complete = not progress.failures and build.is_built(graph.reads)
-    progress.save(home)
-
-
-def _model_alerts(progress: Progress) -> Iterator[Alert]:
-    for facts in progress.done.values():
-        if "refusal" in facts:
-            study, version = facts["study"], facts["version"]
-            title = f"The {study} model {version} did not become champion"
-            yield Alert(digest([study, version]), "error", title, facts["refusal"])
+def outstanding(home: Home) -> set[str]:
+    """The assets that have work to do even if their inputs are unchanged."""
+    missing = LastRun.read(home).missing_inputs
+    assets = {each.asset for each in STUDIES.values() if each.name not in missing and versions.is_due(home, each)}
+    if is_due(home) and not home.offline:
+        assets.add("derived/accident_weather")
+    if not (home.warehouse.is_symlink() and home.warehouse.exists()):
+        assets.add("warehouse")
+    return assets
 
 
 def _sweep_drafts(home: Home) -> None:

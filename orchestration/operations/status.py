@@ -6,9 +6,9 @@ from typing import Any
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.home.files import read_json
-from orchestration.home.registry import STUDIES
+from orchestration.home.studies import STUDIES
 from orchestration.operations import inbox, versions
-from orchestration.operations.progress import Progress
+from orchestration.operations.last_run import LastRun
 from orchestration.steps.deliveries.verdicts import Verdict, judge
 from orchestration.steps.inputs import fingerprint
 
@@ -16,22 +16,22 @@ from orchestration.steps.inputs import fingerprint
 def overview(home: Home) -> dict[str, Any]:
     if not home.root.is_dir():
         raise InputError(f"There is no home at {home.root}. `highsea add` makes one; --home names another.")
-    progress = Progress.read(home)
+    last_run = LastRun.read(home)
     summary_file = home.warehouse.resolve().with_name("summary.json")
     summary = read_json(summary_file) if summary_file.exists() else {}
     counts = {row["delivery"]: row for row in summary.get("fct_deliveries", [])}
     return {
         "home": home.root,
         "synthetic": any(delivery.synthetic for delivery in home.deliveries),
-        "up_to_date": progress.complete and progress.fingerprint == fingerprint(home),
+        "up_to_date": last_run.fingerprint == fingerprint(home),
         "inbox": [path for _, path in inbox.waiting(home)],
         "refused": inbox.refused(home),
         "misplaced": inbox.misplaced(home),
         "deliveries": [_delivery(verdict, counts) for verdict in judge(home, check_new=False)],
         "coverage": summary.get("fct_coverage", []),
         "unknown_values": summary.get("fct_unknown_values", []),
-        "failures": progress.failures,
-        "studies": {study: _study(home, study, progress) for study in STUDIES},
+        "failures": last_run.failures,
+        "studies": {study: _study(home, study, last_run) for study in STUDIES},
     }
 
 
@@ -52,11 +52,11 @@ def _delivery(verdict: Verdict, counts: dict[str, dict[str, Any]]) -> dict[str, 
     }
 
 
-def _study(home: Home, study: str, progress: Progress) -> dict[str, Any]:
+def _study(home: Home, study: str, last_run: LastRun) -> dict[str, Any]:
     registry = home.registry(study)
     champion, latest = registry.champion(), registry.latest()
     return {
-        "champion": versions.summary(registry, champion) if champion else None,
-        "challenger": versions.summary(registry, latest) if latest and latest != champion else None,
-        "lacking": progress.lacking.get(study.replace("-", "_")),
+        "champion": versions.summary(home, study, champion) if champion else None,
+        "challenger": versions.summary(home, study, latest) if latest and latest != champion else None,
+        "lacking": last_run.missing_inputs.get(study),
     }

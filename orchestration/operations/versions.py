@@ -1,6 +1,8 @@
 """Looking at stored versions, and choosing the champion by hand."""
 
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from modeling.errors import ModelError
 from modeling.manifest import checked_manifest
@@ -9,9 +11,26 @@ from orchestration.home import Home
 from orchestration.home.files import read_json
 from orchestration.home.raw import Delivery
 from orchestration.home.registry import Registry
+from orchestration.home.studies import ACCIDENTS, STUDIES, Study
+from orchestration.steps.inputs import withdrawn
+
+if TYPE_CHECKING:
+    from modeling.bundles import Bundle
+
+_NAMED_FILES = 3
 
 
-def summary(registry: Registry, version: str) -> dict[str, Any]:
+def open_bundle(home: Home, path: Path) -> "Bundle":
+    """A bundle, with a note if it was learnt from deliveries that this home has withdrawn since."""
+    from modeling.bundles import read_bundle
+
+    bundle = read_bundle(path)
+    note = _withdrawn_note(home, str(bundle.version), bundle.documents.get("inputs", {}))
+    return replace(bundle, notes=(note, *bundle.notes)) if note else bundle
+
+
+def summary(home: Home, study: str, version: str) -> dict[str, Any]:
+    registry = home.registry(study)
     known = {"version": version, "champion": version == registry.champion(), "folder": registry.folder / version}
     try:
         documents = _documents(registry, version)
@@ -27,6 +46,7 @@ def summary(registry: Registry, version: str) -> dict[str, Any]:
             each["action"] == "rollback" and each["previous"] == version for each in registry.history.entries()
         )
         and not known["champion"],
+        "withdrawn": _withdrawn_note(home, version, documents["inputs"]),
         "synthetic": any(delivery["synthetic"] for delivery in deliveries),
         "deliveries": len(deliveries),
         "latest_release": max((delivery["released"] for delivery in deliveries), default=None),
@@ -35,12 +55,23 @@ def summary(registry: Registry, version: str) -> dict[str, Any]:
     }
 
 
+def is_due(home: Home, study: Study) -> bool:
+    """Whether a study needs a new version even from unchanged tables: none is whole, or the latest will not do."""
+    registry = home.registry(study.name)
+    try:
+        checked_manifest(registry.folder / str(registry.champion() or registry.latest()))
+        inputs = _documents(registry, str(registry.latest()))["inputs"]
+    except ModelError:
+        return True
+    return bool(withdrawn(home, inputs)) or (study is ACCIDENTS and home.thorough > inputs["thorough"])
+
+
 def promote(home: Home, study: str, name: str) -> str:
     registry = home.registry(study)
     version = registry.find(name).name
     with home.locked():
         checked_manifest(registry.folder / version)  # a damaged bundle must not become champion
-        registry.crown(version, "promote")
+        registry.promote(version, "promote")
     return version
 
 
@@ -49,12 +80,12 @@ def roll_back(home: Home, study: str) -> str:
     registry = home.registry(study)
     registry.find("champion")
     with home.locked():
-        reigns = _reigns(registry)
-        if len(reigns) < 2:
+        champions = _champions(registry)
+        if len(champions) < 2:
             raise InputError(f"{registry.champion()} is the first champion of the {study} study: none came before it.")
-        checked_manifest(registry.folder / reigns[-2])
-        registry.crown(reigns[-2], "rollback", data=_latest_data(registry))
-    return reigns[-2]
+        checked_manifest(registry.folder / champions[-2])
+        registry.promote(champions[-2], "rollback", holds_for=_latest_data(registry, STUDIES[study]))
+    return champions[-2]
 
 
 def left_behind(home: Home, study: str) -> list[Delivery]:
@@ -70,25 +101,35 @@ def left_behind(home: Home, study: str) -> list[Delivery]:
     return [each for each in home.deliveries if each.id in latest - kept and each.decision != "withdraw"]
 
 
+def _withdrawn_note(home: Home, version: str, inputs: dict[str, Any]) -> str | None:
+    if not (names := [delivery.name for delivery in withdrawn(home, inputs)]):
+        return None
+    more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
+    return (
+        f"Model {version} was learnt from data that has since been withdrawn: {', '.join(names[:_NAMED_FILES])}{more}. "
+        "`highsea run` replaces a champion like this once the data left gives a model that passes the gate."
+    )
+
+
 def _documents(registry: Registry, version: str) -> dict[str, Any]:
     folder = registry.folder / version
     stored = checked_manifest(folder)["documents"]
     return {name: read_json(folder / f"{name}.json") for name in ("inputs", "gate", "metrics") if name in stored}
 
 
-def _reigns(registry: Registry) -> list[str]:
+def _champions(registry: Registry) -> list[str]:
     """The champions so far, without those that were rolled back."""
-    reigns: list[str] = []
+    champions: list[str] = []
     for entry in registry.history.entries():
         if entry["action"] == "rollback":
-            reigns.pop()
-        elif reigns[-1:] != [entry["version"]]:
-            reigns.append(entry["version"])
-    return reigns
+            champions.pop()
+        elif champions[-1:] != [entry["version"]]:
+            champions.append(entry["version"])
+    return champions
 
 
-def _latest_data(registry: Registry) -> str | None:
+def _latest_data(registry: Registry, study: Study) -> dict[str, Any] | None:
     try:
-        return _documents(registry, str(registry.latest()))["inputs"]["data"]
-    except ModelError:
-        return next((entry["data"] for entry in reversed(registry.history.entries()) if "data" in entry), None)
+        return study.data_of(_documents(registry, str(registry.latest()))["inputs"])
+    except ModelError:  # damage may be the very reason for the rollback
+        return next((each["holds_for"] for each in reversed(registry.history.entries()) if "holds_for" in each), None)

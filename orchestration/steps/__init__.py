@@ -1,1 +1,1 @@
-"""The work of a run, as plain functions of a home. Dagster only wraps them."""
+"""The work of a run, as plain functions of their own inputs and settings. `definitions` makes assets of them."""

@@ -4,29 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from modeling.bundles import Bundle
-from orchestration.errors import InputError
+from orchestration.errors import InputError, MissingInput
 from orchestration.home import Home
 from orchestration.home.files import write_atomically
+from orchestration.home.studies import HUMAN_ERROR
 from orchestration.steps.publish import champion_of, publish
-from orchestration.steps.step import Facts, Lacking, step
 
 WORKBOOK = "human_error.xlsx"
 
 
-@step(group="human_error", reads=["own_files"], writes=["human_error_model"], check="report")
-def publish_human_error(home: Home) -> Facts:
-    """Pools the answers in the home's human_error.xlsx into noisy-OR networks under the event tree."""
-    if WORKBOOK not in home.user_files:
-        raise Lacking("no answers of experts; `highsea elicit` writes the questions")
-    bundle = _bundle(home.user_files[WORKBOOK], home.user_file(WORKBOOK))
-    return {
-        **publish(home, bundle, kinds=()),
-        **bundle.documents["metrics"]["headline"],
-        "notes": " ".join(bundle.notes),
-    }
-
-
-def take_answers(home: Home, file: Path) -> Facts:
+def take_answers(home: Home, file: Path) -> Bundle:
     """Check a filled workbook, make it the home's, and publish its model."""
     from orchestration.readers.elicitation import read_panel
 
@@ -39,16 +26,19 @@ def take_answers(home: Home, file: Path) -> Facts:
         if own.exists() and own.read_bytes() not in (content, kept) and read_panel(own.read_bytes(), own):
             raise InputError(f"{own} has answers that no model keeps. Move it away, or read it with `highsea elicit`.")
         write_atomically(own, content)
-        return publish_human_error(home.refreshed())
+        return publish(home.refreshed(), HUMAN_ERROR, lambda: pool_answers(content, own))
 
 
-def _bundle(content: bytes, file: Path) -> Bundle:
+def pool_answers(content: bytes | None, file: Path) -> Bundle:
+    """The study's bundle from a workbook. `file` names it in messages."""
+    if content is None:
+        raise MissingInput("no answers of experts; `highsea elicit` writes the questions")
     from modeling.human_error.study import study
     from orchestration.readers.elicitation import read_panel
     from orchestration.report.human_error import describe
 
     experts = read_panel(content, file)
     if not experts:
-        raise Lacking(f"no answers in {WORKBOOK} yet; each expert fills a column")
+        raise MissingInput(f"no answers in {WORKBOOK} yet; each expert fills a column")
     bundle = study(experts)
     return replace(bundle, documents={**bundle.documents, "report": describe(bundle.documents["metrics"])})

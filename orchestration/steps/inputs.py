@@ -5,23 +5,27 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from orchestration.home import Home, product
-from orchestration.home.files import digest
+from orchestration.home.files import digest, file_hash
 from orchestration.home.raw import Delivery
-from orchestration.steps.step import Facts, step
+from orchestration.home.studies import STUDIES, Study
+from orchestration.steps.deliveries.verdicts import in_use
 
-_BEHIND_MARTS = ("variables.toml", "corrections.csv", "vocabularies", "lexicon.toml")
-# Scenarios shape no model, but a version keeps them and its report answers them.
-_FILES_READ = {
-    "accidents": (*_BEHIND_MARTS, "expert.toml", "scenarios.toml"),
-    "ship-risk": (*_BEHIND_MARTS, "scenarios.toml"),
-    "human-error": ("human_error.xlsx", "scenarios.toml"),
-    "traffic": _BEHIND_MARTS,
-}
+# Commands, pages and Dagster shape no version.
+_SHAPING_CODE = (
+    "dbt_project",
+    "modeling",
+    "nlp",
+    *(f"orchestration/{each}" for each in ("readers", "report", "steps")),
+)
 
 
-def own_files(home: Home, study: str) -> dict[str, bytes]:
-    """Those of the user's files that a study reads."""
-    return {name: content for name, content in home.user_files.items() if name.split("/")[0] in _FILES_READ[study]}
+def own_files(home: Home, names: Iterable[str]) -> dict[str, bytes]:
+    """These of the user's files and folders, by their path in the home."""
+    return {name: content for name, content in home.user_files.items() if name.split("/")[0] in names}
+
+
+def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
 def describe(deliveries: Iterable[Delivery], files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -40,16 +44,36 @@ def describe(deliveries: Iterable[Delivery], files: Mapping[str, bytes]) -> dict
             }
             for delivery in deliveries
         ],
-        "user_files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "user_files": hashes(files),
         "product": {"version": product.version(), "code": product.code_hash()},
     }
 
 
 def fingerprint(home: Home) -> str:
-    return digest([describe(home.deliveries, home.user_files), home.settings.recorded()])
+    """Of all that the home has."""
+    refused = sorted(path.parent.name for path in home.inbox("refused").glob("*/*"))
+    return digest([describe(home.deliveries, home.user_files), home.settings.recorded(), refused])
 
 
-@step(group="deliveries", reads=[], writes=["own_files"])
-def list_own_files(home: Home) -> Facts:
-    """The user's own files in the home: corrections, vocabularies, lexicon, expert file, scenarios and answers."""
-    return {"files": ", ".join(home.user_files) or "none"}
+def inputs_of(home: Home, study: Study, also: Iterable[str] = ()) -> dict[str, Any]:
+    """What a version made now would record. `also` names further kinds of delivery that have shaped its tables."""
+    kinds = {*study.kinds, *also}
+    deliveries = [each for each in in_use(home) if each.kind in kinds]
+    used = describe(deliveries, own_files(home, study.files))
+    fetched = sorted(path for path in home.fetched().rglob("[!.]*") if path.is_file() and "weather" in kinds)
+    used["fetched"] = {path.relative_to(home.fetched()).as_posix(): file_hash(path) for path in fetched}
+    others = tuple(other.code for other in STUDIES.values() if other.name != study.name)
+    shaping = [
+        [(each.id, each.order) for each in deliveries],
+        used["fetched"],
+        used["user_files"],
+        home.settings.values_of(*study.settings),
+        product.code_hash(*_SHAPING_CODE, without=others),
+    ]
+    return {**used, "fingerprint": digest(shaping), "thorough": home.thorough}
+
+
+def withdrawn(home: Home, inputs: Mapping[str, Any]) -> list[Delivery]:
+    """The deliveries among a version's inputs that have been withdrawn since."""
+    used = {each["id"] for each in inputs.get("deliveries", ())}
+    return [each for each in (home.deliveries if used else ()) if each.id in used and each.decision == "withdraw"]

@@ -1,13 +1,12 @@
 """The ship-risk study, from the mart of ship-years."""
 
 from dataclasses import replace
+from typing import Any
 
 from modeling.bundles import Bundle
-from orchestration.home import Home
-from orchestration.steps.accidents.kinds import kinds_behind_accidents
-from orchestration.steps.publish import already_published, publish
-from orchestration.steps.step import Facts, Lacking, step
-from orchestration.warehouse.database import query
+from orchestration.errors import MissingInput
+from orchestration.home.settings.ship_risk import ShipRisk
+from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import declared_states
 
 # Every year with an accident, and a sample of the others that depends on nothing but the ships and the years.
@@ -26,32 +25,27 @@ FLEET = """
 """
 
 
-@step(group="ship_risk", reads=["fct_ship_years", "dim_ships"], writes=["ship_risk_model"], check="report")
-def publish_ship_risk(home: Home) -> Facts:
-    """Learns which ships have accidents, tests that on ship-years not learnt from, and ranks the latest fleet."""
-    kinds = (*kinds_behind_accidents(home), "inspections")
-    bundle = already_published(home, "ship-risk", kinds) or learn_ship_risk(home)
+def facts(bundle: Bundle) -> dict[str, Any]:
     metrics = bundle.documents["metrics"]
-    facts = {**metrics["headline"], **metrics["learnt_from"], "better_than_chance": metrics["better_than_chance"]}
-    return {**publish(home, bundle, kinds=kinds), **facts}
+    return {**metrics["headline"], **metrics["learnt_from"], "better_than_chance": metrics["better_than_chance"]}
 
 
-def learn_ship_risk(home: Home) -> Bundle:
-    ship_years = query(home, SAMPLE, [home.settings.training.since, home.settings.ship_risk.max_quiet_years])
+def learn_ship_risk(warehouse: Warehouse, settings: ShipRisk, since: int) -> Bundle:
+    ship_years = warehouse.query(SAMPLE, [since, settings.max_quiet_years])
     if ship_years.empty:
-        raise Lacking(
+        raise MissingInput(
             "no fleet for a year that the accidents cover; add inspections, EU MRV reports or a whole fleet's register"
         )
     from modeling.ship_risk.study import TooLittle, study
     from orchestration.report.ship_risk import describe
 
-    fleet = query(home, FLEET)
+    fleet = warehouse.query(FLEET)
     if fleet.empty:
-        raise Lacking("no ship still in service to rank; add a later register or later inspections")
+        raise MissingInput("no ship still in service to rank; add a later register or later inspections")
     try:
         bundle = study(ship_years, fleet, declared_states())
     except TooLittle as error:
-        raise Lacking(str(error)) from None
+        raise MissingInput(str(error)) from None
     start = fleet["starts_on"].iloc[0]
     period = {
         "forecast_from": f"{start:%Y-%m-%d}",

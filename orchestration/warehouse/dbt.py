@@ -31,7 +31,7 @@ def build(home: Home, select: str | Sequence[str]) -> list[Any]:
     manifest(home)
     names = [select] if isinstance(select, str) else sorted(select)
     options = ["--exclude-resource-type", "unit_test", "--indirect-selection", "buildable", "--no-write-json"]
-    return list(invoke(home, "build", *options, "--select", *names))
+    return list(invoke(home, "build", "--full-refresh", *options, "--select", *names))
 
 
 def problems(results: Sequence[Any]) -> list[str]:

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from modeling.analysis.question import Question, ask
 from modeling.analysis.structure import describe_arcs, describe_variable
-from modeling.bundles import read_bundle
 from orchestration.home import Home
+from orchestration.operations.versions import open_bundle
 from orchestration.report.drawing import draw_network
 
 Locate = Callable[[], Path]
@@ -20,7 +20,7 @@ Texts = Annotated[list[str], Query(default_factory=list)]
 
 class Served:
     def __init__(self, home: Home, path: Path) -> None:
-        self.home, self.bundle = home, read_bundle(path)
+        self.home, self.bundle = home, open_bundle(home.refreshed(), path)
         self.opening = ask(self.bundle)
 
     @property
@@ -44,8 +44,8 @@ class Served:
 
 
 def follow(home: Home, locate: Locate) -> Callable[[], Served]:
-    opened = lru_cache(maxsize=1)(lambda path: Served(home, path))
-    return lambda: opened(locate())
+    opened = lru_cache(maxsize=1)(lambda path, decisions: Served(home, path))
+    return lambda: opened(locate(), len(home.raw.decisions.entries()))  # a withdrawal adds a note
 
 
 def _current(request: Request) -> Served:

@@ -4,13 +4,13 @@ from datetime import date
 
 import pytest
 
+from orchestration.definitions.execute import materialize
 from orchestration.demo.accidents.world import imo_number
+from orchestration.errors import MissingInput
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import LEGACY
 from orchestration.steps.ship_risk import SAMPLE, learn_ship_risk
-from orchestration.steps.step import Lacking
 from orchestration.warehouse import database
 
 REFLAGGED, QUIET, LOST, NEW, VISITOR, REPORTING, STRANGER, SCRAPPED = (imo_number(800_000 + n) for n in range(8))
@@ -69,14 +69,14 @@ def fleet_home(tmp_path_factory):
     add(home, "ships", [folder / "earlier.csv"], date(2019, 12, 1))
     for delivery in home.raw.deliveries():
         home.raw.decide(delivery, "accept", "a test")
-    bring_up(home, "fct_ship_years", "fct_deliveries", "dim_ships")
+    materialize(home, "fct_ship_years", "fct_deliveries", "dim_ships")
     return home.refreshed()
 
 
 @pytest.fixture(scope="module")
 def rows(fleet_home):
     def run(sql):
-        with database.connect(fleet_home) as connection:
+        with database.Warehouse(fleet_home).connect() as connection:
             return connection.execute(sql).fetchall()
 
     return run
@@ -164,10 +164,10 @@ def test_a_later_release_revises_an_inspection_and_all_rows_are_counted(ship, ro
 
 
 def test_a_sample_keeps_every_accident_and_weighs_as_much_as_the_fleet(fleet_home):
-    sample = database.query(fleet_home, SAMPLE, [2011, 2])
+    sample = database.Warehouse(fleet_home).query(SAMPLE, [2011, 2])
     assert (len(sample), sample["accident"].sum(), sample["weight"].sum()) == (5, 3, 14)
 
 
 def test_so_few_accidents_are_lacking(fleet_home):
-    with pytest.raises(Lacking, match="the fleet has 3"):
-        learn_ship_risk(fleet_home)
+    with pytest.raises(MissingInput, match="the fleet has 3"):
+        learn_ship_risk(database.Warehouse(fleet_home), fleet_home.settings.ship_risk, since=2011)

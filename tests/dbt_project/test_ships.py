@@ -5,9 +5,9 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from orchestration.definitions.execute import materialize
 from orchestration.demo.accidents.world import imo_number
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 from orchestration.readers.reading import ReadOptions
 from orchestration.readers.tables import read_table, write_table
@@ -83,9 +83,9 @@ SNAPSHOT = f"""imo,mmsi,name,flag,gross_tonnage,year_built,class_society
 
 
 def links(home):
-    bring_up(home, "dim_ships")
+    materialize(home, "dim_ships")
     sql = "select reference, links.* from int_ship_links as links join int_accidents using (accident_id)"
-    return database.query(home, sql).set_index("reference")
+    return database.Warehouse(home).query(sql).set_index("reference")
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +152,7 @@ def test_an_age_from_a_list_of_dismantled_ships_is_marked_unless_the_number_woul
 
 
 def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
-    ships = database.query(office, "from dim_ships").set_index("imo")
+    ships = database.Warehouse(office).query("from dim_ships").set_index("imo")
     assert len(ships) == len(FLEET) + len(OLD_FLEET) + 9 + 6
     assert ships.loc[REBUILT, ["gross_tonnage", "accidents"]].tolist() == [1500, 4]
     assert ships.loc[OLD, ["flag", "flag_source"]].tolist() == ["ESP", "office"]
@@ -161,8 +161,8 @@ def test_dim_ships_has_registered_and_reported_ships_once(office, linked):
 @pytest.mark.slow
 def test_missing_ships_can_be_filled_in_and_added_back(office, linked, cli, tmp_path):
     out = tmp_path / "missing.csv"
-    bring_up(office, *database.SUMMARY_TABLES)
-    database.publish(office)
+    materialize(office, *database.SUMMARY_TABLES)
+    database.Warehouse(office).publish()
     assert cli("missing", "--out", out, "--home", office.root).code == 0
     assert '"\'=KELP"' in out.read_text()
     assert cli("missing", "--out", out, "--home", office.root).code == 2
@@ -188,6 +188,6 @@ def test_a_ship_known_only_from_inspections_has_an_estimated_year_like_one_from_
     for kind, text in {"accidents": ACCIDENTS, **files}.items():
         (path := tmp_path / f"{kind}.csv").write_text(text)
         add(home, kind, [path], date(2023, 1, 1), ReadOptions(mapping=mapping if kind == "accidents" else None))
-    bring_up(home, "int_ship_year_estimates")
-    years = database.query(home, "from int_ship_year_estimates").set_index("imo")["year_built"]
+    materialize(home, "int_ship_year_estimates")
+    years = database.Warehouse(home).query("from int_ship_year_estimates").set_index("imo")["year_built"]
     assert years[inspected] == years[imo_number(942_510)]

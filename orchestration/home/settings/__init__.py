@@ -33,6 +33,11 @@ class Settings(Section):
         }
         return self.model_dump(mode="json", exclude=left_out)
 
+    def values_of(self, *names: str) -> dict[str, Any]:
+        """The recorded values of these sections and keys, by names such as `training.since`."""
+        values = {f"{name}.{key}": value for name, keys in self.recorded().items() for key, value in keys.items()}
+        return {key: value for key, value in values.items() if key in names or key.partition(".")[0] in names}
+
 
 def read_settings(path: Path, only: str | None = None) -> Settings:
     if not path.exists():

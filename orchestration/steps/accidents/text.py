@@ -1,40 +1,35 @@
 """Writes what the narratives and reports say into the warehouse."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from nlp.pipeline.findings import Findings
-from orchestration.home import Home
-from orchestration.steps.accidents.mining import cached_findings
-from orchestration.steps.step import Facts, step
-from orchestration.warehouse.database import query, write_table
+from orchestration.warehouse.database import Warehouse
 
 _NAMED_FILES = 10
 
 
-@step(
-    group="text",
-    reads=["int_texts", "fct_reports", "own_files"],
-    writes=["derived.text_findings", "derived.text_factors", "derived.text_relations"],
-)
-def mine_text(home: Home) -> Facts:
-    """Find the factors, causal relations and stated weather in every narrative and report."""
-    rows = query(home, "select distinct text_hash, text from int_texts order by text_hash")
-    findings_in_order, newly_read = cached_findings(home, list(rows["text"]))
+def mine_texts(warehouse: Warehouse, read: Callable[[Sequence[str]], tuple[list[Findings], int]]) -> dict[str, Any]:
+    """Find the factors, causal relations and stated weather in every narrative and report.
+
+    `read` gives the findings of texts, and how many of them were not in its cache.
+    """
+    rows = warehouse.query("select distinct text_hash, text from int_texts order by text_hash")
+    findings_in_order, newly_read = read(list(rows["text"]))
     found = dict(zip(rows["text_hash"], findings_in_order, strict=True))
     summary = pd.DataFrame(found.values(), columns=["accident_type", "wind_speed", "wave_height", "nodes", "unread"])
-    write_table(home, "derived.text_findings", summary.assign(text_hash=list(found)))
+    warehouse.write("derived.text_findings", summary.assign(text_hash=list(found)))
     for table, rows_of in (("derived.text_factors", _factor_rows), ("derived.text_relations", _relation_rows)):
         records = [{"text_hash": key, **row} for key, findings in found.items() for row in rows_of(findings)]
-        write_table(home, table, pd.DataFrame(records))
+        warehouse.write(table, pd.DataFrame(records))
     return {
         "texts": len(found),
         "newly read": newly_read,
         "not English or too long": int(summary["unread"].count()),
-        **_report_facts(home),
+        **_report_facts(warehouse),
     }
 
 
@@ -52,8 +47,8 @@ def _relation_rows(findings: Findings) -> Iterator[dict[str, Any]]:
             yield {**words, "cause_node": cause or None, "effect_node": effect or None}
 
 
-def _report_facts(home: Home) -> Facts:
-    reports = query(home, "select file_name, unread, accident_id from fct_reports order by file_name")
+def _report_facts(warehouse: Warehouse) -> dict[str, Any]:
+    reports = warehouse.query("select file_name, unread, accident_id from fct_reports order by file_name")
     unread = reports.dropna(subset="unread")
     named = {
         "reports not read": [

@@ -1,6 +1,8 @@
 """Gathers from the warehouse all that the accident model is learnt from."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -8,24 +10,23 @@ import pandas as pd
 from modeling.accidents.study import read_expert
 from modeling.bundles import Bundle
 from orchestration.errors import InputError
-from orchestration.home import Home
+from orchestration.home.raw import Delivery
+from orchestration.home.settings.training import Training
 from orchestration.readers.tables import read_toml_text
-from orchestration.steps.deliveries.verdicts import in_use
-from orchestration.warehouse.database import query
+from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import declared_states, flag_codes
 
 MAIN_SOURCE = "gisis"
 ENOUGH_OF_MAIN = 200  # Graded accidents; with fewer, a fuller source makes the better model.
 
 
-def gather(home: Home) -> Bundle:
+def gather(warehouse: Warehouse, settings: Training, deliveries: Sequence[Delivery], expert_file: Path) -> Bundle:
     """A bundle without a model yet: the tables, and in the document `recipe` all else that shapes one."""
-    settings = home.settings.training
-    sources = _sources(home)
+    sources = _sources(warehouse, settings)
     used = [sources["used"]]
-    own = home.user_file("expert.toml")
-    expert = read_expert(read_toml_text(own) if home.user_files.get(own.name) else None, str(own))
-    releases = [each.released for each in in_use(home, "accidents") if each.source in sources["used"]]
+    has_expert = expert_file.is_file() and expert_file.stat().st_size > 0
+    expert = read_expert(read_toml_text(expert_file) if has_expert else None, str(expert_file))
+    releases = [each.released for each in deliveries if each.source in sources["used"]]
     recipe = {
         "states": declared_states() | ({"source": sources["used"]} if len(sources["used"]) > 1 else {}),
         "flags": flag_codes(),
@@ -38,33 +39,38 @@ def gather(home: Home) -> Bundle:
     # A report that is linked to no accident speaks for none of the sources, and so for all.
     readable = f"(accident_id is null or accident_id in (select accident_id from fct_accidents where {of_used}))"
     tables = {
-        "training": query(
-            home,
+        "training": warehouse.query(
             f"from fct_accidents where {of_used} and occurred_year >= $2 and $3 in ('all', waters) "
             "order by accident_id",
             [*used, settings.since, settings.cohort],
         ),
-        "relations": query(
-            home, f"from fct_causal_relations where cause_node != effect_node and {readable} order by all", used
+        "relations": warehouse.query(
+            f"from fct_causal_relations where cause_node != effect_node and {readable} order by all", used
         ),
-        "mentions": query(home, f"from fct_text_mentions where {readable} order by all", used),
-        "trends": query(
-            home,
+        "mentions": warehouse.query(f"from fct_text_mentions where {readable} order by all", used),
+        "trends": warehouse.query(
             "select occurred_year as year, waters, sea_area, severity, count(*) as accidents "
             f"from fct_accidents where {of_used} group by all order by all",
             used,
         ),
-        "deliveries": query(home, "from fct_deliveries where kind = 'accidents' order by all"),
-        "coverage": query(home, "from fct_coverage order by all"),
+        "deliveries": warehouse.query("from fct_deliveries where kind = 'accidents' order by all"),
+        "coverage": warehouse.query("from fct_coverage order by all"),
     }
     return Bundle("accidents", None, {"recipe": recipe}, tables)
 
 
-def _sources(home: Home) -> dict[str, Any]:
+def facts(bundle: Bundle) -> dict[str, Any]:
+    sources = bundle.documents["recipe"]["sources"]
+    return {
+        "sources": ", ".join(sources["used"]),
+        "held apart": ", ".join(f"{name} ({count:,})" for name, count in sources["held_apart"].items()),
+        "causal relations": len(bundle.tables["relations"]),
+    }
+
+
+def _sources(warehouse: Warehouse, settings: Training) -> dict[str, Any]:
     """Databases differ in what they report, so by default the model learns from one and the others are held apart."""
-    settings = home.settings.training
-    found: pd.DataFrame = query(
-        home,
+    found: pd.DataFrame = warehouse.query(
         "select source, count(*) as accidents, count(severity) as graded from fct_accidents "
         "where occurred_year >= ? group by all order by graded desc, accidents desc, source",
         [settings.since],

@@ -4,18 +4,17 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from stdnum import imo
 from stdnum.exceptions import ValidationError
 
 from orchestration.errors import InputError
-from orchestration.home import Home
 from orchestration.home.variables import COMPUTED, Declaration, built_in
 from orchestration.readers.tables import SUFFIXES, header_key, read_table
 from orchestration.readers.values import locate, parse_dates, parse_numbers, parse_times
-from orchestration.steps.step import Facts, step
-from orchestration.warehouse.database import write_table
+from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import flag_codes
 
 SHIP_FIELDS = ("name", "imo", "mmsi", "year_built")
@@ -34,19 +33,16 @@ Parser = tuple[Callable[[pd.Series], pd.Series], str]
 """Turns a column into the warehouse's spelling, empty where it cannot; and what a value must be."""
 
 
-@step(
-    group="landing",
-    reads=["own_files"],
-    writes=["derived.user_corrections", "derived.user_vocabulary", "derived.variables"],
-)
-def read_user_files(home: Home) -> Facts:
+def load_user_files(
+    warehouse: Warehouse, variables: Variables, corrections_file: Path, vocabularies_folder: Path
+) -> dict[str, Any]:
     """The declared variables, and the home's corrections and vocabularies, which outrank what is shipped."""
-    corrections = read_corrections(home.user_file("corrections.csv"), home.variables)
-    files = [path for path in home.user_file("vocabularies").glob("[!.~]*") if path.suffix.lower() in SUFFIXES]
-    vocabularies = [read_vocabulary(path, home.variables) for path in sorted(files)]
-    write_table(home, "derived.user_corrections", corrections)
-    write_table(home, "derived.user_vocabulary", *vocabularies)
-    write_table(home, "derived.variables", variable_table(home.variables))
+    corrections = read_corrections(corrections_file, variables)
+    files = [path for path in vocabularies_folder.glob("[!.~]*") if path.suffix.lower() in SUFFIXES]
+    vocabularies = [read_vocabulary(path, variables) for path in sorted(files)]
+    warehouse.write("derived.user_corrections", corrections)
+    warehouse.write("derived.user_vocabulary", *vocabularies)
+    warehouse.write("derived.variables", variable_table(variables))
     return {"corrections": len(corrections), "terms": sum(map(len, vocabularies))}
 
 

@@ -1,57 +1,49 @@
 """Loads the rows of the deliveries in use into the tables that dbt starts from."""
 
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
 import pandas as pd
 
-from orchestration.home import Home
-from orchestration.home.raw import KINDS
-from orchestration.readers.reading import Reject
-from orchestration.steps.deliveries.readings import reading_of
-from orchestration.steps.deliveries.verdicts import in_use
-from orchestration.steps.step import Facts, Step
-from orchestration.warehouse import dbt
-from orchestration.warehouse.database import write_table
+from orchestration.home.raw import KINDS, Delivery
+from orchestration.readers.reading import Reading, Reject
+from orchestration.warehouse.database import Warehouse
 
 
-def landing_step(home: Home) -> Step:
-    """Its outputs are whichever landing tables the dbt project declares, hence a function."""
-    tables = _tables_by_kind(home)
-    return Step(
-        load_deliveries,
-        group="landing",
-        reads=[f"deliveries.{kind}" for kind in KINDS],
-        writes=[*tables, "landing.deliveries", "landing.rejects"],
-        lineage={name: [f"deliveries.{kind}"] for name, kind in tables.items()},
-    )
+def kinds_by_table(sources: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    """Each landing table that dbt declares, with the kinds of delivery that fill it: that of its `meta`, or all."""
+    kinds = {name: each["config"].get("meta", {}).get("kind") for name, each in sorted(sources.items())}
+    return {name: (kind,) if kind else KINDS for name, kind in kinds.items() if name.startswith("landing.")}
 
 
-def load_deliveries(home: Home) -> Facts:
-    """The rows of the deliveries in use, as their readers gave them."""
-    frames: dict[str, list[pd.DataFrame]] = {name: [] for name in [*_tables_by_kind(home), "landing.rejects"]}
-    deliveries = []
-    for delivery in in_use(home):
-        reading = reading_of(home, delivery)
-        tables = {**reading.tables, "rejects": pd.DataFrame(reading.rejects, columns=Reject._fields)}
-        for name, table in tables.items():
-            frames[f"landing.{name}"].append(table.assign(delivery=delivery.id))
-        deliveries.append(
-            {
-                "delivery": delivery.id,
-                "kind": delivery.kind,
-                "source": reading.source,
-                "layout": reading.layout,
-                "file_name": delivery.name,
-                "released": delivery.released,
-                "arrival": delivery.arrival,
-                "records": reading.records,
-                "synthetic": delivery.synthetic,
-            }
-        )
-    write_table(home, "landing.deliveries", pd.DataFrame(deliveries))
-    for name, parts in frames.items():
-        write_table(home, name, *parts)
-    return {}
+def load(
+    warehouse: Warehouse,
+    tables: Mapping[str, Sequence[str]],
+    deliveries: Sequence[Delivery],
+    read: Callable[[Delivery], Reading],
+) -> None:
+    """Replace `tables`, each from the deliveries of its kinds."""
+    frames: dict[str, list[pd.DataFrame]] = {name: [] for name in tables}
+    for delivery in deliveries:
+        if wanted := [name for name, kinds in tables.items() if delivery.kind in kinds]:
+            found = _tables_of(delivery, read(delivery))
+            for name in found.keys() & wanted:
+                frames[name].append(found[name].assign(delivery=delivery.id))
+    with warehouse.connect():  # keeps the file open, which saves a checkpoint for each table
+        for name, parts in frames.items():
+            warehouse.write(name, *parts)
 
 
-def _tables_by_kind(home: Home) -> dict[str, str]:
-    kinds = {name: source["config"].get("meta", {}).get("kind") for name, source in dbt.sources(home).items()}
-    return {name: kind for name, kind in sorted(kinds.items()) if kind}
+def _tables_of(delivery: Delivery, reading: Reading) -> dict[str, pd.DataFrame]:
+    about = {
+        "kind": delivery.kind,
+        "source": reading.source,
+        "layout": reading.layout,
+        "file_name": delivery.name,
+        "released": delivery.released,
+        "arrival": delivery.arrival,
+        "records": reading.records,
+        "synthetic": delivery.synthetic,
+    }
+    shared = {"deliveries": pd.DataFrame([about]), "rejects": pd.DataFrame(reading.rejects, columns=Reject._fields)}
+    return {f"landing.{name}": table for name, table in (reading.tables | shared).items()}

@@ -33,6 +33,12 @@ def reading_of(home: Home, delivery: Delivery) -> Reading:
     )
 
 
+def records_of(home: Home, delivery: Delivery) -> int:
+    """How many records it has, without loading them again."""
+    path = _folder(home, delivery) / "reading.json"
+    return read_json(path)["records"] if path.exists() else reading_of(home, delivery).records
+
+
 def keep_reading(home: Home, delivery: Delivery, reading: Reading) -> None:
     with home.cache_lock("readings"):
         _write(_folder(home, delivery), delivery, reading)

@@ -1,6 +1,6 @@
 """Which deliveries are used: those that are whole, pass their checks or were accepted, and were not withdrawn."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from orchestration.checks.finding import Finding
@@ -9,9 +9,8 @@ from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.home.files import digest, read_json, write_json
 from orchestration.home.product import code_hash
-from orchestration.home.raw import KINDS, Delivery, is_whole
+from orchestration.home.raw import Delivery, is_whole
 from orchestration.readers.reading import Reading
-from orchestration.steps.step import Facts, step
 
 _ALWAYS_HASHED_BYTES = 100_000_000
 _READABLE = "readable"
@@ -82,32 +81,6 @@ def find(home: Home, name: str) -> Delivery:
     if not matches:
         raise InputError(f"There is no delivery '{name}'. `highsea status` lists their ids and file names.")
     return matches[0]
-
-
-@step(group="deliveries", reads=[], writes=[f"deliveries.{kind}" for kind in KINDS], check="report")
-def check_deliveries(home: Home) -> Facts:
-    """The delivered files, verified by hash and checked with Great Expectations against earlier releases.
-
-    A delivery with an error is quarantined: it is kept but not used, and the others go on.
-    """
-    verify(home)
-    verdicts = judge(home)
-    return {f"deliveries.{kind}": _facts([v for v in verdicts if v.delivery.kind == kind]) for kind in KINDS}
-
-
-def _facts(verdicts: list[Verdict]) -> Facts:
-    findings = [
-        replace(finding, check=f"{verdict.delivery.name} ({verdict.delivery.id}): {finding.check}")
-        for verdict in verdicts
-        if verdict.delivery.decision is None
-        for finding in verdict.findings or []
-    ]
-    return {
-        "deliveries": len(verdicts),
-        "used": sum(verdict.is_used for verdict in verdicts),
-        "quarantined": sum(verdict.state == "quarantined" for verdict in verdicts),
-        "findings": findings,
-    }
 
 
 def _is_intact(home: Home, delivery: Delivery) -> bool:

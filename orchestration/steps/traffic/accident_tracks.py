@@ -1,27 +1,24 @@
 """The AIS tracks of the ships in accidents."""
 
-from orchestration.home import Home
-from orchestration.steps.step import Facts, step
-from orchestration.steps.traffic.study import day_store, query_files
-from orchestration.warehouse.database import query, write_table
+from typing import TYPE_CHECKING, Any
+
+from orchestration.steps.traffic.study import query_files
+from orchestration.warehouse.database import Warehouse
+
+if TYPE_CHECKING:
+    from orchestration.steps.traffic.days import DayStore
 
 TRACK_MILES = 100
 """An MMSI that was never this near the accident in those days is another ship's, or mistyped."""
 
 
-@step(
-    group="traffic",
-    reads=["ais_days", "derived.ais_identities", "fct_accidents", "int_accident_ships", "int_ship_links"],
-    writes=["derived.accident_tracks"],
-)
-def accident_tracks(home: Home) -> Facts:
+def link_tracks(warehouse: Warehouse, store: "DayStore") -> dict[str, Any]:
     """Links the ships of each accident to their tracks: by MMSI, or by the MMSI that their IMO number had that day."""
     import numpy as np
 
     from modeling.traffic.grid import in_space
 
-    wanted = query(
-        home,
+    wanted = warehouse.query(
         """select distinct accident_id, ship_no, coalesce(sent.mmsi, ships.mmsi) as mmsi,
                occurred_on + offsets.days as day,
                accidents.latitude as accident_latitude, accidents.longitude as accident_longitude
@@ -33,11 +30,11 @@ def accident_tracks(home: Home) -> Facts:
            cross join (values (-1), (0), (1)) as offsets(days)
            where coalesce(sent.mmsi, ships.mmsi) is not null and occurred_on is not null""",
     )
-    store, names = day_store(home), set(wanted["day"].dt.strftime("%Y-%m-%d"))
+    names = set(wanted["day"].dt.strftime("%Y-%m-%d"))
     files = store.files("tracks", [day for day in store.days if day.name in names])
     tracks = query_files(files, "from rows where mmsi in (select unnest(?))", wanted["mmsi"].unique().tolist())
     if tracks.empty:
-        write_table(home, "derived.accident_tracks")
+        warehouse.write("derived.accident_tracks")
         return {"accidents with a track": 0}
     tracks = wanted.merge(tracks, on=["mmsi", "day"]).sort_values(["accident_id", "ship_no", "mmsi", "reported_at"])
     offset = in_space(tracks["latitude"], tracks["longitude"]) - in_space(
@@ -46,5 +43,5 @@ def accident_tracks(home: Home) -> Facts:
     ships = tracks.assign(miles=np.linalg.norm(offset, axis=1)).groupby(["accident_id", "ship_no", "mmsi"])
     tracks = tracks[~(ships["miles"].transform("min") > TRACK_MILES)]
     columns = ["accident_id", "ship_no", "mmsi", "reported_at", "latitude", "longitude", "speed", "course"]
-    write_table(home, "derived.accident_tracks", tracks[columns])
+    warehouse.write("derived.accident_tracks", tracks[columns])
     return {"accidents with a track": tracks["accident_id"].nunique()}

@@ -22,7 +22,6 @@ from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import write_by_day
 from orchestration.readers.ais.legs import Rules, read_legs
 from orchestration.readers.ais.reports import as_parquet
-from orchestration.steps.traffic.day_queries import LISTED_REJECTS as LISTED_REJECTS
 from orchestration.steps.traffic.day_queries import SEEDS, run_queries
 
 KEPT = ("features", "tracks", "encounters", "ships", "coverage", "set_aside", "rejects", "outcomes")

@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
+from orchestration.definitions.execute import materialize
 from orchestration.home import Home
 from orchestration.operations import intake
-from orchestration.operations.build import bring_up
 from orchestration.readers.gisis.layouts import CURRENT, LEGACY
 from orchestration.readers.reading import ReadOptions
 from orchestration.warehouse import database
@@ -138,8 +138,8 @@ def fused_home(tmp_path_factory):
     for delivery in home.raw.deliveries():  # they are made to be odd, which the checks would quarantine
         home.raw.decide(delivery, "accept", "a test")
     marts = ["fct_accidents", "fct_accident_references", "fct_doubtful_pairs", "corrections"]
-    bring_up(home, *marts, *database.SUMMARY_TABLES)
-    database.publish(home)
+    materialize(home, *marts, *database.SUMMARY_TABLES)
+    database.Warehouse(home).publish()
     return home
 
 

@@ -18,7 +18,7 @@ def versions(home):
     registry = home.registry("accidents")
     stored(registry.folder / "v0001")
     stored(registry.folder / "v0002", accident_bundle(accident_network(0.9), edge=400.0, version="v0002"))
-    registry.crown("v0001", "publish")
+    registry.promote("v0001", "publish")
 
 
 def test_query_takes_numbers_and_says_what_it_rests_on(cli):

@@ -2,10 +2,9 @@ import pytest
 from openpyxl import load_workbook
 
 from modeling.human_error.example import NOTE
-from orchestration.errors import InputError
+from orchestration.errors import InputError, MissingInput
 from orchestration.readers.elicitation import read_panel
-from orchestration.steps.human_error import publish_human_error
-from orchestration.steps.step import Lacking
+from orchestration.steps.human_error import pool_answers
 
 
 @pytest.fixture
@@ -75,8 +74,8 @@ def test_a_file_that_is_no_workbook_is_refused(cli, filled):
 
 def test_an_unanswered_workbook_is_lacking_and_no_failure(cli, home):
     assert cli("elicit").code == 0
-    with pytest.raises(Lacking, match="no answers"):
-        publish_human_error(home)
+    with pytest.raises(MissingInput, match="no answers"):
+        pool_answers(home.user_files["human_error.xlsx"], home.user_file("human_error.xlsx"))
 
 
 def test_answers_are_never_overwritten(cli, filled, home):

@@ -15,10 +15,10 @@ from tests.analysed import stored
 
 def publish(home, version):
     """A champion that records the home's deliveries."""
-    used = inputs.describe(home.raw.deliveries(), {}) | {"data": version}
+    used = inputs.describe(home.raw.deliveries(), {}) | {"fetched": {}}
     documents = {"inputs": used, "gate": {"passed": True, "reason": None}}
     stored(home.registry("accidents").folder / version, Bundle("accidents", None, documents, version=version))
-    home.registry("accidents").crown(version, "publish", data=version)
+    home.registry("accidents").promote(version, "publish")
 
 
 def test_a_forgotten_date_is_mended_by_the_command_that_add_prints(cli, home, exports):

@@ -7,7 +7,7 @@ import pytest
 
 from orchestration.definitions.location import definitions
 from orchestration.errors import InputError
-from orchestration.home.registry import STUDIES
+from orchestration.home.studies import STUDIES
 from tests.orchestration.end_to_end.helpers import copy_of
 
 

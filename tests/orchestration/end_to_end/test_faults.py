@@ -17,10 +17,10 @@ DURING_ADD = [
     "os.rename cache/readings 1",
 ]
 DURING_RUN = [
-    r"os.rename progress\.json 1",
-    r"os.remove build/warehouse\.duckdb 1",
+    r"os.rename last_run\.json 1",
+    "os.rename build/training_table 1",
     "sqlite3.connect history/runs 3",
-    r"os.rename progress\.json 4",
+    r"os.rename last_run\.json 2",
     "open run/highsea/models/staging 2",
     "open run/highsea/models/intermediate 4",
     "open run/highsea/models/marts 3",
@@ -106,10 +106,10 @@ def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, 
     assert accidents_in(home) == accidents_in(this_month)
 
 
-def test_a_run_from_dagster_waits_for_the_lock_and_builds_what_its_asset_needs(home, highsea, exports):
+def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports):
     highsea(*add(exports[3]))
-    location = ["-m", "orchestration.definitions.location", "-a", "for_ui"]
-    command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "int_accidents"]
+    location = ["-m", "orchestration.definitions.location"]
+    command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "*int_accidents"]
     stale = home.build_file.stat().st_mtime_ns
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as dagster:
         with home.locked(wait=True):

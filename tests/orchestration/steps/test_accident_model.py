@@ -1,29 +1,24 @@
 import shutil
-from unittest.mock import Mock
 
 import pytest
 
 from modeling.bundles import read_bundle
 from modeling.validation.gate import beside_headline
+from orchestration.definitions.execute import materialize
 from orchestration.demo.accidents.truth import ARCS
-from orchestration.errors import CheckFailed, InputError
+from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
-from orchestration.steps.accidents import model
-from orchestration.steps.accidents.training_rows import gather
-from orchestration.steps.step import Lacking
-from orchestration.warehouse.database import connect
+from orchestration.steps.accidents.training_rows import gather as gather_rows
+from orchestration.warehouse.database import Warehouse
+
+
+def gather(home):
+    releases = [each for each in home.deliveries if each.kind == "accidents"]
+    return gather_rows(Warehouse(home), home.settings.training, releases, home.user_file("expert.toml"))
 
 
 def champion(home):
     return read_bundle(home.registry("accidents").find("champion"))
-
-
-def test_a_step_without_its_input_says_what_to_do(home):
-    with pytest.raises(Lacking, match="highsea add accidents"):
-        model.training_table(home)
-    with pytest.raises(CheckFailed, match="validated_network is missing"):
-        model.publish_network(home)
 
 
 @pytest.mark.slow
@@ -41,16 +36,15 @@ def test_a_delivery_for_another_study_does_not_learn_the_network_again(demo_home
     home.raw.decide(next(each for each in home.deliveries if each.kind == "ais"), "withdraw", "a test")
     for work in ("with_model", "with_metrics"):
         monkeypatch.setattr(f"modeling.accidents.bundle.{work}", lambda *_: pytest.fail("learnt again"))
-    monkeypatch.setattr(model, "already_published", asked := Mock(wraps=model.already_published))
-    facts = bring_up(home, "accident_model").progress.done["accident_model"]
-    assert (facts["version"], facts["new"], asked.call_count) == ("v0001", False, 1)
+    materialize(home, "accident_model")
+    assert home.registry("accidents").versions() == ["v0001"]
 
 
 @pytest.mark.slow
 def test_another_source_is_held_apart_unless_it_is_asked_for_or_alone(demo_home, tmp_path):
     home = Home(shutil.copytree(demo_home.root, tmp_path / "copy", symlinks=True))
     before = gather(home).tables["training"]
-    with connect(home) as connection:
+    with Warehouse(home).connect() as connection:
         connection.execute(
             "insert into fct_accidents select * replace ('x' || accident_id as accident_id, 'other' as source) "
             "from fct_accidents"
@@ -61,10 +55,8 @@ def test_another_source_is_held_apart_unless_it_is_asked_for_or_alone(demo_home,
     both = gather(home.refreshed())
     assert len(both.tables["training"]) > len(before)
     assert both.documents["recipe"]["states"]["source"] == ["gisis", "other"]
-    with pytest.raises(CheckFailed, match="out of date"):
-        model.learn_network(home.refreshed())
 
-    with connect(home) as connection:
+    with Warehouse(home).connect() as connection:
         connection.execute("delete from fct_accidents where source = 'gisis'")
     assert gather(home).documents["recipe"]["sources"]["used"] == ["other"]
     with pytest.raises(InputError, match="names 'gisis'"):

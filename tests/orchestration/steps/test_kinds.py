@@ -1,10 +1,11 @@
 from datetime import date
 
-from orchestration.operations.build import bring_up
+from orchestration.definitions.execute import materialize
 from orchestration.operations.intake import add
 from orchestration.readers.reading import ReadOptions
-from orchestration.steps.accidents.kinds import kinds_behind_accidents
-from orchestration.warehouse.database import query
+from orchestration.steps.accidents.kinds import ais_if_heard
+from orchestration.warehouse.database import Warehouse
+from tests.building import query
 
 MAPPING = """
 source = "office"
@@ -29,9 +30,9 @@ def test_ais_is_an_input_once_it_names_the_ship_of_an_accident(home, tmp_path):
     def hear(mmsi):
         (path := tmp_path / f"{mmsi}.csv").write_text(AIS.format(mmsi=mmsi))
         add(home, "ais", [path], date(2021, 1, 1))
-        bring_up(home, "int_ship_links")
+        materialize(home, "int_ship_links")
         linked = query(home, "select count(imo) as ships from int_ship_links")["ships"][0]
-        return linked, "ais" in kinds_behind_accidents(home)
+        return linked, "ais" in ais_if_heard(Warehouse(home))
 
     assert hear(219000002) == (0, False)
     assert hear(219000001) == (1, True)

@@ -3,11 +3,11 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from orchestration.operations.build import bring_up
+from orchestration.definitions.execute import materialize
 from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import CURRENT
-from orchestration.steps.accidents.weather import accident_weather, has_pending
-from orchestration.warehouse.database import query
+from orchestration.readers.open_meteo.due import is_due
+from tests.building import query
 from tests.orchestration.readers.weather.era5_files import grid, write_new
 from tests.orchestration.readers.weather.replay import serving, synthetic
 
@@ -26,12 +26,12 @@ def test_from_deliveries_to_the_mart_through_an_outage(home, tmp_path):
     add(home, "accidents", [tmp_path / "accidents.csv"], date(2020, 4, 1))
     add(home, "ports", [tmp_path / "ports.csv"])
     add(home, "weather", [write_new(tmp_path / "era5.nc", grid(u10=3, v10=4, swh=2))])
-    assert not has_pending(home.refreshed())
+    assert not is_due(home.refreshed())
 
     with serving(home) as server:
         home = home.refreshed()
         server.answer = lambda query: (503, b"")
-        bring_up(home, "fct_accidents")
+        materialize(home, "fct_accidents")
         mart = query(home, "from fct_accidents order by reference")
         assert mart.loc[0, ["wind_speed", "wave_height", "port_distance"]].tolist() == pytest.approx([5, 2, 60.04])
         assert mart.loc[1:, ["wind_speed", "wave_height"]].isna().all(axis=None)
@@ -41,10 +41,10 @@ def test_from_deliveries_to_the_mart_through_an_outage(home, tmp_path):
             ["western_europe", "", ""],
             ["", "", ""],
         ]
-        assert has_pending(home)
+        assert is_due(home)
 
         server.answer = synthetic
-        assert accident_weather(home)["calls still to fetch"] == 0
-        assert not has_pending(home)
+        materialize(home, "derived.accident_weather")
+        assert not is_due(home)
     found = query(home, "select wind_speed, wind_source from derived.accident_weather order by all")
     assert found.to_numpy().tolist() == [[5, "era5"], [4.5 + 12, "open_meteo"]]

@@ -3,12 +3,12 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from orchestration.definitions.execute import materialize
 from orchestration.home import Home
-from orchestration.operations.build import bring_up
 from orchestration.operations.intake import add
 from orchestration.readers.gisis.layouts import HEADERS
 from orchestration.steps.accidents import mining, text
-from orchestration.warehouse.database import query
+from tests.building import query
 
 ACCIDENTS = pd.DataFrame(
     [
@@ -45,7 +45,7 @@ def mined(tmp_path_factory):
     add(home, "accidents", [folder / "accidents.csv"], date(2020, 1, 1))
     add(home, "reports", [folder / name for name in REPORTS], date(2020, 1, 1))
     home = home.refreshed()
-    bring_up(home, "int_text_findings", "fct_causal_relations", "fct_text_mentions")
+    materialize(home, "int_text_findings", "fct_causal_relations", "fct_text_mentions")
     return home
 
 
@@ -124,7 +124,7 @@ def test_only_new_text_is_read_until_the_lexicon_changes(home):
 def test_a_report_added_as_pdf_and_as_text_is_one_document(home, real_data):
     add(home, "reports", [real_data / "reports/pdf", real_data / "reports/taic"], date(2020, 1, 1))
     home = home.refreshed()
-    bring_up(home, "int_texts")
+    materialize(home, "int_texts")
     copies = rows(home, "select file_name, copy_of from fct_reports where copy_of is not null")
     assert sorted(sorted(pair) for pair in copies) == [
         ["2012_202.txt", "taic_2012_202.pdf"],

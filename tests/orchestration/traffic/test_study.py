@@ -9,15 +9,18 @@ import pytest
 from fastapi.testclient import TestClient
 
 from modeling.bundles import read_bundle
-from orchestration.definitions.traffic import PARTITIONS, definitions
+from orchestration.definitions.execute import materialize
+from orchestration.definitions.instance import open_instance
+from orchestration.definitions.location import definitions
+from orchestration.definitions.traffic import PARTITIONS
 from orchestration.demo import traffic as demo
 from orchestration.home import Home
-from orchestration.operations.build import Build, bring_up
 from orchestration.operations.intake import add
+from orchestration.operations.last_run import LastRun
 from orchestration.readers.reading import ReadOptions
 from orchestration.steps.traffic import tasks
-from orchestration.warehouse.database import query
 from orchestration.web.app import create_app
+from tests.building import query
 
 pytestmark = pytest.mark.slow
 SHIP = 211000001
@@ -33,7 +36,7 @@ def gulf(tmp_path_factory):
     home = Home(folder / "home")
     for file in demo.write(folder, seed=0):
         add(home, file.kind, [file.path], file.released, synthetic=True)
-    bring_up(home, "traffic_model", "fct_deliveries")
+    materialize(home, "traffic_model", "fct_deliveries")
     return home
 
 
@@ -82,12 +85,12 @@ def test_the_page_serves_observed_and_simulated_periods(gulf, home):
 
 def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cli):
     add(home, "ais", [noaa([(SHIP, 0, 55, 11)])])
-    bring_up(home, "traffic_model", "derived.accident_tracks")
+    materialize(home, "traffic_model", "derived.accident_tracks")
     summary = cli("traffic", "--json").json
     assert (summary["ships"], summary["positions"], len(summary["not_fitted"])) == (1, 1, 5)
     assert "Too few accidents" in cli("traffic").out
     add(home, "ais", [noaa([(SHIP, 1440, 55, 11)], "next.csv")])
-    bring_up(home, "traffic_model")
+    materialize(home, "traffic_model")
     assert [cli("traffic", "--json").json[name] for name in ("version", "positions")] == ["v0002", 2]
 
 
@@ -95,7 +98,7 @@ def test_the_summary_says_when_routes_use_fewer_days_than_the_cells(home, noaa, 
     home.root.mkdir(parents=True, exist_ok=True)
     (home.root / "highsea.toml").write_text("[traffic]\nmax_rows = 1000\n")
     add(home, "ais", [noaa([(SHIP + ship, 1440 * day, 55, 11) for day in range(2) for ship in range(1500)])])
-    bring_up(home.refreshed(), "traffic_model")
+    materialize(home.refreshed(), "traffic_model")
     summary = cli("traffic", "--json").json
     assert (summary["modelled_from"], summary["tracks_from"]) == ("2024-01-15", "2024-01-16")
     assert "tracks from 2024-01-16" in " ".join(cli("traffic").out.split())
@@ -112,7 +115,7 @@ def test_an_accident_is_linked_to_the_mmsi_that_its_ship_had_then(home, noaa, tm
     (tmp_path / "accidents.csv").write_text("id,day,lat,lon,imo\nX1,2024-01-15,55.5,11.5,9074729\n")
     (tmp_path / "map.toml").write_text(MAPPING)
     add(home, "accidents", [tmp_path / "accidents.csv"], options=ReadOptions(tmp_path / "map.toml"))
-    bring_up(home, "derived.accident_tracks")
+    materialize(home, "derived.accident_tracks")
     assert query(home, "from derived.accident_tracks")["mmsi"].tolist() == [SHIP] * 3
 
 
@@ -123,7 +126,7 @@ def test_static_reports_name_the_ship_of_an_accident_that_gives_only_an_mmsi(hom
     (tmp_path / "accidents.csv").write_text("id,day,lat,lon,mmsi\n" + rows)
     (tmp_path / "map.toml").write_text(MAPPING.replace("imo", "mmsi"))
     add(home, "accidents", [tmp_path / "accidents.csv"], options=ReadOptions(tmp_path / "map.toml"))
-    bring_up(home, "int_ship_links")
+    materialize(home, "int_ship_links")
     links = query(home, "from int_ship_links join int_accidents using (accident_id) where imo is not null")
     assert sorted(links[["reference", "imo", "link_method"]].itertuples(index=False)) == [
         ("2022-01-15", 9176187, "mmsi"),
@@ -134,23 +137,27 @@ def test_static_reports_name_the_ship_of_an_accident_that_gives_only_an_mmsi(hom
 def test_a_failure_on_ais_leaves_the_accident_tables_standing(gulf, tmp_path, monkeypatch):
     home = Home(shutil.copytree(gulf.root, tmp_path / "copy", ignore=shutil.ignore_patterns("days")))
     monkeypatch.setattr(tasks, "read_legs", lambda *_: 1 / 0)
-    build = Build(home, afresh=True)
-    build.bring_up(["fct_accidents"])
-    assert list(build.errors) == ["ais_days"]
+    home.build_file.unlink()
+    with pytest.raises(ZeroDivisionError):
+        materialize(home, "fct_accidents", "traffic_model")
+    assert list(LastRun.read(home).failures) == ["ais_days"]
     assert query(home, "from derived.ais_identities").empty and len(query(home, "from fct_accidents")) > 100
 
 
-def test_dagster_works_out_one_partition_at_a_time(home, noaa):
+def test_dagster_works_out_one_partition_at_a_time_and_forgets_withdrawn_days(home, noaa):
     add(home, "ais", [noaa([(SHIP, 0, 55, 11), (SHIP, 1440, 55, 11)])])
-    defs, instance = definitions(home), dg.DagsterInstance.ephemeral()
+    materialize(home, "ais_reports")
+    with open_instance(home) as instance:
+        assert instance.get_dynamic_partitions(PARTITIONS) == ["2024-01-15", "2024-01-16"]
+        backfill = definitions(home).resolve_job_def("ais_backfill")
+        backfill.execute_in_process(instance=instance, partition_key="2024-01-16")
+        assert [path.name[:10] for path in home.cache("ais").glob("days/*")] == ["2024-01-16"]
 
-    def materialize(name, **partition):
-        dg.materialize(defs.assets, instance=instance, resources=defs.resources, selection=name, **partition)
+        materialize(home, "ais_days")
+        facts = instance.get_latest_materialization_event(dg.AssetKey("ais_days")).asset_materialization.metadata
+        assert facts["days worked out"].value == 1
+        assert instance.get_materialized_partitions(dg.AssetKey("ais_day")) == {"2024-01-15", "2024-01-16"}
 
-    materialize("ais_reports")
-    assert instance.get_dynamic_partitions(PARTITIONS) == ["2024-01-15", "2024-01-16"]
-    materialize("ais_day", partition_key="2024-01-16")
-    assert [path.name[:10] for path in home.cache("ais").glob("days/*")] == ["2024-01-16"]
-    assert bring_up(home, "ais_days").progress.done["ais_days"]["days worked out"] == 1
-    shown = defs.sensors[0](dg.build_sensor_context(instance=instance)).asset_events
-    assert [event.partition for event in shown] == ["2024-01-15"]
+        home.raw.decide(home.raw.deliveries()[0], "withdraw", "a test")
+        materialize(home, "ais_days")
+        assert instance.get_dynamic_partitions(PARTITIONS) == []

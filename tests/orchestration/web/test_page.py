@@ -140,17 +140,17 @@ def test_a_phone_shows_every_tab_and_both_ends_of_the_tornado(page, address):
 def test_an_open_page_follows_a_new_champion(page, explorer, home):
     registry = home.registry("accidents")
     stored(registry.folder / "v0001")
-    registry.crown("v0001", "publish")
+    registry.promote("v0001", "publish")
     newer = accident_network(0.9)
     stored(registry.folder / "v0002", accident_bundle(newer, version="v0002"))
     with explorer("--home", home.root) as url:
         page.goto(url)
         expect_belief(page, {})
-        registry.crown("v0002", "publish")
+        registry.promote("v0002", "publish")
         state(page, "waters", "open_sea").click()
         expect(page.locator(".about")).to_contain_text("v0002")
         expect_belief(page, {"waters": "open_sea"}, newer)
-        registry.crown("v0001", "rollback")  # and without any click
+        registry.promote("v0001", "rollback")  # and without any click
         expect(page.locator(".about")).to_contain_text("v0001")
         expect_belief(page, {"waters": "open_sea"})
 
@@ -200,6 +200,6 @@ def test_details_open_on_a_phones_screen(page, address):
 
 
 def test_a_study_without_a_model_is_named(cli, home):
-    home.registry("traffic").crown("v0001", "publish")
+    home.registry("traffic").promote("v0001", "publish")
     outcome = cli("explore", "--study", "human-error")
     assert (outcome.code, "no human-error model" in outcome.err) == (2, True)
