@@ -1,4 +1,4 @@
-"""Places and weather: the open-sea rule against GISIS's own word, and speed beside searoute and xarray."""
+"""Places and weather: the kind of waters against GISIS's own word, and speed beside searoute and xarray."""
 
 import tracemalloc
 from pathlib import Path
@@ -78,14 +78,12 @@ def weather_speed(path, size):
     print(f"| Wind at {size:,} points | {cells} |")
 
 
-def open_sea_rule(records):
+def waters_rule(records):
     places = describe_places(records, embedded_ports())
-    words = records.loc[places.index[places["waters"].notna()], "location"].replace("Unknown", None)
+    words = records.loc[places.index, "location"].replace("Unknown", None)
     print(f"\n{len(records):,} positions, {len(records) - len(places)} of them far inland.")
-    print(f"The open-sea rule fills {words.isna().sum()} gaps. Where GISIS has a word of its own:\n")
-    print("| GISIS says | Accidents | Share |\n| --- | --- | --- |")
-    for word, count in words.value_counts().items():
-        print(f"| {word} | {count} | {count / words.count():.1%} |")
+    print(f"The position fills {words.isna().sum()} gaps. Where GISIS has a word of its own:")
+    print(pd.crosstab(words, places["waters"], margins=True))
 
 
 def main():
@@ -96,7 +94,7 @@ def main():
         write_synthetic_wind(Path(folder) / "wind.nc")
         for size in (5, 1_000, 100_000):
             weather_speed(Path(folder) / "wind.nc", size)
-    open_sea_rule(records)
+    waters_rule(records)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,10 @@
     The analyst's value goes first, then the ship's, then its accident's.
 #}
 {% macro add_own_variables(ship_no) -%}
+    {% set variables = ref('stg_home__variables') %}
     {% set given = ref('fct_accident_values') %}
     {% set own = run_query(
-        "select name, kind from " ~ source('derived', 'variables') ~ " where own and not built_in order by position"
+        "select name, kind from " ~ variables ~ " where own and not built_in order by position"
     ) if execute else [] %}
     {% if own | length %}
     create or replace table {{ this }} as

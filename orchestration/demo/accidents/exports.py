@@ -87,9 +87,10 @@ def _reports(accident: Any, random: Random) -> Iterator[dict[str, Any]]:
     place = sometimes(0.004, 'Synthetic sea, near the "Demo" buoy', "Synthetic sea")
     event, severity = EVENTS[accident.accident_type], SEVERITIES[accident.severity]
     very_serious = accident.severity == "very_serious"
-    deaths = int(very_serious and (accident.accident_type == "occupational" or random.random() < 0.35))
-    outcome = "Ship remains fit to proceed" if accident.severity == "less_serious" else "Ship rendered unfit to proceed"
-    outcome = "Loss of life" if deaths else "Total loss of the ship" if very_serious else outcome
+    is_personal = accident.accident_type == "occupational"
+    deaths, outcome = _harm(accident, is_fatal=very_serious and (is_personal or random.random() < 0.35))
+    spill_chance = 0 if is_personal else 0.35 if accident.ship_type == "tanker" else 0.2 if very_serious else 0.05
+    injury_chance = 0.8 if is_personal and not deaths else 0.25 if accident.accident_type == "fire" else 0.06
 
     current = {
         "Reference": accident.reference,
@@ -125,7 +126,9 @@ def _reports(accident: Any, random: Random) -> Iterator[dict[str, Any]]:
         "InitialEvent": sometimes(0.96, random.choice(event[1:])),
         "SummaryOfEvents": sometimes(0.85, narrative(accident, random)),
         "ShipType1": random.choice(SHIP_TYPES[accident.ship_type][1:]),
-        "Consequences1": outcome + sometimes(0.08, ",Pollution") + sometimes(0.1, ",Serious injuries"),
+        "Consequences1": outcome
+        + sometimes(spill_chance, ",Pollution")
+        + sometimes(injury_chance, ",Serious injuries"),
         "GrossTonnage1": sometimes(0.85, sometimes(0.997, accident.gross_tonnage, 9_999_999)),
         "ClassificationSociety1": sometimes(0.4, SOCIETIES[accident.class_society]),
         "Deadweight1": "",
@@ -135,10 +138,26 @@ def _reports(accident: Any, random: Random) -> Iterator[dict[str, Any]]:
         "InvestationReportDate": "",
         "AnalysisDate": "",
     }
+    if "injuries" in legacy["Consequences1"] and PLACEHOLDER not in counts:
+        legacy["SeriouslyInjuredCrew2"] = 1
     yield {"day": accident.occurred_at, "current": current, "legacy": legacy}
     if has_number and not when.startswith("1900") and random.random() < 0.015:  # a second state reports it too
         again = {"Reference": accident.reference.replace("C9", "C8")}
         yield {"day": accident.occurred_at, "current": current | again, "legacy": legacy | again}
+
+
+def _harm(accident: Any, is_fatal: bool) -> tuple[int, str]:
+    """The dead, and GISIS's words for them and for the ship's fate. They fit the drawn severity and type."""
+    random, event = Random(accident.reference), accident.accident_type
+    deaths = is_fatal * (1 if event == "occupational" else min(int(random.paretovariate(0.9)), 60))
+    went_down = event in ("capsizing", "sinking") and random.random() < 0.85
+    if accident.severity == "very_serious" and (went_down or not is_fatal):
+        fate = "Total loss of the ship"
+    elif event == "occupational" or accident.severity == "less_serious":
+        fate = "Ship remains fit to proceed"
+    else:
+        fate = "Ship rendered unfit to proceed"
+    return deaths, "Loss of life," * is_fatal + fate
 
 
 def _angle(value: float, sides: str) -> tuple[int, int, int, str]:

@@ -14,12 +14,14 @@ with records as (
         *,
         regexp_replace(lower(consequences), '{{ denial }}', '', 'g') as stated,
         -- GISIS's "Missing: assumed lost" is mostly one person, but was also given to ships that vanished with all hands.
-        regexp_matches(event, '(?i)^missing\W*(assumed lost)?$') and bool_or(
+        if(
+            regexp_matches(event, '(?i)^missing\W*(assumed lost)?$'),
             contains(stated, 'total loss') or deaths >= 3 or (
                 regexp_matches(narrative, '(?i)\b(sank|sunk|sinking|capsiz|founder|flooding|wreck|debris|epirb)')
                 and narrative not ilike '%overboard%'
-            )
-        ) over (partition by source, reference) is true as is_missing_ship
+            ),
+            false
+        ) as is_missing_ship
     from {{ ref('int_accident_records') }}
 )
 

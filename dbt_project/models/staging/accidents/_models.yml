@@ -14,3 +14,12 @@ models:
       - {name: class_society, description: '{{ doc("fusion_as_delivered") }}'}
       - {name: unaligned_flags, description: "The whole list, where it does not have one flag for each ship."}
       - {name: unaligned_ship_types, description: "The whole list, where it does not have one type for each ship."}
+
+  - name: stg_accidents__records
+    description: One row per record of an accident delivery.
+  - name: stg_accidents__ships
+    description: One row per ship of a mapped record.
+  - name: stg_accidents__values
+    description: One row per cell that a mapping gives to a declared variable.
+  - name: stg_accidents__corrections
+    description: One row per cell that its reader could not read.
