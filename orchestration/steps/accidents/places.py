@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def locate_accidents(warehouse: Warehouse) -> dict[str, Any]:
-    """Derives each accident's sea area, nearest port, UTC time and time of day, and whether it is on the open sea."""
+    """Derives each accident's sea area, nearest port, UTC time, time of day and kind of waters."""
     from orchestration.readers.geography.places import describe_places
 
     accidents = warehouse.query(

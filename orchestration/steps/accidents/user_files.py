@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from stdnum import imo
-from stdnum.exceptions import ValidationError
 
 from orchestration.errors import InputError
 from orchestration.home.variables import COMPUTED, Declaration, built_in
 from orchestration.readers.tables import SUFFIXES, header_key, read_table
-from orchestration.readers.values import locate, parse_dates, parse_numbers, parse_times
+from orchestration.readers.values import locate, parse_dates, parse_imo_numbers, parse_mmsis, parse_numbers, parse_times
 from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import flag_codes
 
@@ -23,7 +21,6 @@ LINKS = ("same_as", "different_from")
 POSITIONS = {"latitude": (-90, 90), "longitude": (-180, 180)}
 WHOLE_NUMBERS = {
     "year_built": (1800, 2200),
-    "mmsi": (200_000_000, 799_999_999),
     "deaths": (0, 9_999),
     "injuries": (0, 9_999),
 }
@@ -134,7 +131,8 @@ def _parsers(variables: Variables) -> dict[str, Parser]:
             "a time such as 14:30",
         ),
         "name": (lambda column: column, "a name"),
-        "imo": (lambda column: column.map(_imo_number, na_action="ignore"), "an IMO number with its check digit"),
+        "imo": (parse_imo_numbers, "an IMO number with its check digit"),
+        "mmsi": (parse_mmsis, "a ship's MMSI of nine digits"),
         **{field: _number(field, *bounds) for field, bounds in (POSITIONS | WHOLE_NUMBERS).items()},
         **{name: _of_variable(variable) for name, variable in variables.items() if name not in COMPUTED},
     }
@@ -164,10 +162,3 @@ def _number(field: str, low: float, high: float) -> Parser:
         return numbers.round().astype("Int64") if field in WHOLE_NUMBERS else numbers
 
     return parse, f"a number from {low} to {high} for {field}"
-
-
-def _imo_number(text: str) -> str | None:
-    try:
-        return imo.validate(text)
-    except ValidationError:
-        return None

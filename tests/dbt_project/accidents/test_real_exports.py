@@ -94,3 +94,14 @@ def test_the_current_layouts_words_are_all_known(real):
         select unnest([event, severity, location, flag_list, ship_type_list])
         from int_accident_records where layout = 'gisis')"""
     assert real(unknown) == []
+
+
+def test_deaths_and_lost_ships_are_very_serious(real):
+    graded = real("select distinct severity from fct_accidents where 'yes' in (loss_of_life, total_loss)")
+    assert graded == [("very_serious",)]
+    assert real("select deaths, total_loss from fct_accidents where reference = 'C0009779'") == [(7, "yes")]
+
+
+def test_el_faro_and_butiraoi_were_lost_at_sea(real):
+    found = real("select accident_type, total_loss from fct_accidents where reference in ('C0010070', 'C0010822')")
+    assert found == [("sinking", "yes")] * 2
