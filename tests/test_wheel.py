@@ -15,7 +15,7 @@ from tests.serving import serving
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ("orchestration", "modeling", "nlp", "dbt_project")
+PACKAGES = ("highsea", "orchestration", "modeling", "nlp", "dbt_project")
 DEFINITIONS = """{
   repositoriesOrError { ... on RepositoryConnection { nodes {
     name

@@ -40,6 +40,11 @@ class Network(Definition):
         self._tasks: dict[str, Task] = {}
         self._indexes: dict[str, pd.Index] = {}
 
+    def _repr_svg_(self) -> str:
+        from modeling.network.sketch import sketch
+
+        return sketch(self.parents, self.parents_first)
+
     @classmethod
     def uniform(cls, states: Mapping[str, Iterable[Any]], arcs: Iterable[Arc] = ()) -> Network:
         """A structure whose tables are still to be learnt."""

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from modeling.analysis.cautions import cannot_tell
 from modeling.analysis.question import Question
 from modeling.analysis.wording import percent
-from orchestration.report.layout import Box, Sheet, lay_out
+from modeling.network.layout import Box, Sheet, lay_out
 from orchestration.report.templating import environment
 
 # Each fits its medium at full size, so that the text is not scaled down.

@@ -8,7 +8,8 @@ import pytest
 
 from modeling.analysis.wording import percent, state_words
 from modeling.bundles import Bundle, Model, read_bundle
-from orchestration.report import layout, maps
+from modeling.network import layout
+from orchestration.report import maps
 from orchestration.report.cohort import beside_the_paper
 from orchestration.report.drawing import SCREEN
 from orchestration.report.render import render
