@@ -73,8 +73,8 @@ def report(served: Current) -> Response:
 async def _add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
     response = await respond(request)
     response.headers.update(HEADERS)
-    if version := getattr(request.state, "version", None):
-        response.headers["X-Highsea-Version"] = version  # by which an open page notices a new champion
+    if edition := getattr(request.state, "edition", None):
+        response.headers["X-Highsea-Edition"] = edition  # by which an open page notices a new champion
     return response
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from modeling.analysis.question import Question, ask
 from modeling.analysis.structure import describe_arcs, describe_variable
 from orchestration.home import Home
+from orchestration.home.files import digest
 from orchestration.operations.versions import open_bundle
 from orchestration.report.drawing import draw_network
 
@@ -22,6 +23,8 @@ class Served:
     def __init__(self, home: Home, path: Path) -> None:
         self.home, self.bundle = home, open_bundle(home.refreshed(), path)
         self.opening = ask(self.bundle)
+        self.edition = digest([self.bundle.version, self.bundle.notes])
+        """Changes with all that a page shows of the model before it asks anything."""
 
     @property
     def has_casebook(self) -> bool:
@@ -50,7 +53,7 @@ def follow(home: Home, locate: Locate) -> Callable[[], Served]:
 
 def _current(request: Request) -> Served:
     served: Served = request.app.state.served()
-    request.state.version = served.bundle.version
+    request.state.edition = served.edition
     return served
 
 

@@ -33,7 +33,7 @@ export async function get(url) {
     throw new Error("The explorer does not answer. Is `highsea explore` still running?");
   });
   // The page's drawing and labels belong to one version. Another's figures must never appear under them.
-  const [drawn, answering] = [find("[data-version]")?.dataset.version, response.headers.get("X-Highsea-Version")];
+  const [drawn, answering] = [find("[data-edition]")?.dataset.edition, response.headers.get("X-Highsea-Edition")];
   if (drawn && answering && drawn !== answering) return new Promise(() => location.reload());
   if (response.ok) return response;
   throw new Error(response.status === 400 ? (await response.json()).error : `The server failed (${response.status}).`);
