@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import listed
 from orchestration.cli.common import (
     ANALYSE,
     EncodingOption,
@@ -19,7 +20,6 @@ from orchestration.cli.common import (
     warn,
 )
 from orchestration.errors import InputError
-from orchestration.report.wording import listed
 
 app = typer.Typer()
 

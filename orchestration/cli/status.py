@@ -6,9 +6,9 @@ from typing import Any
 
 import typer
 
+from modeling.analysis.wording import percent
 from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
 from orchestration.home import Home
-from orchestration.report.wording import percent
 
 app = typer.Typer()
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from modeling.analysis.wording import percent, points, sentence_case, words
 from modeling.human_error.factors import TOTAL
-from orchestration.report.wording import percent, points, sentence_case, words
 
 MOST_DISPUTES = 8
 LIMITS = [

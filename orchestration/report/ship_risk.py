@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from orchestration.report.wording import listed, percent, sentence_case, words
+from modeling.analysis.wording import listed, percent, sentence_case, words
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,1 +1,0 @@
-from modeling.analysis.wording import *  # noqa: F403
