@@ -61,6 +61,20 @@ def test_the_findings_come_first_and_follow_the_model():
     assert "says nothing of wave height" in page.text
 
 
+def test_what_is_new_names_kinds_of_data_and_no_files():
+    def with_deliveries(*kinds):
+        common = {"source": "any", "file": "secret.csv", "released": "2026-01-15", "synthetic": True}
+        deliveries = [common | {"id": str(number), "kind": kind} for number, kind in enumerate(kinds)]
+        bundle = accident_bundle()
+        return replace(bundle, documents={**bundle.documents, "inputs": {"deliveries": deliveries}})
+
+    html = render(with_deliveries("accidents", "ships", "reports", "reports"), with_deliveries("accidents"))
+    assert Page(re.search(r'<section id="news">.+?</section>', html)[0]).text == (
+        "What is newNew data: a ship register and 2 investigation reports. No new accidents to learn from. "
+        "The conclusions are unchanged."
+    )
+
+
 @pytest.mark.parametrize("synthetic", [False, True])
 def test_real_records_are_credited_and_synthetic_ones_are_not(synthetic):
     delivery = {"id": "1", "kind": "accidents", "source": "gisis", "file": "a.csv", "released": "2026-01-15"}
