@@ -31,51 +31,39 @@ COVERAGE = f"""
         min(year(occurred_on) - links.year_built) as "least age"
     {SUBJECTS}
 """
-# Of the kinds and ages that the Equasis lists cover.
-SURVIVORS = f"""
+# An age from the list of dismantled ships must not tell who is on it.
+DISMANTLED = f"""
     select
-        if(list_contains(hindsight, 'gross_tonnage'), 'in Equasis', 'not in Equasis') as ships,
+        ships.imo in (select imo from stg_ships__register where source = 'dismantled') as dismantled,
         count(*) as accidents,
         avg((severity = 'very_serious')::int) as "very serious",
-        avg((accident_type in ('sinking', 'capsizing'))::int) as "sank or capsized"
-    {SUBJECTS} and year(occurred_on) < 2020 and ships.imo >= 9300000
-        and ships.ship_type in ('bulk_carrier', 'container')
+        avg((links.year_built is not null and not list_contains(hindsight, 'ship_age'))::int) as "age known, unmarked"
+    {SUBJECTS} and ships.imo < 9250000
     group by 1 order by 1
 """
+DETENTIONS = "psc_with_imo/tokyomou_detention_list_2026-06.csv"
 
 
 def real_home(data, folder):
     home = Home(folder)
     add(home, "accidents", [data / "gisis_legacy"], date(2021, 7, 24))
     add(home, "accidents", [data / "gisis/export_2026-01_years_2011-2023.csv"], date(2026, 1, 15))
-    add(home, "ships", [data / "ships"], date(2020, 12, 1))
+    add(home, "ships", [data / "ships", data / "more_ships"], date(2026, 1, 15))
+    add(home, "inspections", [data / DETENTIONS], date(2026, 7, 1))
     materialize(home, "fct_accidents", "int_ship_links")
     return home
 
 
-def year_estimates(home):
-    """The median of the nearest numbers, worked out apart from the SQL and in every range, sound or not."""
-    known = (
-        database.Warehouse(home)
-        .query("select imo, max(year_built) from stg_ships__register group by 1 order by 1")
-        .dropna()
+def year_estimates(home, data):
+    """The estimates beside the years in the Tokyo MoU's detention list, for ships that no register dates."""
+    listed = pd.read_csv(data / DETENTIONS).dropna(subset="IMO No.").drop_duplicates("IMO No.")
+    years = listed.set_index("IMO No.")["Year of build"].str[-4:].astype(float)
+    estimates = database.Warehouse(home).query(
+        "from int_ship_year_estimates anti join (from stg_ships__register where year_built > 0) using (imo)"
     )
-    numbers, years = known.to_numpy("int64").T
-    accidents = database.Warehouse(home).query(
-        f"select ships.imo, year(occurred_on) as year {SUBJECTS} and ships.imo > 0"
-    )
-
-    def estimate(imo, skip):
-        return np.median(years[np.argsort(abs(numbers - imo), kind="stable")[skip : skip + 9]])
-
-    rows = []
-    for name, low, high in [("below 9250000", 0, 9_249_999), ("from 9250000", 9_250_000, 9_999_999)]:
-        inside, ships = (numbers >= low) & (numbers <= high), accidents[accidents["imo"].between(low, high)]
-        errors = [abs(estimate(imo, 1) - year) for imo, year in zip(numbers[inside], years[inside], strict=True)]
-        unbuilt = [estimate(imo, 0) > year + 1 for imo, year in ships.to_numpy()]
-        rows.append([name, len(errors), np.mean(errors), len(ships), np.mean(unbuilt)])
-    header = ["IMO numbers", "registered ships", "mean error, years", "accidents", "built over a year after it"]
-    return pd.DataFrame(rows, columns=header)
+    errors = (estimates["year_built"] - estimates["imo"].map(years)).abs().dropna()
+    ranges = np.where(estimates["imo"][errors.index] < 9_250_000, "below 9250000", "from 9250000")
+    return errors.groupby(ranges).agg(ships="size", mean_error="mean", largest="max").reset_index(names="IMO numbers")
 
 
 def name_rule(home):
@@ -105,8 +93,8 @@ def main():
     data = data_parser(__doc__).parse_args().data
     with TemporaryDirectory() as folder:
         home = real_home(data, Path(folder))
-        coverage, survivors = database.Warehouse(home).query(COVERAGE), database.Warehouse(home).query(SURVIVORS)
-        for table in (coverage, survivors, year_estimates(home), name_rule(home)):
+        coverage, dismantled = database.Warehouse(home).query(COVERAGE), database.Warehouse(home).query(DISMANTLED)
+        for table in (coverage, dismantled, year_estimates(home, data), name_rule(home)):
             print(table.astype(object).to_markdown(index=False, floatfmt=".3f"), end="\n\n")
 
 

@@ -43,7 +43,8 @@ class Release:
         if not frames:
             return self.rows[:0].assign(layout="")
         latest = pd.concat(frames).dropna(subset="reference").drop_duplicates("reference", keep="last")
-        return _compared(latest).assign(layout=latest["layout"].to_numpy())
+        latest = _compared(latest).assign(layout=latest["layout"].to_numpy())
+        return _apart(latest, self.rows) if self.reading.layout == "mapped" else latest
 
     @cached_property
     def known(self) -> pd.DataFrame:
@@ -78,6 +79,14 @@ class Release:
         """The rows that say something new in these columns, so that an odd row is reported once."""
         rows = self.rows[list(columns)]
         return (rows[(rows != self.before[list(columns)]).any(axis="columns")] if self.earlier else rows).dropna()
+
+
+def _apart(earlier: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Where case numbers start again each year, a number from outside a file's years is of another accident."""
+    then = earlier["occurred_on"]
+    now = earlier["reference"].map(rows.groupby("reference")["occurred_on"].first()).astype(then.dtype)
+    is_other = now.notna() & ~then.dt.year.isin(rows["occurred_on"].dt.year) & (then.dt.dayofyear != now.dt.dayofyear)
+    return earlier.assign(reference=earlier["reference"].mask(is_other & then.notna(), lambda number: number + "@"))
 
 
 def _compared(records: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,12 @@
 """Ship registers: the published ones under `mapping/built_in`, the plain layout, and any that a user maps."""
 
+from math import inf
 from pathlib import Path
 
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
+from orchestration.home.variables import built_in
 from orchestration.readers.mapping import Mapping, load_mapping, read_known
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, Table
@@ -31,10 +33,11 @@ FIELDS = (*PLAIN, "reporting_year", "hours_at_sea")
 NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|#?n/?a|none|null|unknown)"
 BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
 YEAR_ALONE = r"^(\d{4})(?:\.0+)?$"
+TONNAGES = built_in()["gross_tonnage"].bounds or (0, inf)
 RULES = {
     "imo": "a placeholder is no IMO number",
     "mmsi": "a ship's MMSI has nine digits, starts with 2 to 7 and is no placeholder",
-    "gross_tonnage": "a gross tonnage is a number above 0 and up to 500,000",
+    "gross_tonnage": "a gross tonnage is a number from {:,} to {:,.0f}".format(*TONNAGES),
     "year_built": "a year built is from 1800 to 2100",
     "hours_at_sea": "hours at sea are from 0 to 8,784",
 }
@@ -99,7 +102,7 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
     return text.assign(
         imo=parse_imo_numbers(text["imo"]),
         mmsi=parse_mmsis(text["mmsi"]),
-        gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), 0.01, 500_000),
+        gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), *TONNAGES),
         year_built=within(built, 1800, 2100),
         valid_from=validity("valid_from", "01-01"),
         start_is_year=stated["valid_from"].str.match(YEAR_ALONE),

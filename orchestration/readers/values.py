@@ -32,9 +32,11 @@ DEGREES = re.compile(
 )
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+# Hours ahead of UTC. CST, IST and BST each name several zones.
+ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9}
 TIME = re.compile(
-    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap])?\.?m?\.?"
-    r"\s*(?:z|utc|gmt|lt)?(?:[+-]\d\d:?(?:\d\d)?)?$",
+    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,]\d+)?)?\s*(?P<half>[ap])?\.?m?\.?"
+    rf"\s*\(?(?P<zone>{'|'.join(ZONES)}|lt)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?$",
     re.IGNORECASE,
 )
 LONGEST_TIME = 60
@@ -215,7 +217,7 @@ def locate(column: pd.Series, value: str) -> str:
 
 
 def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:
-    """Dates, with the time of day if there is one, as written: a zone or offset is ignored.
+    """Dates, with the time of day if there is one, as written; `parse_offsets` gives their zones.
 
     `order` is "dmy" or "mdy". Without it, the column must show its order: by a day over 12, or by dots (31.01.2024).
     """
@@ -223,7 +225,7 @@ def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:
     parts = [_split_time(unicodedata.normalize("NFKC", text).strip()) for text in distinct]
     year_last = {text: m for text, (date, _) in zip(distinct, parts, strict=True) if (m := YEAR_LAST.fullmatch(date))}
     day_first = _is_day_first(year_last, order, column)
-    moments = [day + time if (day := _date(date, day_first)) and time is not None else None for date, time in parts]
+    moments = [day + (time or timedelta()) if (day := _date(date, day_first)) else None for date, time in parts]
     return pd.Series(np.array([*moments, None], "datetime64[s]")[codes], column.index, name=column.name)
 
 
@@ -231,11 +233,29 @@ def parse_times(column: pd.Series) -> pd.Series:
     """Times of day (`14:30`, `2:30:00 PM`, `14.30`, `1430`, or the end of a date and time) as time since midnight."""
 
     def parse(text: str) -> timedelta | None:
-        text = re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?$", r"\1:\2", text.strip())
+        text = _with_colon(text)
         return _split_time(text)[1] if _find_time(text) else None
 
     codes, distinct = pd.factorize(column.astype("str"))
     return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
+
+
+def parse_offsets(column: pd.Series) -> pd.Series:
+    """How far ahead of UTC each time says that it is: `03:00Z`, `0300 UTC`, `11:00+08:00`. Empty without a zone."""
+
+    def parse(text: str) -> timedelta | None:
+        match = _find_time(_with_colon(text))
+        if not match or not ((zone := (match["zone"] or "").lower()) in ZONES or match["sign"]):
+            return None
+        offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
+        return timedelta(hours=ZONES.get(zone, 0)) + (-offset if match["sign"] == "-" else offset)
+
+    codes, distinct = pd.factorize(column.astype("str"))
+    return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
+
+
+def _with_colon(time: str) -> str:
+    return re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?(?=$|\s*[A-Za-z(])", r"\1:\2", time.strip())
 
 
 def _find_time(text: str) -> re.Match[str] | None:

@@ -1,5 +1,6 @@
 """From a local clock to UTC, and from UTC to the height of the sun."""
 
+from datetime import UTC
 from functools import cache
 from zoneinfo import ZoneInfo
 
@@ -25,6 +26,14 @@ def to_utc(local: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> np
     utc = local.astype("datetime64[s]")
     utc[known] -= np.array(offsets, "timedelta64[s]")
     return utc
+
+
+def to_local(utc: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
+    """The reverse of `to_utc`, for times that are all known."""
+    zones = map(tzfpy.get_tz, longitude.tolist(), latitude.tolist())
+    times = (time.replace(tzinfo=UTC) for time in utc.astype("datetime64[s]").tolist())
+    local = [time.astimezone(_zone(zone)).replace(tzinfo=None) for zone, time in zip(zones, times, strict=True)]
+    return np.array(local, "datetime64[s]")
 
 
 def sun_elevation(utc: np.ndarray, latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:

@@ -23,7 +23,9 @@ def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
     numbers = _counts(cells.filter(regex="^ship_count$|_of_"))
     rules = dict.fromkeys(numbers, f"not a whole number up to {LARGEST_COUNT:,}")
     if TONNAGE in cells:
-        numbers[TONNAGE], rules[TONNAGE] = parse_numbers(cells[TONNAGE], whole=True), "not a number"
+        # Whether 11.662 is over a thousand depends on the kind of ship, which dbt knows, not on the other rows.
+        decimals = cells[TONNAGE].str.replace(r"^(\d+\.\d{3})$", r"\g<1>0", regex=True)
+        numbers[TONNAGE], rules[TONNAGE] = parse_numbers(decimals, whole=True), "not a number"
     records = _parsed(cells, numbers, options).assign(delivered=table.delivered())
     lost = left_out(cells, numbers, rules).replace({"field": {TONNAGE: "gross_tonnage"}})
     return Reading(

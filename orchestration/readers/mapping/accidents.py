@@ -1,6 +1,5 @@
 """Accident tables other than GISIS: MAIB's and HELCOM's, which are built in, and any that a user maps."""
 
-from hashlib import sha256
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +7,8 @@ import pandas as pd
 from orchestration.errors import InputError
 from orchestration.home.variables import COMPUTED, Declaration
 from orchestration.readers.mapping.mapping import Columns, Mapping, built_in, load_mapping, recognise
+from orchestration.readers.mapping.moments import local_clock
+from orchestration.readers.mapping.references import case_numbers, continued, named_by_content
 from orchestration.readers.mapping.variables import (
     CASUALTIES,
     TABLE,
@@ -18,8 +19,10 @@ from orchestration.readers.mapping.variables import (
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table
 from orchestration.readers.values import (
+    LOST_DIGITS,
     left_out,
-    parse_dates,
+    lost_digits,
+    notes_on_digits,
     parse_degrees,
     parse_identifiers,
     parse_integers,
@@ -71,39 +74,36 @@ def check_fields(mapping: Path, reading: Reading, variables: dict[str, Declarati
 
 
 def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
-    mapped = mapping.apply(table)
-    text = mapped.reindex(columns=FIELDS).astype("str")
+    mapped, of_ships = mapping.apply(table), [mapping.apply(table, columns) for columns in mapping.ships]
+    ship_headers = [name for columns in mapping.ships for origin in columns.values() for name in origin.column]
+    has_ship = table.frame[table.find(ship_headers)].notna().any(axis="columns")
+    text = continued(mapped.reindex(columns=FIELDS).astype("str"), has_ship)
     given = mapping.given(table, text)
-    # Columns that the mapping leaves out may be about people, as MAIB's are, so they stay out of the warehouse.
-    delivered = table.delivered(mapping.headers)
-    if (
-        "reference" not in mapping.columns
-    ):  # the content then names the record, so that a later release repeats the name
-        text["reference"] = [sha256(row.encode()).hexdigest()[:12] for row in delivered]
-    moments = parse_dates(text["occurred_on"], options.date_order or mapping.date_order)
-    stated_times = parse_times(text["local_time"])
-    times = stated_times.fillna(moments - moments.dt.normalize())
-    records = text[["reference", *WORDS]].assign(
-        occurred_on=moments.dt.normalize(),
+    places = pd.DataFrame({axis: parse_degrees(text[axis]) for axis in ("latitude", "longitude")})
+    is_shortened = lost_digits(text["reference"])
+    records = text[list(WORDS)].assign(
+        reference=text["reference"].mask(is_shortened),
+        **local_clock(text, places, options.date_order or mapping.date_order, mapping.time_zone),
         date_text=given["occurred_on"],
-        # Midnight is what forms and spreadsheets put for an unknown time.
-        local_time=(pd.Timestamp(0) + times[times > pd.Timedelta(0)]).dt.strftime("%H:%M:%S").astype("str"),
-        latitude=parse_degrees(text["latitude"]),
-        longitude=parse_degrees(text["longitude"]),
+        **places,
         position_text=given["latitude"].str.cat(given["longitude"], " ", na_rep="").str.strip().replace("", None),
         **{field: within(parse_integers(text[field]), 0, 9_999) for field in COUNTS},
         **{field: parse_numbers(text[field]) for field in MEASURES},
-        delivered=delivered,
+        # Columns that the mapping leaves out may be about people, as MAIB's are, so they stay out of the warehouse.
+        delivered=table.delivered(mapping.headers),
     )
+    if "reference" not in mapping.columns:
+        records["reference"] = text["first_row"].map(named_by_content(records, has_ship))
+    elif options.mapping:
+        records["reference"] = case_numbers(records, has_ship)
     named = records["reference"].notna()
-    lost = [left_out(given, records.assign(local_time=stated_times), RULES)]
+    lost = [left_out(given, records.assign(local_time=parse_times(text["local_time"])), RULES)]
     ships, counts, cells = [], [], [variable_cells(mapped, FIELDS)]
-    for number, columns in enumerate(mapping.ships, 1):
-        mapped = mapping.apply(table, columns)
-        ship, unread = _ship(table, mapping, columns, mapped)
+    for number, (columns, of_ship) in enumerate(zip(mapping.ships, of_ships, strict=True), 1):
+        ship, unread = _ship(table, mapping, columns, of_ship)
         counts.append(ship[list(CASUALTIES)])
         ships.append(ship[named].drop(columns=list(CASUALTIES)).dropna(how="all").assign(ship_no=number))
-        cells.append(variable_cells(mapped, SHIP_FIELDS, number))
+        cells.append(variable_cells(of_ship, SHIP_FIELDS, number))
         lost.append(unread)
     for field in CASUALTIES:
         records[field] = accident_total(records[field], [count[field] for count in counts], records["reference"])
@@ -111,8 +111,9 @@ def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
     if ships:
         tables["accident_record_ships"] = pd.concat(ships).reset_index()
     tables["accident_corrections"] = pd.concat(lost, ignore_index=True)
-    rejects = table.reject(pd.Series("no reference", records.index).mask(named), only=mapping.headers)
-    return Reading(mapping.layout, mapping.source, table.records, tables, rejects, tuple(table.header), table.notes)
+    reasons = pd.Series("no reference", records.index).mask(is_shortened, f"no reference: {LOST_DIGITS}").mask(named)
+    notes = [note for fields in (text, *of_ships) for note in notes_on_digits(fields)]
+    return mapping.reading(table, tables, reasons, notes)
 
 
 def _ship(table: Table, mapping: Mapping, columns: Columns, mapped: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

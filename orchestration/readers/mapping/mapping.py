@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
@@ -52,6 +53,7 @@ class Mapping(Strict):
     values: dict[str, dict[str, str]] = {}
     missing: list[str] = []
     date_order: Literal["dmy", "mdy"] | None = None
+    time_zone: ZoneInfo | None = None
     layout: str = "mapped"
     recognised_by: list[str] = []
 

@@ -162,3 +162,70 @@ def test_real_files(real_data, name, source, records, references):
     assert (reading.source, len(table), table["reference"].nunique()) == (source, records, references)
     assert table["latitude"].notna().all()
     assert table["occurred_on"].isna().sum() == (1348 if source == "helcom" else 0)
+
+
+PLAIN = """source = "office"
+[columns]
+reference = "id"
+occurred_on = "day"
+latitude = "lat"
+longitude = "lon"
+event = "kind"
+deaths = "dead"
+[[ships]]
+name = "ship"
+"""
+UNNUMBERED = PLAIN.replace('reference = "id"', "")
+
+
+def plain(read, rows, mapping=PLAIN):
+    return read("id,day,lat,lon,kind,dead,ship\n" + "\n".join(rows), mapping).tables["accident_records"]
+
+
+def test_a_case_number_that_is_used_again_is_another_accident(read):
+    days = {"1": ["2019-02-03", "2020-03-04"], "2": ["2019-12-31", "2020-01-01"], "3": ["2019-01-05", "2019-07-05"]}
+    rows = [f"{number},{day},,,Fire,{dead},A" for number in days for dead, day in enumerate(days[number], 1)]
+    assert filled(plain(read, rows), "reference", "deaths") == [
+        *(["1@2019", 1], ["1@2020", 2]),
+        *(["2", 3], ["2", 3]),
+        *(["3@2019-01", 1], ["3@2019-07", 2]),
+    ]
+
+
+@pytest.mark.parametrize("mapping", [PLAIN, UNNUMBERED])
+def test_rows_for_the_ships_of_one_accident_need_no_case_number(read, mapping):
+    rows = [
+        *("1,2021-12-01 08:30,61.5,4.4,Grounding,,TUG", ",2021-12-01 08:30,61.5,4.4,Grounding,,TOW"),
+        *("2,2021-12-02,61.5,4.4,Kollisjon,,ELM", ",2021-12-02,61.5,4.4,Kollisjon,,FIR"),
+        *("3,2021-12-03,,,Collision,,OAK", ",,,,,,YEW"),
+        *("4,2021-12-04,61.5,4.4,Fire,,ASH", "5,2021-12-04,61.5,4.4,Fire,,BOX"),
+    ]
+    assert plain(read, rows, mapping)["reference"].factorize()[0].tolist() == [0, 0, 1, 1, 2, 2, 3, 4]
+
+
+def test_equal_rows_without_a_number_are_one_accident_only_if_they_say_enough(read):
+    rows = [",2021-12-01,,,Fire,,"] * 2 + [",2021-12-02,61.5,4.4,Fire,,ASH"] * 2
+    assert plain(read, rows, UNNUMBERED)["reference"].factorize()[0].tolist() == [0, 1, 2, 2]
+
+
+def test_a_shortened_case_number_is_rejected_and_shows_only_mapped_columns(read):
+    reading = read("id,day,lat,lon,kind,dead,ship,master\n2.02E+11,2021-12-01,,,,,,Ann\n7,2021-12-01,,,,,,Bo\n", PLAIN)
+    ((_, reason, delivered),) = reading.rejects
+    assert "a spreadsheet shortened" in reason
+    assert "Ann" not in delivered
+
+
+@pytest.mark.parametrize(
+    ("written", "zone", "local"),
+    [
+        ("2022-06-01T20:00:00Z,1.28,103.85", "", "2022-06-02 04:00:00"),
+        ("2022-06-01T11:00:00+08:00,1.28,103.85", "UTC", "2022-06-01 11:00:00"),
+        ("2022-06-01 22:30,59.9,10.7", "UTC", "2022-06-02 00:30:00"),
+        ("2022-01-01 12:00,51.5,0.1", "Europe/Oslo", "2022-01-01 11:00:00"),
+        ("2022-06-01T11:00:00+08:00,,", "", "2022-06-01 11:00:00"),
+    ],
+)
+def test_a_time_in_a_zone_becomes_that_of_its_place(read, written, zone, local):
+    mapping = f'time_zone = "{zone}"\n{PLAIN}' if zone else PLAIN
+    ((day, time),) = filled(plain(read, [f"1,{written},Fire,,A"], mapping), "occurred_on", "local_time")
+    assert f"{day:%Y-%m-%d} {time}" == local

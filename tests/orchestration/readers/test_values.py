@@ -11,6 +11,7 @@ from orchestration.readers.values import (
     parse_imo_numbers,
     parse_mmsis,
     parse_numbers,
+    parse_offsets,
     parse_times,
 )
 
@@ -66,7 +67,7 @@ def test_any_text_is_a_value_empty_or_a_message(text):
 @given(
     st.lists(st.datetimes(pd.Timestamp("1960-01-01"), pd.Timestamp("2040-01-01")), max_size=5),
     st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y", "%d-%b-%y"]),
-    st.sampled_from([" %H:%M", "T%H:%M:00Z", " %I:%M:00 %p", " %H:%M:00.000+02:00"]),
+    st.sampled_from([" %H:%M", "T%H:%M:00Z", " %I:%M:00 %p", " %-H:%-M", " %H:%M:00.000+02:00"]),
 )
 def test_any_spelling_gives_the_moment_back(moments, date, time):
     moments = [pd.Timestamp(moment).floor("min") for moment in [*moments, "2020-01-31"]]
@@ -75,7 +76,11 @@ def test_any_spelling_gives_the_moment_back(moments, date, time):
 
 def test_serial_numbers_and_impossible_dates():
     parsed = parse_dates(column("45322.5", "20240131", "2023-02-30", "soon", None, "2024-01-31 25:00", "2024"))
-    assert parsed.dropna().to_dict() == {2: pd.Timestamp("2024-01-31 12:00"), 3: pd.Timestamp("2024-01-31")}
+    assert parsed.dropna().to_dict() == {
+        2: pd.Timestamp("2024-01-31 12:00"),
+        3: pd.Timestamp("2024-01-31"),
+        7: pd.Timestamp("2024-01-31"),
+    }
 
 
 def test_day_and_month_order_is_settled_for_the_column_or_asked_for():
@@ -119,3 +124,17 @@ def test_an_identifier_that_lost_digits_or_is_a_placeholder_is_none():
 )
 def test_three_decimals_become_thousands_only_where_the_column_writes_its_thousands_so(neighbours, tons):
     assert parse_numbers(column("320.125", *neighbours), whole=True)[2] == tons
+
+
+def test_a_time_tells_its_zone():
+    cells = [
+        "2022-06-01T03:00:00Z",
+        "0300 UTC",
+        "03:00-0330",
+        "1.6.2022 03:00 (UTC+8)",
+        "03:00 CEST",
+        "03:00 LT",
+        "3:00",
+    ]
+    np.testing.assert_array_equal(parse_offsets(column(*cells)).dt.total_seconds() / 3600, [0, 0, -3.5, 8, 2, NAN, NAN])
+    assert set(parse_times(column(*cells))) == {pd.Timedelta(hours=3)}

@@ -10,6 +10,13 @@ models:
       - {name: value, description: '{{ doc("fusion_value") }}'}
       - {name: record_no, description: '{{ doc("fusion_record_no") }}'}
 
+  - name: int_case_numbers
+    description: One row per record of a user's mapped table, with its case number as all files of its source share it.
+    columns:
+      - {name: delivery, description: '{{ doc("delivery") }}'}
+      - {name: row, description: '{{ doc("row") }}'}
+      - {name: reference, description: "The number with its leading zeros, and with `@` and its year if it is used again."}
+
   - name: int_reference_ships
     description: One row per ship of a reference, with what identifies it.
     data_tests: [{is_key: {arguments: {columns: [source, reference, slot]}}}]
@@ -24,6 +31,7 @@ models:
       - {name: ship_type, description: '{{ doc("ship_type") }}'}
       - {name: gross_tonnage, description: '{{ doc("gross_tonnage") }}'}
       - {name: ships, description: How many ships the reference has.}
+      - {name: has_common_name, description: Whether the source gives the name to many ships without a number.}
 
   - name: int_analyst_lines
     description: One row per line of corrections.csv, with the references that it names; NULL where there is none.
@@ -70,6 +78,7 @@ models:
       - {name: has_same_event, description: Whether the accident types agree; NULL if one is unknown or other.}
       - {name: shares_number, description: Whether an IMO number or MMSI is in both.}
       - {name: shares_name, description: "Whether a ship's name is in both, without two different numbers."}
+      - {name: shares_rare_name, description: Whether that name is not one that a source gives to many ships.}
       - {name: shares_name_and_flag, description: Whether that ship's flag agrees too; NULL if it is unknown.}
       - {name: may_share_ship, description: Whether a ship of one is not known to differ from a ship of the other.}
       - {name: shares_type, description: "Whether two such ships have one type, and no flag or tonnage against it."}

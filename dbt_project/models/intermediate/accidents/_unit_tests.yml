@@ -1,4 +1,44 @@
 unit_tests:
+  - name: case_numbers_keep_their_zeros_and_may_start_again_each_year
+    model: int_case_numbers
+    given:
+      - input: ref('stg_deliveries__files')
+        format: sql
+        rows: |
+          select *, 'mapped' as layout
+          from (values ('a', 'yearly'), ('b', 'yearly'), ('c', 'running'), ('d', 'running'), ('e', 'both'), ('f', 'both'))
+              as files (delivery, source)
+      - input: ref('stg_accidents__records')
+        format: sql
+        rows: |
+          select *, null::integer as occurred_year, null::double as latitude
+          from (values
+              ('a', 2, 'N1', date '2019-02-03'),
+              ('a', 3, 'N2', date '2019-05-11'),
+              ('b', 2, 'N1', date '2020-01-20'),
+              ('c', 2, '0010', date '2021-01-01'),
+              ('c', 3, '0011', date '2012-03-02'),
+              ('d', 2, '10', date '2021-01-01'),
+              ('d', 3, '11.0', date '2021-03-02'),
+              ('e', 2, '7@2019', date '2019-06-01'),
+              ('e', 3, '7@2020', date '2020-06-09'),
+              ('f', 2, '7', date '2020-06-09')
+          ) as records (delivery, "row", reference, occurred_on)
+    expect:
+      format: csv
+      rows: |
+        delivery,row,reference
+        a,2,N1@2019
+        a,3,N2
+        b,2,N1@2020
+        c,2,0010
+        c,3,0011
+        d,2,0010
+        d,3,0011
+        e,2,7@2019
+        e,3,7@2020
+        f,2,7@2020
+
   - name: ties_go_to_the_later_add_then_the_newer_layout_then_the_later_accidents
     model: int_accident_records
     given:
@@ -25,6 +65,9 @@ unit_tests:
               ('d', 2, 'C1', date '2023-01-01'),
               ('e', 2, 'C1', date '2001-01-01')
           ) as records (delivery, "row", reference, occurred_on)
+      - input: ref('int_case_numbers')
+        format: sql
+        rows: select 'none' as delivery, 0 as "row", '' as reference
     expect:
       format: csv
       rows: |

@@ -1,5 +1,7 @@
 with records as (
-    select * from {{ ref('stg_accidents__records') }}
+    select records.* replace (coalesce(numbers.reference, records.reference) as reference)
+    from {{ ref('stg_accidents__records') }} as records
+    left join {{ ref('int_case_numbers') }} as numbers using (delivery, "row")
 ),
 
 deliveries as (

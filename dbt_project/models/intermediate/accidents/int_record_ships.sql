@@ -47,7 +47,9 @@ translated as (
             null
         ) as year_built,
         -- Legacy GISIS has 11.662 for a container ship of 11,662 GT, but also 2.581 for a skiff.
-        ships.ship_no = 0 and ships.gross_tonnage < 1000 and round(ships.gross_tonnage, 2) != ships.gross_tonnage
+        -- Only the largest kinds pass 100,000 GT, and hardly a ship 250,000.
+        ships.ship_no = 0 and round(ships.gross_tonnage, 2) != ships.gross_tonnage
+        and ships.gross_tonnage < if(types.state in ('tanker', 'bulk_carrier', 'container'), 250, 100)
         and coalesce(types.state in {{ merchant }} or types.state = 'passenger', contains(records.ship_list, '(IMO '))
             as has_thousands_mark
     from delivered as ships
@@ -60,11 +62,10 @@ translated as (
 )
 
 select
-    *,
+    * exclude (tonnage),
     case
-        when has_thousands_mark then round(delivered_gross_tonnage * 1000)
-        when not {{ within_bounds('gross_tonnage', 'delivered_gross_tonnage') }} then null
-        when ship_type in ('bulk_carrier', 'container') and delivered_gross_tonnage < 100 then null
-        else delivered_gross_tonnage
+        when not {{ within_bounds('gross_tonnage', 'tonnage') }} then null
+        when ship_type in ('bulk_carrier', 'container') and tonnage < 100 then null
+        else tonnage
     end as gross_tonnage
-from translated
+from (select *, if(has_thousands_mark, round(delivered_gross_tonnage * 1000), delivered_gross_tonnage) as tonnage from translated)

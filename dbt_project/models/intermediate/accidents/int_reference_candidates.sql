@@ -64,6 +64,7 @@ ship_pairs as (
         other_no,
         coalesce(one.imo = other.imo, nullif(one.mmsi = other.mmsi, false)) as has_same_number,
         has_same_number is null and one.name_key = other.name_key as has_same_name,
+        one.has_common_name or other.has_common_name as has_common_name,
         one.flag = other.flag as has_same_flag,
         coalesce(has_same_number, one.name_key = other.name_key, true) as may_be_same,
         may_be_same and one.ship_type = other.ship_type as has_same_type,
@@ -78,6 +79,7 @@ select
     candidates.*,
     bool_or(has_same_number) is true as shares_number,
     bool_or(has_same_name) is true as shares_name,
+    bool_or(has_same_name and not has_common_name) is true as shares_rare_name,
     -- NULL if a flag is unknown.
     case
         when bool_or(has_same_name and has_same_flag) then true

@@ -15,6 +15,9 @@ judged as (
                 then 'same ship number within a day'
             when shares_name_and_flag is not false and days_apart is not null
                 and coalesce(miles_apart <= {{ near }}, shares_name_and_flag, has_one_source)
+                -- A name may only mean "a boat". Without a flag, the events must not differ; if it is common, nothing may.
+                and (shares_name_and_flag or not has_one_source or has_same_event is not false)
+                and (shares_rare_name or days_apart = 0 and miles_apart <= {{ same_spot }} and has_same_event is not false)
                 then 'same ship name within a day'
         end as by_ship,
         by_ship is null and not has_one_source and coalesce(miles_apart <= {{ close }} and (

@@ -79,6 +79,6 @@ left join reports using (source, reference)
 left join {{ ref('int_accident_records') }} as records on changes.record_no = records.record_no
 union all by name
 select file_name || ', row ' || "row" as record, field, old, rule, source, delivery, "row"
-from {{ source('landing', 'ship_corrections') }}
+from {{ ref('stg_ships__corrections') }}
 inner join {{ ref('stg_deliveries__files') }} using (delivery)
 order by all

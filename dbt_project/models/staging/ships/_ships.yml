@@ -32,6 +32,9 @@ sources:
           - {name: rule, data_type: varchar, description: The rule that it breaks.}
 
 models:
+  - name: stg_ships__corrections
+    description: One row per impossible value that was left out of a register entry.
+
   - name: stg_ships__words
     description: One row per wording of a flag, type or class society in the registers, with the state that it means.
     data_tests:
