@@ -13,7 +13,7 @@ PATIENCE = 300  # seconds; Dagster starts slowly on a busy machine
 
 
 @contextmanager
-def serving(command, ready="/", **options):
+def serving(command, ready="/", stop=signal.SIGINT, **options):
     """A client of a command that takes --port, once the path `ready` answers. Afterwards its processes are stopped."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -23,7 +23,7 @@ def serving(command, ready="/", **options):
             _wait_for(server, client, ready)
             yield client
     finally:
-        server.send_signal(signal.SIGINT)
+        os.killpg(server.pid, stop)
         with suppress(subprocess.TimeoutExpired):
             server.wait(20)
         with suppress(ProcessLookupError):

@@ -7,6 +7,7 @@ from typing import Any
 
 import dagster as dg
 
+from orchestration.checks.descriptions import DELIVERY
 from orchestration.checks.finding import Finding
 from orchestration.definitions import inputs
 from orchestration.definitions.active_run import ActiveRun
@@ -23,7 +24,6 @@ from orchestration.steps.deliveries.verdicts import Verdict, in_use, judge
 from orchestration.warehouse import dbt
 
 _READING = ("orchestration/readers", "orchestration/steps/deliveries")
-_CHECKED = "Each file meets the expectations of its kind, alone and beside earlier releases. An error quarantines it."
 _NONE_REFUSED = "Every file from the inbox could be read. A refused one fails this until it is deleted."
 
 
@@ -31,7 +31,7 @@ _NONE_REFUSED = "Every file from the inbox could be read. A refused one fails th
     specs=[
         dg.AssetSpec(
             inputs.deliveries(kind),
-            deps=[inputs.raw(kind)],
+            deps=[inputs.raw(kind), inputs.own_file("expectations")],
             description=f"The deliveries of {kind}, checked. A quarantined one is kept but not used; the others go on.",
             code_version=code_version(*_READING, "orchestration/checks", *DECLARATIONS),
             group_name="deliveries",
@@ -40,7 +40,7 @@ _NONE_REFUSED = "Every file from the inbox could be read. A refused one fails th
         for kind in KINDS
     ],
     check_specs=[
-        dg.AssetCheckSpec("expectations", asset=inputs.deliveries(kind), description=_CHECKED) for kind in KINDS
+        dg.AssetCheckSpec("expectations", asset=inputs.deliveries(kind), description=DELIVERY[kind]) for kind in KINDS
     ],
     can_subset=True,
 )

@@ -13,7 +13,8 @@ from orchestration.warehouse.database import Warehouse
 def kinds_by_table(sources: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
     """Each landing table that dbt declares, with the kinds of delivery that fill it: that of its `meta`, or all."""
     kinds = {name: each["config"].get("meta", {}).get("kind") for name, each in sorted(sources.items())}
-    return {name: (kind,) if kind else KINDS for name, kind in kinds.items() if name.startswith("landing.")}
+    found = {name: (kind,) if kind else KINDS for name, kind in kinds.items() if name.startswith("landing.")}
+    return found | {"landing.deliveries": tuple(kind for kind in KINDS if kind != "ais")}
 
 
 def load(
@@ -45,5 +46,8 @@ def _tables_of(delivery: Delivery, reading: Reading) -> dict[str, pd.DataFrame]:
         "records": reading.records,
         "synthetic": delivery.synthetic,
     }
-    shared = {"deliveries": pd.DataFrame([about]), "rejects": pd.DataFrame(reading.rejects, columns=Reject._fields)}
+    shared = {
+        "ais_deliveries" if delivery.kind == "ais" else "deliveries": pd.DataFrame([about]),
+        "rejects": pd.DataFrame(reading.rejects, columns=Reject._fields),
+    }
     return {f"landing.{name}": table for name, table in (reading.tables | shared).items()}

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import dagster as dg
 
@@ -92,3 +93,31 @@ def test_settings_broken_under_a_running_ui_are_alerted_once(home, webhook):
         for _ in range(2):
             assert "training.sinse" in sensor(dg.build_sensor_context(instance=instance)).skip_message
     assert ["No run can start" in each["message"] for each in webhook.received] == [True]
+
+
+def test_a_retrain_waits_for_an_upload_and_says_when_it_goes_on_without(home, monkeypatch):
+    upload = home.inbox("accidents") / "export.csv.part"
+    write_atomically(upload, "a,b\n")
+    clock = SimpleNamespace(slept=0)
+    clock.sleep = lambda seconds: setattr(clock, "slept", clock.slept + seconds)
+    clock.monotonic, clock.time = (lambda: clock.slept), (lambda: upload.stat().st_ctime + clock.slept)
+    monkeypatch.setattr(inbox, "time", clock)
+    inbox.wait_for_arrivals(home)
+    assert inbox.QUIET_SECONDS <= clock.slept < inbox.PATIENCE_SECONDS
+
+    clock.slept, clock.time = 0, lambda: upload.stat().st_ctime  # it keeps growing
+    inbox.wait_for_arrivals(home)
+    assert clock.slept >= inbox.PATIENCE_SECONDS
+    assert [alert.title for alert in inbox.left_out(home)] == ["Left out: export.csv.part"]
+
+
+def test_dagster_is_shown_the_champion_after_a_rollback(cli, home):
+    publish(home, "v0001"), publish(home, "v0002")
+    seen = []
+    with dg.instance_for_test() as instance:
+        for command in ("status", "rollback"):
+            cli(command)
+            inbox_sensor(home)(dg.build_sensor_context(instance=instance))
+            event = instance.get_latest_materialization_event(dg.AssetKey(["champion", "accidents"]))
+            seen.append([event.asset_materialization.metadata[name].value for name in ("version", "chosen by")])
+    assert seen == [["v0002", "publish"], ["v0001", "rollback"]]

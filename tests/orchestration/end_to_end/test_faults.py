@@ -106,7 +106,7 @@ def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, 
     assert accidents_in(home) == accidents_in(this_month)
 
 
-def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports):
+def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports, this_month):
     highsea(*add(exports[3]))
     location = ["-m", "orchestration.definitions.location"]
     command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "*int_accidents"]
@@ -119,6 +119,7 @@ def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports):
         log = dagster.stderr.read()
     assert dagster.returncode == 0, log
     assert "Materialized value int_accidents" in log
+    assert_ends_undisturbed(home, highsea, this_month)  # what lies downstream of it is known to be stale
 
 
 def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_month, tmp_path):

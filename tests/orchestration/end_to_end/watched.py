@@ -1,7 +1,7 @@
 """`highsea`, watched through Python's audit events.
 
-KILL_AT="EVENT PATTERN N" ends the process with SIGKILL at the Nth such event. Any attempt to look up a host or to
-connect is written to the file CONNECTIONS and refused.
+KILL_AT="EVENT PATTERN N" ends the process with SIGKILL, or the signal KILL_WITH, at the Nth such event.
+Any attempt to look up a host or to connect is written to the file CONNECTIONS and refused.
 """
 
 import os
@@ -29,7 +29,7 @@ def act(event, arguments):
     if event == kill_event and re.search(pattern, " ".join(map(str, arguments))):
         remaining -= 1
         if not remaining:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), signal.Signals[os.environ.get("KILL_WITH", "SIGKILL")])
     is_connection = event in CONTACTS and arguments[0].family != socket.AF_UNIX
     if "CONNECTIONS" in os.environ and (is_connection or event in LOOK_UPS):
         with Path(os.environ["CONNECTIONS"]).open("a") as log:

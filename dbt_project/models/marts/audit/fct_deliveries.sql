@@ -43,6 +43,6 @@ select
     coalesce(counted.loaded, if(kind = 'accidents', 0, records - coalesce(counted.merged, 0) - coalesce(counted.rejected, 0)))::bigint as loaded,
     coalesce(counted.merged, 0)::bigint as merged,
     coalesce(counted.rejected, 0)::bigint as rejected
-from {{ ref('stg_deliveries__files') }}
+from (from {{ ref('stg_deliveries__files') }} union all from {{ ref('stg_deliveries__ais_files') }})
 left join counted using (delivery)
 order by kind, released, file_name, delivery
