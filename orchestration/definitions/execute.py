@@ -55,7 +55,7 @@ def _execute(assets: list[dg.AssetsDefinition], active: ActiveRun, selection: li
     instance, run_id = active.instance, active.record.run_id
     job = dg.Definitions(
         assets=[*inputs.specs(), *assets],
-        jobs=[dg.define_asset_job(RETRAIN, selection)],
+        jobs=[dg.define_asset_job(RETRAIN, dg.AssetSelection.assets(*selection).required_multi_asset_neighbors())],
         resources={"run": active, "home": active.home},
     ).resolve_job_def(RETRAIN)
     result = job.execute_in_process(_QUIET, instance, run_id=run_id, tags=_IN_LOCATION, raise_on_error=False)
