@@ -26,6 +26,7 @@ USER_FILES = (
     "lexicon.toml",
     "scenarios.toml",
     "human_error.xlsx",
+    "expectations",
 )
 
 
