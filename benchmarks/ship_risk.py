@@ -45,7 +45,7 @@ def real_fleets(data, folder):
     years = "select year(starts_on)::varchar as year, count(*) as ships, count(accident_id) as accidents"
     show("EU MRV fleets", Warehouse(home).query(f"{years} from fct_ship_years group by 1 order by 1"))
     show_sections(
-        learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since),
+        learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since, home.variables),
         "Beside other methods",
         "Calibration",
     )
@@ -119,7 +119,7 @@ def synthetic_fleet(folder, count):
     _, shared = timed(lambda: materialize(home, "fct_accidents", "dim_ships", "stg_inspections__records"))
     _, mart = timed(lambda: materialize(home, "fct_ship_years"))
     bundle, study = timed(
-        lambda: learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since)
+        lambda: learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since, home.variables)
     )
     show_sections(bundle, "Beside other methods", "Calibration", "How many hidden states")
     planted = np.array([DETAINED, *FOUND.values()]).T

@@ -77,7 +77,15 @@ class Cases:
             point += [float(weights @ beliefs[name]), 0.0]
         # Not a matrix product: waking the BLAS threads takes longer than this whole sum.
         information = np.einsum("ir,jr->ij", columns, columns)
-        return float(1 / (point @ np.linalg.solve(information + RIDGE * np.eye(len(point)), point)))
+        rows = 1 / (point @ np.linalg.solve(information + RIDGE * np.eye(len(point)), point))
+        return float(rows * self._worth(target, conditions))
+
+    def _worth(self, target: str, conditions: Mapping[str, Any]) -> float:
+        """Where all rows with a rare outcome are kept and the others sampled, each says more than one about it."""
+        if self._row_weights is None or target not in self._bundle.documents["study"].get("aftermath", ()):
+            return 1
+        weights = self._row_weights[self.matching(conditions)]
+        return max(weights.mean() * (weights > 1).mean(), 1) if len(weights) else 1
 
     @cached_property
     def _ships(self) -> "Cases":

@@ -14,8 +14,9 @@ CALIBRATION_GROUPS = 5
 
 
 def rival_forecasts(task: Task) -> dict[str, np.ndarray]:
-    """Logistic regression on all the columns, and on age alone."""
-    forecasts = {"logistic_regression": logistic(task)}
+    """Logistic regression on all the columns and on age alone, and one rate for every ship."""
+    rate = np.average(task.truth, weights=task.weights)
+    forecasts = {"logistic_regression": logistic(task), "fleet_rate": np.tile([1 - rate, rate], (len(task.test), 1))}
     if "ship_age" in task.train:
         by_age = Task(task.train[["ship_age"]], task.truth, task.weights, task.states, task.test[["ship_age"]])
         forecasts["age_alone"] = logistic(by_age)
@@ -54,6 +55,10 @@ def caught_in_top(truth: np.ndarray, chances: np.ndarray, weights: np.ndarray) -
     return float(np.interp(TOP_SHARE * ships[-1], ships, accidents))
 
 
+def poisson_interval(count: float) -> list[float]:
+    return (np.nan_to_num(chi2.ppf([0.025, 0.975], 2 * count + np.array([0, 2]))) / 2).tolist()
+
+
 def _calibration(truth: np.ndarray, chances: np.ndarray, weights: np.ndarray) -> list[dict[str, Any]]:
     """Expected and observed accidents in fifths of the fleet, from the safest up, with exact Poisson intervals."""
     edges = np.quantile(
@@ -65,7 +70,7 @@ def _calibration(truth: np.ndarray, chances: np.ndarray, weights: np.ndarray) ->
             "ship_years": round(group.ship_years),
             "expected": float(group.expected),
             "observed": int(group.observed),
-            "interval": (np.nan_to_num(chi2.ppf([0.025, 0.975], 2 * group.observed + np.array([0, 2]))) / 2).tolist(),
+            "interval": poisson_interval(group.observed),
         }
         for group in rows.groupby(np.searchsorted(edges, chances)).sum().itertuples()
     ]

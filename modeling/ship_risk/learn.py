@@ -25,7 +25,8 @@ from modeling.ship_risk.variables import (
 )
 
 # Accidents are few, so their table adds its parents' effects; counting each combination would find most empty.
-ADDITIVE = Softmax({ACCIDENT: 4.0, (RISK, ACCIDENT): 0.5})
+PROPERTY_RIDGE, RISK_RIDGE = 4.0, 0.5
+ADDITIVE = Softmax({ACCIDENT: PROPERTY_RIDGE, (RISK, ACCIDENT): RISK_RIDGE})
 GATES = {CAUSE: ACCIDENT, SEVERITY: CAUSE, **dict.fromkeys(CONSEQUENCES, SEVERITY)}
 """For each outcome, the parent whose first state means that there was no accident."""
 
@@ -83,12 +84,15 @@ def _arcs_after(rows: pd.DataFrame, states: States) -> list[Arc]:
         return required
     allowed = [*product(ship, [CAUSE, SEVERITY]), *product([CAUSE], tiers[-1]), *required[1:]]
     among = {name: states[name][name in (CAUSE, SEVERITY) :] for tier in tiers for name in tier}
-    table = accidents[list(among)].astype("str")
-    return [required[0], *_search(table, among, tiers=tiers, allowed=allowed, required=required[1:])]
+    return [required[0], *_search(accidents, among, tiers=tiers, allowed=allowed, required=required[1:])]
 
 
 def _search(rows: pd.DataFrame, states: States, **constraints: Any) -> list[Arc]:
-    return learn_structure(rows[list(states)], states=states, method="thick_thinning", max_cells=2_000, **constraints)
+    """Over the states that occur, or BIC would charge an arc for cells that nothing falls in."""
+    table = rows[list(states)].astype("str")
+    seen = {name: [state for state in declared if table[name].eq(state).any()] for name, declared in states.items()}
+    among = {name: found if len(found) > 1 else states[name] for name, found in seen.items()}
+    return learn_structure(table, states=among, method="thick_thinning", max_cells=2_000, **constraints)
 
 
 def _estimate(name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:

@@ -1,22 +1,48 @@
 """A fleet in order of next year's risk, with what raises each ship's."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from modeling.bundles import Model
-from modeling.ship_risk.variables import ACCIDENT, PROPERTIES, findings_among
+from modeling.analysis.intervals import wilson_interval
+from modeling.bundles import Model, Variable
+from modeling.ship_risk.uncertainty import intervals
+from modeling.ship_risk.variables import ACCIDENT, PROPERTIES, distinct_cases, findings_among
 
 NOTABLE_RATIO = 1.1
+FIGURES = ["probability", "low", "high"]
 
 
-def rank(model: Model, fleet: pd.DataFrame) -> pd.DataFrame:
+def rank(
+    model: Model, declared: Mapping[str, Variable], fleet: pd.DataFrame, training: pd.DataFrame, has_skill: bool
+) -> pd.DataFrame:
+    """Without skill all ships share the fleet's rate. One of a kind that was not learnt from gets no figure."""
+    figures = _by_evidence(model, fleet, training) if has_skill else _fleet_rate(training)
+    ranking = fleet.filter(["imo", "name", "inspections"]).reset_index(drop=True).assign(**figures)
+    for name in PROPERTIES:
+        seen, states = (declared[name].encode(name, rows[name]) for rows in (training, fleet))
+        unseen = (states.notna() & ~states.isin(seen.dropna().unique())).to_numpy() & bool(seen.count())
+        ranking.loc[unseen, FIGURES] = np.nan
+        ranking.loc[unseen, "reasons"] = [f"nothing was learnt about {name}={state}" for state in states[unseen]]
+    ranking = ranking.sort_values(["probability", "imo"], ascending=[False, True], ignore_index=True)
+    ranking.insert(0, "rank", ranking["probability"].rank(method="min", ascending=False).astype("Int64"))
+    return ranking
+
+
+def _fleet_rate(training: pd.DataFrame) -> dict:
+    years, struck = training["weight"].sum(), training[ACCIDENT] == "yes"
+    rate = struck.sum() / years
+    # Where the quiet years are a sample, the accidents are still all there, and they decide the interval.
+    low, high = wilson_interval(np.array([rate]), years)[0]
+    return {"probability": rate, "low": low, "high": high, "reasons": ""}
+
+
+def _by_evidence(model: Model, fleet: pd.DataFrame, training: pd.DataFrame) -> dict:
     """A reason is a property, or the inspection record, without which the ship's probability would be clearly lower."""
     findings = findings_among(model.variables)
     properties = [name for name in PROPERTIES if name in model.variables]
-    evidence = model.encode(fleet[[*properties, *findings]])
-    # A large fleet holds few distinct cases.
-    case_of = evidence.groupby(list(evidence), dropna=False, observed=True, sort=False).ngroup().to_numpy()
-    cases = evidence.iloc[np.unique(case_of, return_index=True)[1]]
+    cases, case_of = distinct_cases(model.encode(fleet[[*properties, *findings]]))
 
     def chance(without: list[str]) -> np.ndarray:
         hidden = {name: cases[name].where(np.zeros(len(cases), bool)) for name in without}
@@ -38,9 +64,6 @@ def rank(model: Model, fleet: pd.DataFrame) -> pd.DataFrame:
             zip(ratios.tolist(), np.argsort(-ratios, kind="stable").tolist(), strict=True)
         )
     ]
-    ranking = fleet.filter(["imo", "name", "inspections"]).assign(
-        probability=probability[case_of], reasons=pd.Series(reasons, dtype="str").to_numpy()[case_of]
-    )
-    ranking = ranking.sort_values(["probability", "imo"], ascending=[False, True], ignore_index=True)
-    ranking.insert(0, "rank", ranking["probability"].rank(method="min", ascending=False).astype(int))
-    return ranking
+    ends = intervals(model.network, cases, model.encode(training[list(cases)]), training["weight"].max()).round(12)
+    figures = {"probability": probability, "low": ends[:, 0], "high": ends[:, 1], "reasons": np.array(reasons, object)}
+    return {name: values[case_of] for name, values in figures.items()}

@@ -1,6 +1,7 @@
 """From ship-years to a bundle: learn on some, test on the rest, refit on all, and rank the latest fleet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from modeling.bundles import Bundle, Model, Variable
 from modeling.errors import ModelError
 from modeling.network import Network
+from modeling.ship_risk.circumstances import SETTINGS, circumstances
 from modeling.ship_risk.evaluate import compare, rival_forecasts
 from modeling.ship_risk.hidden import accident_rates
 from modeling.ship_risk.learn import learn, refit
@@ -16,6 +18,7 @@ from modeling.ship_risk.ranking import rank
 from modeling.ship_risk.variables import (
     ACCIDENT,
     CAUSE,
+    CONSEQUENCES,
     OUTCOMES,
     RISK,
     SEVERITY,
@@ -28,7 +31,7 @@ from modeling.validation.baselines import Task
 from modeling.validation.folds import random_folds
 
 FEWEST_ACCIDENTS = 10  # To learn from, and as many to test on.
-NO_SKILL = "This ranking is no better than chance: in the test, the interval of its AUC reached down to 0.5."
+NO_SKILL = "In its test this model ranked ships no better than chance, so every ship gets the fleet's rate."
 
 
 class TooLittle(ModelError):
@@ -41,10 +44,10 @@ class _Round(NamedTuple):
     forecasts: dict[str, np.ndarray]
 
 
-def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Sequence[str]]) -> Bundle:
+def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, described: Mapping[str, Mapping[str, Any]]) -> Bundle:
     """Both frames are shaped like `fct_ship_years`. A row of `ship_years` stands for `weight` ship-years."""
     ship_years = ship_years.sort_values(["imo", "starts_on"], ignore_index=True)
-    declared = declare(ship_years.columns, states)
+    declared = declare(ship_years.columns, described)
     rows = encode(ship_years, declared)
     rows, weights = rows[informative(rows)], ship_years["weight"].to_numpy(float)
     truth = (rows[ACCIDENT] == "yes").to_numpy(int)
@@ -57,11 +60,15 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
 
     network, trials = refit(rounds[0].network, rows, weights), rounds[0].trials
     risk = Variable(tuple(network.states.get(RISK, ())), group="hidden", description="Inferred from inspections.")
+    training = _training_table(ship_years, declared)
+    counted = {name: replace(variable, observed=int(training[name].count())) for name, variable in declared.items()}
+    absent = tuple(name for name in (*declared, RISK) if name not in network.states)
     model = Model(
         network,
-        {name: declared.get(name, risk) for name in network.variables},
+        {name: counted.get(name, risk) for name in network.variables},
         (ACCIDENT,),
-        tuple(name for name in (*declared, RISK) if name not in network.states),
+        absent,
+        {name: declared[name].filled_by for name in absent if name in declared},
     )
     metrics = {
         "headline": {"outcome": ACCIDENT, **{key: scores["network"][key] for key in ("auc", "log_loss", "top_tenth")}},
@@ -71,13 +78,29 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, states: Mapping[str, Se
         "scores": scores,
         "hidden_trials": trials,
         "hidden_states": _hidden_states(network) if trials else [],
+        "circumstances": circumstances(training, model.variables, described),
     }
     adverse = {ACCIDENT: "yes", SEVERITY: "very_serious", CAUSE: "collision"}
-    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse, "aftermath": {ACCIDENT: OUTCOMES}}
-    notes = () if metrics["better_than_chance"] else (NO_SKILL,)
+    aftermath = {ACCIDENT: OUTCOMES, CAUSE: OUTCOMES[1:], **dict.fromkeys(OUTCOMES[1:], CONSEQUENCES)}
+    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse, "aftermath": aftermath, "weights": "weight"}
+    has_skill = bool(metrics["better_than_chance"])
+    tables = {"ranking": rank(model, declared, fleet, training, has_skill), "training": training}
     return Bundle(
-        "ship-risk", model, {"study": about, "metrics": metrics}, {"ranking": rank(model, fleet)}, notes=notes
+        "ship-risk", model, {"study": about, "metrics": metrics}, tables, notes=() if has_skill else (NO_SKILL,)
     )
+
+
+def _training_table(ship_years: pd.DataFrame, declared: Mapping[str, Variable]) -> pd.DataFrame:
+    """The rows that answers are compared with. Numbers stay numbers."""
+    states = encode(ship_years, {name: each for name, each in declared.items() if each.edges is None}).astype("str")
+    quiet = (states[ACCIDENT] == "no").to_numpy()
+    # A quiet year's outcomes are certain. Only as many are filled in as of the accidents, or shares would lean to them.
+    draws = np.random.default_rng(0).random(len(states))
+    for name in OUTCOMES:
+        states.loc[quiet & (draws < states.loc[~quiet, name].notna().mean()), name] = declared[name].states[0]
+    numbers = ship_years[[name for name in declared if name not in states]].astype(float)
+    beside = ship_years.filter(["imo", "weight", "latitude", "longitude", *SETTINGS])
+    return pd.concat([beside.assign(year=ship_years["starts_on"].dt.year), states, numbers], axis="columns")
 
 
 def _learn_and_forecast(ship_years: pd.DataFrame, rows: pd.DataFrame, tested: np.ndarray) -> _Round:

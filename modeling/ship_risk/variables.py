@@ -1,7 +1,9 @@
 """The variables of a ship-year, in their tiers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from modeling.bundles import Variable
@@ -20,24 +22,38 @@ def findings_among(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.startswith("deficiency_") or name == "detained"]
 
 
-def declare(columns: Iterable[str], states: Mapping[str, Sequence[str]]) -> dict[str, Variable]:
-    """Every observed variable. `states` has those of `ship_type`, `accident_type` and `severity`."""
+def declare(columns: Iterable[str], declared: Mapping[str, Mapping[str, Any]]) -> dict[str, Variable]:
+    """Every observed variable. `declared` describes an accident's variables, whose states and bounds these share."""
+
+    def category(name: str, *first: str, **keys: Any) -> Variable:
+        labels = dict.fromkeys(first, "no accident") | declared[name]["labels"]
+        return Variable(tuple(labels), labels=labels, label=declared[name]["label"], **keys)
+
+    def number(name: str, low: int, high: int) -> Variable:
+        states, known = (f"under_{low}", f"from_{low}_to_{high}", f"from_{high}"), declared[name]
+        words = (f"under {low:,}", f"{low:,} to under {high:,}", f"{high:,} or more")
+        labels = {state: f"{said} {known['unit']}" for state, said in zip(states, words, strict=True)}
+        keys = {"unit": known["unit"], "label": known["label"], "labels": labels, **ship}
+        return Variable(states, (low, high), tuple(known["bounds"]), **keys)
+
+    ship: dict[str, Any] = {"group": "ship", "filled_by": "a register that lists such ships (`highsea add ships`)"}
+    found = {"group": "inspection", "intervenable": False, "filled_by": "inspections (`highsea add inspections`)"}
     return {
-        "ship_type": Variable(tuple(states["ship_type"]), group="ship"),
-        "open_flag": _yes_or_no("ship", "Whether the flag is an open register."),
-        "ship_age": Variable(("under_16", "from_16_to_31", "from_31"), (16, 31), (0, 200), group="ship", unit="years"),
-        "iacs_class": _yes_or_no("ship", "Whether the class society is a member of IACS."),
-        "gross_tonnage": Variable(
-            ("under_2000", "from_2000_to_20000", "from_20000"), (2_000, 20_000), (0, 500_000), group="ship", unit="GT"
+        "ship_type": category("ship_type", **ship),
+        "open_flag": _yes_or_no(
+            "Whether the flag is an open register.", label="Open register", role="reporting", **ship
         ),
+        "ship_age": number("ship_age", 16, 31),
+        "iacs_class": _yes_or_no("Whether the class society is a member of IACS.", label="IACS class", **ship),
+        "gross_tonnage": number("gross_tonnage", 2_000, 20_000),
+        **{name: _yes_or_no("Found in the twelve months before.", **found) for name in findings_among(columns)},
+        ACCIDENT: _yes_or_no("Whether the ship is in a reported accident within the year.", group="outcome"),
+        CAUSE: category("accident_type", NO_ACCIDENT, group="outcome", role="event"),
+        SEVERITY: category("severity", NO_ACCIDENT, group="outcome", role="consequence"),
         **{
-            name: _yes_or_no("inspection", "Found in the twelve months before.", intervenable=False)
-            for name in findings_among(columns)
+            name: _yes_or_no("A reported consequence of the accident.", group="consequence", role="consequence")
+            for name in CONSEQUENCES
         },
-        ACCIDENT: _yes_or_no("outcome", "Whether the ship is in a reported accident within the year."),
-        CAUSE: Variable((NO_ACCIDENT, *states["accident_type"]), group="outcome"),
-        SEVERITY: Variable((NO_ACCIDENT, *states["severity"]), group="outcome"),
-        **{name: _yes_or_no("consequence", "A reported consequence of the accident.") for name in CONSEQUENCES},
     }
 
 
@@ -56,6 +72,13 @@ def informative(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def _yes_or_no(group: str, description: str, intervenable: bool = True) -> Variable:
-    groups = {"True": "yes", "False": "no", "1": "yes", "0": "no"}
-    return Variable(NO_YES, groups=groups, group=group, description=description, intervenable=intervenable)
+def distinct_cases(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The distinct rows, of which a large fleet has few, and each row's place among them."""
+    case_of = rows.groupby(list(rows), dropna=False, observed=True, sort=False).ngroup().to_numpy()
+    return rows.iloc[np.unique(case_of, return_index=True)[1]], case_of
+
+
+def _yes_or_no(description: str, **keys: Any) -> Variable:
+    return Variable(
+        NO_YES, groups={"True": "yes", "False": "no", "1": "yes", "0": "no"}, description=description, **keys
+    )

@@ -40,7 +40,8 @@ def rank(
     as_json: JsonOption = False,
 ) -> None:
     """List the fleet by the chance of an accident in the next year, with reasons."""
-    from orchestration.report.ship_risk import SHIPS_SHOWN, ranked_rows
+    from modeling.analysis.wording import Words
+    from orchestration.report.ship_risk import COMPARISON, SHIPS_SHOWN, ranking_section
 
     bundle = open_bundle(home, model, "ship-risk")
     if "ranking" not in bundle.tables:
@@ -53,8 +54,12 @@ def rank(
 
         write_table(ranking.assign(notes=" ".join(bundle.notes)), out)
         messages.print(f"Wrote {len(ranking):,} ships to {out}.")
-    ships, comparison, *_ = report["sections"]
-    shown = {**report, "sections": [ships | {"rows": ranked_rows(ranking.head(top or SHIPS_SHOWN))}, comparison]}
+    sections = [section for section in report["sections"] if section["title"] == COMPARISON]
+    if metrics["better_than_chance"]:
+        sections.insert(
+            0, ranking_section(ranking.head(top or SHIPS_SHOWN), Words(bundle.model and bundle.model.variables))
+        )
+    shown = {**report, "sections": sections}
     emit(_items(ranking) if as_json else shown, as_json, print_report)
 
 

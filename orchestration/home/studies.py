@@ -13,7 +13,7 @@ class Study:
     """The asset that publishes it."""
     code: str
     """Its own package, a change to which makes no new version of any other study."""
-    gate: str | None
+    gate: str
     """`module:function`, which takes a new bundle and the champion, if any, and says why it must not replace that."""
     kinds: tuple[str, ...] = ()
     """The kinds of delivery that it is learnt from."""
@@ -51,7 +51,7 @@ SHIP_RISK = Study(
     name="ship-risk",
     asset="ship_risk_model",
     code="modeling/ship_risk",
-    gate=None,
+    gate="modeling.ship_risk.gate:refusal",
     kinds=(*_KINDS_BEHIND_MARTS, "inspections"),
     files=(*_FILES_BEHIND_MARTS, "scenarios.toml"),
     settings=("ship_risk", "training.since"),
@@ -60,7 +60,7 @@ HUMAN_ERROR = Study(
     name="human-error",
     asset="human_error_model",
     code="modeling/human_error",
-    gate=None,
+    gate="modeling.human_error.gate:refusal",
     files=("human_error.xlsx", "scenarios.toml"),
     data_files=("human_error.xlsx",),
 )

@@ -1,59 +1,84 @@
 """The ship-risk study's figures in words and tables, for its report and for `highsea rank`."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from modeling.analysis.wording import listed, percent, sentence_case, words
+from modeling.analysis.wording import Words, listed, percent, sentence_case, words
+from orchestration.report.ship_accidents import rates_section, where_when_why
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from modeling.bundles import Bundle
+
 SHIPS_SHOWN = 20
+RANKING, COMPARISON = "The ships most at risk", "Beside other methods"
 LIMITS = [
     "It forecasts reported accidents. Flags report unevenly, and the latest years are still filling in.",
     "Deficiencies are signs of a hidden risk. The model does not say what mending one would change.",
+    "Places and hours are counts of accidents. They show where these ships sail, as much as where it is dangerous.",
 ]
 
 
-def describe(metrics: dict[str, Any], ranking: "pd.DataFrame") -> dict[str, Any]:
+def describe(bundle: "Bundle") -> dict[str, Any]:
+    metrics, ranking = bundle.documents["metrics"], bundle.tables["ranking"]
+    say = Words(bundle.model and bundle.model.variables)
     learnt, tested, own = metrics["learnt_from"], metrics["tested_on"], metrics["scores"]["network"]
     findings = [
-        f"It ranks {len(ranking):,} ships for the year from {metrics['forecast_from']}, having learnt from "
-        f"{learnt['ship_years']:,} ship-years, {learnt['accidents']:,} of them with an accident.",
-        f"Tested on {tested['scheme']}, its top tenth had {_top_tenth(own)} of the accidents, where chance gives 10%. "
-        f"It expected {own['expected_accidents']:,.0f} accidents, and there were {tested['accidents']:,}.",
+        f"Of {learnt['ship_years']:,} ship-years, {learnt['accidents']:,} had a reported accident: "
+        f"{percent(learnt['accidents'] / learnt['ship_years'], 2)} of the ships a year.",
+        *where_when_why(metrics["circumstances"], learnt, say),
     ]
+    period = f"for the year from {metrics['forecast_from']}"
+    if metrics["better_than_chance"]:
+        findings.append(f"It ranks {ranking['rank'].count():,} ships {period}.")
+    else:
+        findings.append(
+            f"It cannot tell which of the {len(ranking):,} ships are more at risk {period}, and names none."
+        )
+    if unranked := ranking["rank"].isna().sum():
+        findings.append(f"{unranked:,} ships get no figure, since it learnt from none of their kind.")
+    findings.append(
+        f"Tested on {tested['scheme']}, its top tenth had {_top_tenth(own)} of the accidents, where chance gives 10%. "
+        f"It expected {own['expected_accidents']:,.0f} accidents, and there were {tested['accidents']:,}."
+    )
     if metrics["forecast_is_past"]:
         findings.append(
             "The ranked year is among those learnt from, since the fleet's data ends before the accidents do."
         )
     if not metrics["hidden_states"]:
         findings.append("It has no inspections to learn from, and goes by the ships' particulars alone.")
-    return {"findings": findings, "limits": LIMITS, "sections": list(_sections(metrics, ranking))}
+    ships = [ranking_section(ranking.head(SHIPS_SHOWN), say)] if metrics["better_than_chance"] else []
+    sections = [*ships, rates_section(metrics["circumstances"], say), *_sections(metrics)]
+    return {"findings": findings, "limits": LIMITS, "sections": sections}
 
 
-def ranked_rows(ranking: "pd.DataFrame") -> list[dict[str, Any]]:
-    return [
-        {
-            "Rank": ship.rank,
-            "IMO": str(ship.imo),
-            "Name": ship.name,
-            "Chance": percent(ship.probability, 2),
-            "Inspections": ship.inspections,
-            "Reasons": ship.reasons,
-        }
-        for ship in ranking.fillna({"name": ""}).itertuples()
-    ]
-
-
-def _sections(metrics: dict[str, Any], ranking: "pd.DataFrame") -> Iterator[dict[str, Any]]:
-    yield {
-        "title": "The ships most at risk",
+def ranking_section(ranking: "pd.DataFrame", say: Words) -> dict[str, Any]:
+    ships = ranking.astype(object).where(ranking.notna(), None).to_dict("records")
+    return {
+        "title": RANKING,
         "text": "×2.0 means that the chance is twice what it would be if that were not known of the ship.",
-        "rows": ranked_rows(ranking.head(SHIPS_SHOWN)),
+        "rows": [
+            {
+                "Rank": ship["rank"],
+                "IMO": str(ship["imo"]),
+                "Name": ship.get("name") or "",
+                "Chance": "unknown" if ship["probability"] is None else percent(ship["probability"], 2),
+                "95% interval": f"{percent(ship['low'], 2)} to {percent(ship['high'], 2)}" if ship.get("high") else "",
+                "Inspections": ship.get("inspections"),
+                "Reasons": words(
+                    re.sub(r"(\w+)=(\w+)", lambda found: say.findings(dict([found.groups()])), ship["reasons"])
+                ),
+            }
+            for ship in ships
+        ],
     }
+
+
+def _sections(metrics: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield {
-        "title": "Beside other methods",
+        "title": COMPARISON,
         "text": f"On {metrics['tested_on']['ship_years']:,} ship-years not learnt from, with 95% intervals.",
         "rows": [
             {

@@ -29,7 +29,7 @@ def publish(home: Home, study: Study, learn: Callable[[], Bundle], also: Iterabl
     must_replace_champion = champion is None and registry.champion() is not None
     if stored is None or must_replace_champion:
         bundle = learn()
-        refusal = resolve_name(study.gate)(bundle, champion) if study.gate else None
+        refusal = resolve_name(study.gate)(bundle, champion)
         refusal = refusal or (_rollback_hold(registry, study, used) if champion else None)
         if stored is None or not refusal:
             bundle = replace(bundle, notes=(*notes_on_data(in_use(home), (*study.kinds, *also)), *bundle.notes))

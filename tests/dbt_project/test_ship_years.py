@@ -170,4 +170,4 @@ def test_a_sample_keeps_every_accident_and_weighs_as_much_as_the_fleet(fleet_hom
 
 def test_so_few_accidents_are_lacking(fleet_home):
     with pytest.raises(MissingInput, match="the fleet has 3"):
-        learn_ship_risk(database.Warehouse(fleet_home), fleet_home.settings.ship_risk, since=2011)
+        learn_ship_risk(database.Warehouse(fleet_home), fleet_home.settings.ship_risk, 2011, fleet_home.variables)

@@ -8,6 +8,7 @@ from modeling.errors import ModelError
 from modeling.human_error.answers import SCALE, Expert, draw_pools, pool, triangle
 from modeling.human_error.example import NOTE, example_panel
 from modeling.human_error.factors import FACTORS, QUESTIONS, TOTAL
+from modeling.human_error.gate import refusal
 from modeling.human_error.network import build_network
 from modeling.human_error.study import study
 
@@ -93,3 +94,11 @@ def test_the_question_in_dispute_comes_first():
 
 def test_the_example_stays_illustrative_under_other_names():
     assert study([replace(example_panel()[0], name="Captain"), expert("b", 0.1)]).notes == (NOTE,)
+
+
+def test_the_gate_refuses_certainty_and_keeps_examples_from_replacing_experts():
+    experts, example = study([expert("Ann", "low")]), study(example_panel())
+    assert [refusal(experts, example), refusal(example, None), refusal(example, example)] == [None] * 3
+    assert "illustrative" in refusal(example, experts)
+    assert "1%" in refusal(study([expert("Ann", 1)]), None)
+    assert "no emergency" in refusal(study([expert("Ann", 0)]), None)

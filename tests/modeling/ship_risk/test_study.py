@@ -1,21 +1,25 @@
 """On synthetic ship-years with a planted truth."""
 
+from copy import deepcopy
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from modeling.analysis.answer import answer
 from modeling.analysis.question import ask
 from modeling.analysis.sensitivity import sensitivity
+from modeling.analysis.worst import worst_combinations
 from modeling.ship_risk.evaluate import caught_in_top, score
+from modeling.ship_risk.gate import refusal
 from modeling.ship_risk.study import NO_SKILL, TooLittle, study
 from modeling.ship_risk.variables import CONSEQUENCES
+from orchestration.home.variables import built_in
+from orchestration.warehouse.states import describe
 
-STATES = {
-    "ship_type": ["cargo", "tanker"],
-    "accident_type": ["collision", "fire"],
-    "severity": ["serious", "very_serious"],
-}
+DECLARED = describe(built_in())
 SHARES, RATES = np.array([0.5, 0.3, 0.2]), np.array([0.01, 0.04, 0.12])
 FOUND = np.array([[0.05] * 8, [0.7] * 4 + [0.05] * 4, [0.8] * 8])
 FINDINGS = [f"deficiency_{letter}" for letter in "abcdefgh"]
@@ -42,7 +46,7 @@ def ship_years(ships, years=(2020, 2021, 2022), rates=RATES, seed=0):
 
 
 def run(frame):
-    return study(frame, frame[frame["starts_on"] == frame["starts_on"].max()], STATES)
+    return study(frame, frame[frame["starts_on"] == frame["starts_on"].max()], DECLARED)
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +117,10 @@ def test_without_a_signal_it_says_so_whatever_the_order_of_rows():
     assert first.notes == (NO_SKILL,)
     assert first.documents["metrics"]["tested_on"]["accidents"] == frame["accident"].sum()
     assert "risk" in first.model.absent
+    assert first.tables["ranking"][["rank", "probability", "reasons"]].drop_duplicates().to_numpy().tolist() == [
+        [1, frame["accident"].mean(), ""]
+    ]
+    assert refusal(first, None) is None
     assert first.documents == second.documents
     assert first.tables["ranking"].equals(second.tables["ranking"])
 
@@ -141,3 +149,55 @@ def test_scores_agree_with_counting():
 
 def test_ties_catch_a_tenth_whatever_their_order():
     assert caught_in_top(np.arange(100) < 20, np.full(100, 0.2), np.ones(100)) == pytest.approx(2)
+
+
+def test_a_ships_interval_holds_its_true_chance_and_is_as_wide_as_counting_gives():
+    random, held = np.random.default_rng(3), []
+    for seed in range(12):
+        frame = ship_years(3_000, seed=seed).drop(columns=FINDINGS).assign(cause=None, severity=None, total_loss=None)
+        frame["accident"] = random.random(len(frame)) < np.where(frame["ship_type"] == "tanker", 0.06, 0.02)
+        frame = frame.assign(ship_age=np.nan, weight=np.where(frame["accident"], 1.0, 3.0))
+        frame = frame[frame["accident"] | (random.random(len(frame)) < 1 / 3)]
+        tanker, *_, cargo = run(frame).tables["ranking"].itertuples()
+        held += [tanker.low < 0.06 < tanker.high, cargo.low < 0.02 < cargo.high]
+    counts = frame[frame["ship_type"] == "tanker"]["accident"].value_counts()
+    assert np.log(tanker.high / tanker.low) / 2 == pytest.approx(1.96 * np.sqrt((1 / counts).sum()), rel=0.1)
+    assert sum(held) >= 20
+
+
+def test_an_answer_has_an_interval_that_fits_the_whole_fleet_and_agrees_with_its_rows(bundle, sampled):
+    result = answer(ask(bundle, "accident"))
+    low, high = result["interval"]["yes"]
+    counts = sampled["accident"].value_counts()
+    assert np.log(high / low) / 2 == pytest.approx(1.96 * np.sqrt((1 / counts).sum()), rel=0.1)
+    for target, given in [("accident", {"ship_type": "tanker"}), ("total_loss", {}), ("cause", {"accident": "yes"})]:
+        assert answer(ask(bundle, target, given))["support"]["disagrees"] == []
+
+
+def test_a_kind_of_ship_that_was_not_learnt_from_gets_no_figure(bundle, sampled):
+    assert not answer(ask(bundle, "accident", {"ship_type": "fishing"}))["answered"]
+    frame = sampled[sampled["imo"] < 3_000].drop(columns=FINDINGS)
+    fleet = frame.head(2).assign(ship_type=["fishing", "cargo"])
+    known, unknown = study(frame, fleet, DECLARED).tables["ranking"].itertuples()
+    assert (known.rank, pd.isna(unknown.rank), pd.isna(unknown.probability)) == (1, True, True)
+    assert "ship_type=fishing" in unknown.reasons
+
+
+@pytest.mark.parametrize("target", ["accident", "cause", "severity", "total_loss"])
+def test_consequences_are_no_worst_conditions(bundle, target):
+    combinations = worst_combinations(ask(bundle, target))["combinations"]
+    assert combinations
+    assert not {name for each in combinations for name in each["conditions"]} & {"severity", *CONSEQUENCES}
+
+
+def test_the_gate_refuses_a_miscount_a_poor_forecast_and_a_worse_ranking(bundle):
+    def changed(method, **scores):
+        documents = deepcopy(bundle.documents)
+        documents["metrics"]["scores"][method].update(scores)
+        return replace(bundle, documents=documents)
+
+    assert refusal(bundle, bundle) is None
+    assert "it expected 9 accidents" in refusal(changed("network", expected_accidents=9), None)
+    assert "fleet's rate" in refusal(changed("fleet_rate", versus_network={"interval": [-0.05, -0.02]}), None)
+    worse = changed("network", auc=0.5, auc_interval=[0.45, 0.55])
+    assert (refusal(worse, None), "worse than the champion" in refusal(worse, bundle)) == (None, True)

@@ -2,6 +2,9 @@
 
 with involved as (
     select ships.imo, accident_id, occurred_year, occurred_on, accident_type, severity,
+        {% for name in ['total_loss', 'loss_of_life', 'injury', 'pollution'] -%}
+        {{ name }} = 'yes' as {{ name }},
+        {% endfor -%}
         count(*) over (partition by accident_id) as ships
     from {{ ref('fct_accident_ships') }} as ships
     inner join {{ ref('fct_accidents') }} using (accident_id)
@@ -10,19 +13,15 @@ with involved as (
 ),
 
 reported as (
-    select accident_id, {{ columns_from_values({'consequences': 'varchar', 'deaths': 'integer', 'injuries': 'integer'}) }}
+    select accident_id, {{ columns_from_values({'consequences': 'varchar'}) }}
     from {{ ref('fct_accident_values') }}
-    where ship_no = 0 and field in ('consequences', 'deaths', 'injuries')
+    where ship_no = 0 and field = 'consequences'
     group by accident_id
 ),
 
 accidents as (
     select
         involved.*,
-        consequences ilike '%total loss%' as total_loss,
-        coalesce(deaths > 0 or consequences ilike '%loss of life%', deaths > 0, consequences ilike '%loss of life%') as loss_of_life,
-        coalesce(injuries > 0 or consequences ilike '%injur%', injuries > 0, consequences ilike '%injur%') as injury,
-        consequences ilike '%pollution%' as pollution,
         consequences ilike '%remains fit%' as remains_fit,
         consequences ilike '%unfit%' as rendered_unfit
     from involved
@@ -34,7 +33,7 @@ covered_years as (
     select distinct make_date(occurred_year, 1, 1) as starts_on
     from (select occurred_year, count(*) over (partition by occurred_year) as in_year from involved)
     qualify in_year >= median(in_year) over () / 4
-        and occurred_year < (select year(max(released) + 1) from {{ source('landing', 'deliveries') }} where kind = 'accidents')
+        and occurred_year < (select year(max(released) + 1) from {{ ref('stg_deliveries__files') }} where kind = 'accidents')
 ),
 
 inspections as (
