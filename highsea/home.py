@@ -67,9 +67,8 @@ class Home:
         return frame_of(result["rows"], result)
 
     def forecast(self, year: int | None = None, by: str | None = None) -> pd.DataFrame:
-        from orchestration.report.risk import forecast_rows
-
         from modeling.risk.forecast import forecast
+        from orchestration.report.risk import forecast_rows
 
         result = forecast(self.bundle(study="risk"), year, by)
         return frame_of(forecast_rows(result), result)
@@ -82,10 +81,9 @@ class Home:
         return frame_of(result["by_type"], result)
 
     def appraise(self, file: Path | str, threshold: float | None = None) -> pd.DataFrame:
+        from modeling.risk.appraisal import appraise
         from orchestration.readers.measures import read_measures
         from orchestration.report.risk import measure_rows
-
-        from modeling.risk.appraisal import appraise
 
         measures, own = read_measures(Path(file), None)
         result = appraise(self.bundle(study="risk"), measures, own if threshold is None else threshold)

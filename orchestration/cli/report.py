@@ -17,6 +17,7 @@ from orchestration.cli.common import (
     open_bundle,
 )
 from orchestration.errors import InputError
+from orchestration.home import Home
 from orchestration.home.files import write_atomically
 
 app = typer.Typer()
@@ -33,15 +34,19 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Open a model's report: one HTML file with the findings, the validation and what changed."""
+    from orchestration.operations.versions import risk_beside
     from orchestration.report.render import report_of
 
     bundle = open_bundle(home, model, study)
+    risk = risk_beside(Home(home), bundle)
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is HTML: end {out.name} in .html. For a PDF, print it from a browser.")
     if out:
-        write_atomically(out, report_of(bundle))
+        write_atomically(out, report_of(bundle, risk))
     elif bundle.folder and "report.html" in bundle.files:
-        out = bundle.folder / "report.html"
+        out = Home(home).cache("reports") / "report.html" if risk else bundle.folder / "report.html"
+        if risk:
+            write_atomically(out, report_of(bundle, risk))
         if not as_json:
             webbrowser.open(out.resolve().as_uri())
     else:

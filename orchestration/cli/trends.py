@@ -1,5 +1,6 @@
 """`highsea trends`: accidents by year and by any variable."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,6 +20,8 @@ from orchestration.cli.common import (
 app = typer.Typer()
 
 SinceOption = Annotated[int | None, typer.Option(metavar="YEAR", min=1900, max=2100, help="The first year.")]
+UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", min=1900, max=2100, help="The last year.")]
+OutOption = Annotated[Path | None, typer.Option(help="Also write the table as .csv, .xlsx or .parquet.")]
 STATES_ABREAST = 5
 
 
@@ -26,6 +29,8 @@ STATES_ABREAST = 5
 def trends(
     by: Annotated[str, typer.Option(help="Any variable, such as sea_area, flag or accident_type.")] = "waters",
     since: SinceOption = None,
+    until: UntilOption = None,
+    out: OutOption = None,
     model: ModelOption = "champion",
     study: StudyOption = "accidents",
     home: HomeOption = None,
@@ -34,7 +39,11 @@ def trends(
     """Count accidents by year and by a variable, with the very serious share and the yearly change."""
     from modeling.analysis import trends as analysis
 
-    result = analysis.trends(open_bundle(home, model, study), by, since)
+    result = analysis.trends(open_bundle(home, model, study), by, since, until)
+    if out:
+        from orchestration.readers.tables import write_parts
+
+        write_parts([analysis.table(result)], out, [*result["notes"], *result["remarks"]])
     emit(result, as_json, _show)
 
 

@@ -22,7 +22,14 @@ from orchestration.steps.deliveries.verdicts import in_use
 from orchestration.steps.publish import benchmark
 
 _STEPS = "orchestration/steps/accidents"
-_MARTS = ("fct_accidents", "fct_causal_relations", "fct_text_mentions", "fct_deliveries", "fct_coverage")
+_MARTS = (
+    "fct_accidents",
+    "fct_causal_relations",
+    "fct_text_mentions",
+    "fct_deliveries",
+    "fct_coverage",
+    "fct_releases",
+)
 _TRAINING_CHECK = "There are enough accidents to learn from, and each value is a declared state or within its bounds."
 
 
@@ -98,7 +105,14 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
         *map(own_file, ["expert.toml", "variables.toml"]),
         *settings("training"),
     ],
-    code_version=code_version(f"{_STEPS}/training_rows.py", "orchestration/checks", *DECLARATIONS, ACCIDENTS.code),
+    code_version=code_version(
+        f"{_STEPS}/training_rows.py",
+        f"{_STEPS}/years.py",
+        "modeling/analysis/reporting.py",
+        "orchestration/checks",
+        *DECLARATIONS,
+        ACCIDENTS.code,
+    ),
     group_name="accidents",
     kinds={"python", "greatexpectations"},
     check_specs=[dg.AssetCheckSpec("expectations", asset="training_table", description=_TRAINING_CHECK)],

@@ -8,6 +8,7 @@ from orchestration.definitions import (
     deliveries,
     human_error,
     inputs,
+    risk,
     ship_risk,
     traffic,
     warehouse,
@@ -18,7 +19,7 @@ from orchestration.home import Home
 
 
 def assets_of(home: Home) -> list[dg.AssetsDefinition]:
-    modules = (deliveries, accidents, ship_risk, human_error, traffic)
+    modules = (deliveries, accidents, ship_risk, human_error, traffic, risk)
     assets = [asset for module in modules for asset in module.assets(home)]
     return [*assets, *warehouse.assets(home, assets)]
 

@@ -27,6 +27,8 @@ USER_FILES = (
     "scenarios.toml",
     "human_error.xlsx",
     "expectations",
+    "measures.toml",
+    "measures.xlsx",
 )
 
 

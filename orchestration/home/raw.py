@@ -11,7 +11,7 @@ from orchestration.home.files import digest, file_hash, staged, visible, write_a
 from orchestration.home.journal import Journal, now, read_record
 
 FORMAT = 1
-KINDS = ("accidents", "ships", "inspections", "ports", "weather", "reports", "ais")
+KINDS = ("accidents", "ships", "inspections", "ports", "weather", "reports", "ais", "exposure")
 
 Decision = Literal["accept", "withdraw"]
 

@@ -73,4 +73,14 @@ TRAFFIC = Study(
     files=_FILES_BEHIND_MARTS,
     settings=("traffic",),
 )
-STUDIES = {study.name: study for study in (ACCIDENTS, SHIP_RISK, HUMAN_ERROR, TRAFFIC)}
+MEASURE_FILES = ("measures.toml", "measures.xlsx")
+RISK = Study(
+    name="risk",
+    asset="risk_model",
+    code="modeling/risk",
+    gate="modeling.risk.study:refusal",
+    kinds=(*_KINDS_BEHIND_MARTS, "exposure"),
+    files=(*_FILES_BEHIND_MARTS, *MEASURE_FILES),
+    settings=("training.since", "training.sources"),
+)
+STUDIES = {study.name: study for study in (ACCIDENTS, SHIP_RISK, HUMAN_ERROR, TRAFFIC, RISK)}

@@ -29,6 +29,15 @@ def open_bundle(home: Home, path: Path) -> "Bundle":
     return replace(bundle, notes=(note, *bundle.notes)) if note else bundle
 
 
+def risk_beside(home: Home, bundle: "Bundle") -> "Bundle | None":
+    """The risk champion, if `bundle` is the home's accident champion: the monthly report holds both."""
+    accidents, risk = home.registry("accidents"), home.registry("risk")
+    if bundle.folder and accidents.champion() and risk.champion() in risk.versions():
+        is_champion = bundle.folder.resolve() == (accidents.folder / str(accidents.champion())).resolve()
+        return open_bundle(home, risk.find("champion")) if is_champion else None
+    return None
+
+
 def summary(home: Home, study: str, version: str) -> dict[str, Any]:
     registry = home.registry(study)
     known = {"version": version, "champion": version == registry.champion(), "folder": registry.folder / version}

@@ -57,9 +57,17 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
     return environment().get_template("report.html").render(parts)
 
 
-def report_of(bundle: Bundle) -> bytes:
-    """The stored report, or a new one for a model that has none, such as a network file."""
-    return bundle.files["report.html"] if "report.html" in bundle.files else render(bundle).encode()
+def report_of(bundle: Bundle, risk: Bundle | None = None) -> bytes:
+    """The stored report, or a new one for a model that has none, such as a network file.
+
+    The risk study has versions of its own, so its part is put in only now.
+    """
+    report = bundle.files["report.html"] if "report.html" in bundle.files else render(bundle).encode()
+    if risk:
+        parts = environment().get_template("risk_parts.html").module
+        for name in ("findings", "contents", "section"):
+            report = report.replace(f"<!--risk {name}-->".encode(), getattr(parts, name)(risk).encode())
+    return report
 
 
 def title_of(bundle: Bundle) -> str:

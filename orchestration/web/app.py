@@ -14,9 +14,10 @@ from modeling.analysis.question import unit_of
 from modeling.errors import ModelError
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
+from orchestration.operations.versions import risk_beside
 from orchestration.report import maps
 from orchestration.report.render import report_of, title_of
-from orchestration.web import api, casebook, traffic
+from orchestration.web import api, casebook, risk, traffic
 from orchestration.web.pages import page, shared_style
 from orchestration.web.served import Current, Locate, follow
 
@@ -43,6 +44,7 @@ def create_app(home: Home, locate: Locate | None) -> FastAPI:
     app.add_api_route("/style.css", lambda: Response(shared_style(), media_type="text/css"), include_in_schema=False)
     app.add_api_route("/api/land", land)
     app.include_router(traffic.router(home))
+    app.include_router(risk.router(home))
     if locate:
         app.state.served = follow(home, locate)
         app.add_api_route("/", explorer, include_in_schema=False)
@@ -67,7 +69,7 @@ def explorer(served: Current) -> Response:
 
 
 def report(served: Current) -> Response:
-    return HTMLResponse(report_of(served.bundle))
+    return HTMLResponse(report_of(served.bundle, risk_beside(served.home.refreshed(), served.bundle)))
 
 
 async def _add_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:

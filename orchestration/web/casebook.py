@@ -19,6 +19,7 @@ from orchestration.errors import InputError
 from orchestration.readers.tables import to_csv
 from orchestration.report import maps
 from orchestration.tools.casebook import Search, accident_file, find_accidents
+from orchestration.tools.similar import similar_accidents
 from orchestration.web.api import Reply
 from orchestration.web.pages import page
 from orchestration.web.served import Asked, Current, Served, Texts
@@ -117,9 +118,11 @@ def similar(
     top: Annotated[int, Query(ge=1, le=MOST_SIMILAR)] = 10,
 ) -> Response:
     """What `highsea similar` gives: the accidents nearest to some findings, a description or an accident."""
-    from orchestration.tools.similar import similar_accidents
-
-    findings = {name: allowed_states(found) for name, found in parse_findings(served.opening.model, given).items()}
+    model, findings = served.opening.model, {}
+    for name, found in parse_findings(model, given).items():
+        groups = model.variables[name].groups  # the search knows flags, not the model's groups of them
+        members = ([each for each in groups if groups[each] == state] or [state] for state in allowed_states(found))
+        findings[name] = [each for some in members for each in some]
     return reply(similar_accidents(served.home).nearest(findings, text, accident, top), "similar")
 
 

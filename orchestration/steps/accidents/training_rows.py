@@ -13,6 +13,7 @@ from orchestration.errors import InputError
 from orchestration.home.raw import Delivery
 from orchestration.home.settings.training import Training
 from orchestration.readers.tables import read_toml_text
+from orchestration.steps.accidents.years import yearly_counts, years_of
 from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import declared_states, flag_codes
 
@@ -22,7 +23,7 @@ ENOUGH_OF_MAIN = 200  # Graded accidents; with fewer, a fuller source makes the 
 
 def gather(warehouse: Warehouse, settings: Training, deliveries: Sequence[Delivery], expert_file: Path) -> Bundle:
     """A bundle without a model yet: the tables, and in the document `recipe` all else that shapes one."""
-    sources = _sources(warehouse, settings)
+    sources = sources_of(warehouse, settings)
     used = [sources["used"]]
     has_expert = expert_file.is_file() and expert_file.stat().st_size > 0
     expert = read_expert(read_toml_text(expert_file) if has_expert else None, str(expert_file))
@@ -48,11 +49,8 @@ def gather(warehouse: Warehouse, settings: Training, deliveries: Sequence[Delive
             f"from fct_causal_relations where cause_node != effect_node and {readable} order by all", used
         ),
         "mentions": warehouse.query(f"from fct_text_mentions where {readable} order by all", used),
-        "trends": warehouse.query(
-            "select occurred_year as year, waters, sea_area, severity, count(*) as accidents "
-            f"from fct_accidents where {of_used} group by all order by all",
-            used,
-        ),
+        "trends": yearly_counts(warehouse, sources["used"]),
+        "years": years_of(warehouse, sources["used"]),
         "deliveries": warehouse.query("from fct_deliveries where kind = 'accidents' order by all"),
         "coverage": warehouse.query("from fct_coverage order by all"),
     }
@@ -68,7 +66,7 @@ def facts(bundle: Bundle) -> dict[str, Any]:
     }
 
 
-def _sources(warehouse: Warehouse, settings: Training) -> dict[str, Any]:
+def sources_of(warehouse: Warehouse, settings: Training) -> dict[str, Any]:
     """Databases differ in what they report, so by default the model learns from one and the others are held apart."""
     found: pd.DataFrame = warehouse.query(
         "select source, count(*) as accidents, count(severity) as graded from fct_accidents "

@@ -13,6 +13,11 @@ select delivery, "row", 'dated after the release', json_object('imo', imo, 'date
 from {{ ref('stg_inspections__records') }}
 where outcome = 'rejected'
 union all
+select delivery, "row", min(reject_reason), json_object('year', min(year), 'ships', arg_min(ships, year))::varchar
+from {{ ref('stg_exposure__counts') }}
+where reject_reason is not null
+group by delivery, "row"
+union all
 select delivery, "row", if(records.reference is null, 'no reference', reasons.reason) as reason, records.delivered
 from {{ ref('stg_accidents__records') }} as records
 left join reasons using (delivery, "row")
