@@ -3,7 +3,6 @@
 A position and its motion are one point, so the nearest earlier points are ships that were here and moved like this.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ from scipy.spatial import KDTree
 
 from modeling.errors import ModelError
 from modeling.traffic.grid import UNDER_WAY_KNOTS, at_most, in_space, is_later, on_earth
+from modeling.traffic.waters import IsOpenWater, Waters
 
 HORIZON = pd.Timedelta(minutes=30)
 LONGEST_GAP = pd.Timedelta(hours=1)
@@ -26,9 +26,6 @@ SLOW_KNOTS = 10
 """A circle grows with speed plus this, since a ship that barely moves may be about to gather way."""
 SPEED_BANDS = {"stopped": 0, "under 8 knots": UNDER_WAY_KNOTS, "8 to 16 knots": 8, "16 knots or more": 16}
 MIN_FIXES, KNOWN_FIXES = 500, 200_000
-
-IsOpenWater = Callable[[np.ndarray, np.ndarray], np.ndarray]
-"""Whether latitudes and longitudes are clear of the shore."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,11 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
         distance, nearest = KDTree(state[rows]).query(state[asked], k=2 * NEIGHBOURS - 1)
         alike = (distance < 2)[:, :, None]
         bent = reckoned[asked] + np.median(drift[rows][nearest] * alike, axis=1)
-        afloat = _afloat(bent, place[asked], place[_sample(known)], is_open_water)
+        waters = Waters(is_open_water, KDTree(place[_sample(known)]))
+        # Where similar ships show the way, it may lead around a headland. A straight course ends at the shore.
+        is_straight = alike.sum(axis=(1, 2)) < NEIGHBOURS
+        bent[is_straight] = waters.as_far_as_they_reach(place[asked][is_straight], bent[is_straight])
+        afloat = waters.nearest(bent, place[asked])
         return np.where(stopped[asked, None], place[asked], afloat)
 
     def miss(predicted: np.ndarray, asked: np.ndarray) -> np.ndarray:
@@ -116,25 +117,6 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
         ],
     }
     return Routes(report, with_prediction(departures, ~later), with_prediction(latest, np.ones_like(later)))
-
-
-def _afloat(predicted: np.ndarray, starts: np.ndarray, sailed: np.ndarray, is_open_water: IsOpenWater) -> np.ndarray:
-    """Move each place that is not in open water to the nearest that is known to be water.
-
-    That is a place where a ship has been, as no world shoreline has every river and canal; or else the last open water
-    on the ship's way there.
-    """
-    ashore = np.flatnonzero(~is_open_water(*on_earth(predicted)))
-    wanted, start = predicted[ashore], starts[ashore]
-    short, is_clear = start.copy(), np.ones(len(ashore), bool)
-    for share in np.linspace(0.1, 0.9, 9):
-        on_the_way = start + share * (wanted - start)
-        is_clear &= is_open_water(*on_earth(on_the_way))
-        short[is_clear] = on_the_way[is_clear]
-    miles, nearest = KDTree(sailed).query(wanted)
-    moved = predicted.copy()
-    moved[ashore] = np.where((miles < np.linalg.norm(wanted - short, axis=1))[:, None], sailed[nearest], short)
-    return moved
 
 
 def _by_speed(speed: np.ndarray, radius: np.ndarray, is_within: np.ndarray) -> list[dict[str, Any]]:

@@ -21,7 +21,8 @@ from modeling.traffic.levels import danger_levels
 from modeling.traffic.panel import Panel, build_panel
 from modeling.traffic.places import name_places, rank_places
 from modeling.traffic.report import describe
-from modeling.traffic.routes import IsOpenWater, usual_routes
+from modeling.traffic.routes import usual_routes
+from modeling.traffic.waters import IsOpenWater
 
 FORECAST_VARIABLES = ["level", "ships", "ships_under_way"]
 
@@ -39,7 +40,7 @@ class TrafficData:
     """Counts of the whole intake, which open the summary."""
     description: str
     """What the files for other programs say of the data, such as that it is synthetic."""
-    is_open_water: IsOpenWater = lambda latitude, _: np.zeros(len(latitude), bool)
+    is_open_water: IsOpenWater
 
 
 def study_traffic(data: TrafficData, grid: Grid, levels: int = 6, alert_percentile: float = 90) -> Bundle:

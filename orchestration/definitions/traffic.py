@@ -26,7 +26,13 @@ if TYPE_CHECKING:
     from orchestration.steps.traffic.tasks import Day
 
 PARTITIONS = "ais_day"
-_CODE = ("orchestration/steps/traffic", "orchestration/readers/ais", "modeling/traffic/grid.py", "dbt_project/seeds")
+_CODE = (
+    "orchestration/steps/traffic",
+    "orchestration/readers/ais",
+    "orchestration/readers/values.py",
+    "modeling/traffic/grid.py",
+    "dbt_project/seeds",
+)
 _DAY_SETTINGS = settings("traffic", but=["traffic.levels", "traffic.alert_percentile", "traffic.max_rows"])
 _FILES: dict[str, Any] = {"group_name": "ais", "kinds": {"duckdb", "parquet"}, "code_version": code_version(*_CODE)}
 _TABLES = ("derived.ais_outcomes", "derived.ais_rejects", "derived.ais_identities")
@@ -85,7 +91,7 @@ def ais_days(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]
 @model_asset(
     TRAFFIC,
     reads=["ais_days", "fct_traffic", "derived.ais_coverage", "derived.ais_outcomes", "landing.ports"],
-    code=["orchestration/steps/traffic"],
+    code=["orchestration/steps/traffic", "orchestration/readers/geography/shoreline.py"],
 )
 def traffic_model(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
     """Fits and publishes danger levels, the forecast, accident probability, usual routes and the traffic graph."""
@@ -111,7 +117,7 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
         specs=table_specs(
             home,
             ["derived.ais_features", "derived.ais_coverage"],
-            deps=[ais_days.key, deliveries("weather"), *settings("traffic.max_rows")],
+            deps=[ais_day.key, ais_days.key, deliveries("weather"), *settings("traffic.max_rows")],
             code=[*_CODE, "orchestration/readers"],
             group="traffic",
         )

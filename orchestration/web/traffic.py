@@ -2,16 +2,16 @@
 
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path
 
 import pandas as pd
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from modeling.bundles import Bundle, read_bundle
+from modeling.bundles import Bundle
 from modeling.traffic.grid import CELL
 from orchestration.errors import InputError
 from orchestration.home import Home
+from orchestration.operations.versions import open_bundle
 from orchestration.report.render import report_of
 from orchestration.web.pages import page
 
@@ -21,9 +21,10 @@ DOWNLOADS = {"alerts.geojson": "application/geo+json", "traffic.gexf": "applicat
 
 def router(home: Home) -> APIRouter:
     routes = APIRouter()
+    opened = lru_cache(maxsize=1)(lambda folder, decisions: open_bundle(home.refreshed(), folder))
 
     def champion(request: Request) -> Bundle:
-        bundle = _opened(home.registry("traffic").find("champion"))
+        bundle = opened(home.registry("traffic").find("champion"), len(home.raw.decisions.entries()))
         request.state.version = bundle.version
         return bundle
 
@@ -67,11 +68,6 @@ def router(home: Home) -> APIRouter:
         return Response(champion(request).files[name], media_type=DOWNLOADS[name])
 
     return routes
-
-
-@lru_cache(maxsize=1)
-def _opened(folder: Path) -> Bundle:
-    return read_bundle(folder)
 
 
 def _periods(bundle: Bundle) -> pd.DataFrame:

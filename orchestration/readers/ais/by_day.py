@@ -146,8 +146,6 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:
             text = _in_utf8(stream, options.encoding)
             if not (start := text.peek(4096)[:4096]).strip():
                 raise InputError(f"{path.name} is empty.")
-            if b"\r" in start.strip() and b"\n" not in start and b"\0" not in start:  # and is not binary
-                raise InputError(f"{path.name} has the line ends of old Macs (CR). Save it with LF or CR LF.")
             if nmea.SENTENCE.search(start):
                 lines = yield from nmea.chunks(text, path.name, lines)
             else:
@@ -176,9 +174,14 @@ def _unpacked(source: Any, suffix: str) -> io.BufferedReader:
 
 
 def _in_utf8(stream: io.BufferedReader, encoding: str | None) -> io.BufferedReader:
-    encoding = encoding or encoding_of(stream.peek(1).rpartition(b"\n")[0])
-    if codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig"):
+    """With LF or CR LF at the end of each line."""
+    lines, newline, rest = stream.peek(1).rpartition(b"\n")
+    encoding = encoding or encoding_of(lines or rest)
+    if newline and codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig"):
         return stream
-    decoder = codecs.getincrementaldecoder(encoding)("replace")  # a damaged byte must cost only its line
-    recoded = pa.TransformInputStream(pa.PythonFile(stream), lambda data: decoder.decode(bytes(data)).encode())
+    # A damaged byte must cost only its line.
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
+    recoded = pa.TransformInputStream(
+        pa.PythonFile(stream), lambda data: decoder.decode(bytes(data), not len(data)).encode()
+    )
     return io.BufferedReader(recoded, 1 << 16)

@@ -1,12 +1,16 @@
 """Some records of an AIS file, by field. A column is typed if its reader could do so, and else is text or bytes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from orchestration.readers.values import parse_numbers
+
+CONTROLS = r"[\x00-\x08\x0e-\x1f]"
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,13 @@ class Cells:
     def numbers(self, field: str) -> np.ndarray:
         """NaN for a cell that is no number. A point or a comma is the decimal mark: no AIS value has thousands."""
         column = self.column(field)
-        try:
-            return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False, writable=True)
-        except pa.ArrowInvalid:  # Arrow is quick, but gives up a whole column for one bad cell
-            text = as_text(column).to_pandas().str.replace(",", ".").str.replace("−", "-")
-            return pd.to_numeric(text, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
+        with suppress(pa.ArrowInvalid):
+            return floats(column)
+        with suppress(pa.ArrowInvalid):
+            return floats(pc.replace_substring(column, ",", "."))
+        # Arrow is quick, but gives up a whole column for one bad cell.
+        words, codes = distinct(column)
+        return parse_numbers(words.to_pandas().str.replace(",", ".")).to_numpy().take(codes)
 
     def last_known(self, field: str, groups: np.ndarray, count: int, unknown: tuple[str, ...]) -> pa.Array:
         """For each of `count` groups of records, its last cell that is neither blank nor a word for unknown."""
@@ -76,4 +82,10 @@ def as_text(column: pa.Array) -> pa.Array:
         text = column.cast(pa.string())
     except pa.ArrowInvalid:  # a byte that was damaged on the air
         text = pa.array([cell and cell.decode(errors="replace") for cell in column.to_pylist()], pa.string())
+    if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
+        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), CONTROLS, "")
     return pc.utf8_trim_whitespace(text)
+
+
+def floats(column: pa.Array) -> np.ndarray:
+    return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)

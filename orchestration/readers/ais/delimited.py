@@ -92,7 +92,7 @@ def _parse(block: np.ndarray, header: Header, rows: np.ndarray) -> Chunk:
     rejects = [
         Reject(row, "wrong number of fields", line)
         for row, line in zip(rows[~is_whole].tolist(), as_text(lines.filter(~is_whole)).to_pylist(), strict=True)
-        if line.strip(f"{header.delimiter} \x1a")
+        if line.strip(f"{header.delimiter} ")
     ]
     # The empty line in front is for Arrow, which refuses a file without a byte.
     table = _read(pa.py_buffer(b"\n" + block[is_whole.repeat(np.diff(offsets))].tobytes()), header, {})

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.errors import InputError
-from orchestration.readers.ais.cells import distinct
+from orchestration.readers.ais.cells import distinct, floats
 from orchestration.readers.values import YEAR_LAST, parse_dates
 
 DAY_SECONDS = 86_400
@@ -28,7 +28,7 @@ DATE_AND_CLOCK = (
 def unix_seconds(column: pa.Array, date_order: str | None) -> np.ndarray:
     """NaN for a cell that is not a date with a time of day, or is before 2000."""
     if pa.types.is_timestamp(column.type):
-        seconds = _floats(column.cast(pa.timestamp("s"), safe=False).cast(pa.int64()))
+        seconds = floats(column.cast(pa.timestamp("s"), safe=False).cast(pa.int64()))
     else:
         text, codes = distinct(column)
         seconds = _from_text(text, date_order).take(codes)
@@ -39,7 +39,7 @@ def _from_text(text: pa.Array, date_order: str | None) -> np.ndarray:
     with suppress(pa.ArrowInvalid):
         text[:1].cast(pa.timestamp("s"))  # to fail at once: Arrow would first write an error for every cell
         if (pc.min(pc.binary_length(text)).as_py() or 0) > len("2024-01-31"):
-            return _floats(text.cast(pa.timestamp("s")).cast(pa.int64()))
+            return floats(text.cast(pa.timestamp("s")).cast(pa.int64()))
     text = pc.replace_substring_regex(text, COMPACT, r"\1 \2:\3:\4\5")
     return np.fmax(_from_numbers(text), _from_clocks(text, date_order))
 
@@ -47,9 +47,10 @@ def _from_text(text: pa.Array, date_order: str | None) -> np.ndarray:
 def _from_numbers(text: pa.Array) -> np.ndarray:
     """Unix time in seconds or in thousandths down to nanoseconds, or a spreadsheet's days. No two ranges overlap."""
     digits = pc.if_else(pc.match_substring_regex(text, NUMBER), text, None)
-    number = _floats(pc.replace_substring(digits, ",", "."))
+    number = floats(pc.replace_substring(digits, ",", "."))
     readings = [np.floor(number / 1000**power) for power in range(4)]
-    readings.append(np.where(number % 1 > 0, np.rint(number * DAY_SECONDS) + SPREADSHEET_EPOCH, np.nan))
+    if (number % 1 > 0).any():  # else they are days without a time
+        readings.append(np.rint(number * DAY_SECONDS) + SPREADSHEET_EPOCH)
     return np.select([(each >= EARLIEST) & (each < LATEST) for each in readings], readings, np.nan)
 
 
@@ -57,7 +58,7 @@ def _from_clocks(text: pa.Array, date_order: str | None) -> np.ndarray:
     found = pc.extract_regex(text, DATE_AND_CLOCK)
     parts = dict(zip(found.type.names, found.flatten(), strict=True))
     hour, minute, second, offset_hours, offset_minutes = (
-        _floats(pc.utf8_lpad(parts[name], 1, "0"))
+        floats(pc.utf8_lpad(parts[name], 1, "0"))
         for name in ("hour", "minute", "second", "offset_hours", "offset_minutes")
     )
     half, sign = (pc.utf8_upper(parts[name]).to_numpy(zero_copy_only=False) for name in ("half", "sign"))
@@ -80,7 +81,3 @@ def _midnight(date: str, order: str | None) -> float:
     except InputError:
         raise InputError(f"The date '{date}' is not in the order {order}. Give the right --date-order.") from None
     return np.nan if pd.isna(day) else day.timestamp()
-
-
-def _floats(column: pa.Array) -> np.ndarray:
-    return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)

@@ -21,7 +21,7 @@ from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import UNREADABLE
 from orchestration.steps.traffic import day_queries
 from orchestration.steps.traffic.cluster import run_each
-from orchestration.steps.traffic.tasks import Day, split_delivery, work_hash, work_out
+from orchestration.steps.traffic.tasks import READER, Day, split_delivery, work_hash, work_out
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -33,7 +33,7 @@ BATCH_BYTES = 8 << 20
 class DayStore:
     def __init__(self, root: Path, deliveries: Iterable[Delivery], settings: Traffic) -> None:
         self.root, self.settings = root, settings
-        reader = code_hash("orchestration/readers/ais")
+        reader = code_hash(*READER)
         self.reports = {delivery: root / "reports" / f"{delivery.id}-{reader}" for delivery in deliveries}
 
     def split(self, client: "Client | None" = None) -> None:

@@ -88,6 +88,7 @@ def learn_traffic(warehouse: Warehouse, store: "DayStore", notes: Sequence[str])
     if not store.reports:
         raise MissingInput("no AIS; add some with `highsea add ais`")
     from modeling.traffic.study import TrafficData, study_traffic
+    from orchestration.readers.geography.shoreline import is_open_water
     from orchestration.steps.accidents.places import port_list
 
     features = warehouse.query("from fct_traffic")
@@ -105,6 +106,7 @@ def learn_traffic(warehouse: Warehouse, store: "DayStore", notes: Sequence[str])
         ports=port_list(warehouse),
         totals=_totals(warehouse, store),
         description=" ".join(notes),
+        is_open_water=is_open_water,
     )
     return study_traffic(data, _grid(store), store.settings.levels, store.settings.alert_percentile)
 

@@ -24,6 +24,7 @@ from orchestration.readers.ais.legs import Rules, read_legs
 from orchestration.readers.ais.reports import as_parquet
 from orchestration.steps.traffic.day_queries import SEEDS, run_queries
 
+READER = ("orchestration/readers/ais", "orchestration/readers/values.py")
 KEPT = ("features", "tracks", "encounters", "ships", "coverage", "set_aside", "rejects", "outcomes")
 
 
@@ -91,5 +92,5 @@ def _drafts(folders: list[Path]) -> Iterator[Path]:
 
 @cache
 def work_hash() -> str:
-    code = code_hash("orchestration/readers/ais", "orchestration/steps/traffic/sql")
+    code = code_hash(*READER, "orchestration/steps/traffic/sql")
     return digest([code, list(map(file_hash, SEEDS.values()))])

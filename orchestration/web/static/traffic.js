@@ -179,7 +179,7 @@ function listAlerts(alerts) {
     slider.value = overview.periods.findIndex((period) => period.period_start === alert.period_start);
     [chosen, find("#alerts").checked] = [{ alert }, true];
     await showPeriod();
-    goTo(alert.longitude, alert.latitude, Math.max(0.6, alert.radius_miles / 4));
+    goTo(alert.longitude, alert.latitude, Math.max(0.6, alert.radius_miles / 8));
   };
   const item = (alert) => {
     const [reason, onclick] = [alert.reason ?? words(alert.kind), () => visit(alert).catch(complain)];

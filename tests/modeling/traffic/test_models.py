@@ -205,7 +205,10 @@ def test_no_ship_is_predicted_on_land():
         usual_routes(tracks, sea).predictions.query("mmsi > 200") for sea in (all_sea, east_of_the_lane_is_land)
     )
     assert free["predicted_longitude"].tolist() == pytest.approx([30 / 60] * 2, abs=1e-3)
-    assert kept["predicted_longitude"].between(25 / 60, 27 / 60).all() and len(kept) == 2
+    assert (kept["predicted_longitude"] * 60).tolist() == pytest.approx([24, 26.7], abs=0.31)
+
+    past_an_island = usual_routes(tracks, lambda _, longitude: ~((longitude > 27 / 60) & (longitude < 29 / 60)))
+    assert (past_an_island.predictions["predicted_longitude"] < 27.01 / 60).all()
 
     # In a canal the shoreline knows no water at all, and the earlier ships' places stand for it.
     in_canal = usual_routes(tracks, lambda latitude, _: ~all_sea(latitude, _))

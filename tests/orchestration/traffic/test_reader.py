@@ -68,6 +68,9 @@ SAME_SHIP = {
     "prefixed": "".join(f"2024-03-05 10:{minute:02}:00 {untagged(text)}" for minute, text in MESSAGES),
     "prefixed_unix": "".join(f"{TEN_O_CLOCK + 60 * minute}.25,{untagged(text)}" for minute, text in MESSAGES),
     "suffixed": "".join(untagged(text).replace("\n", f",2024-03-05T10:{minute:02}Z\n") for minute, text in MESSAGES),
+    "old_mac": NOAA.replace("\n", "\r"),
+    "old_mac_nmea": (POSITIONS + STATIC).replace("\n", "\r"),
+    "pasted": NOAA.replace("SEA, STAR", "SEA,\xa0STAR\0").replace("55.5", "５５.５"),
     "no_last_newline": NOAA_2025.rstrip(),
 }
 
@@ -124,8 +127,6 @@ def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, st
         (NOAA + '"SEA, ST', "cut off"),
         (NOAA + NOAA.splitlines()[2] + '"8', "cut off"),
         (POSITIONS[:-12], "cut off"),
-        (POSITIONS.replace("\n", "\r"), "line ends"),
-        (NOAA.replace("\n", "\r"), "line ends"),
         ("!AIVDM,1,1,,B,15M67FC000G?ufbE`FepT@3n00Sa,0*5C\n", "no time"),
         (NOAA.replace("2024-03-05T", "03/05/2024 "), "Row 3.*03/05/2024.*--date-order"),
         (NOAA.replace("T10:00:00", "").replace("T10:10:00", ""), "no readable time"),

@@ -92,6 +92,13 @@ def test_a_little_ais_alone_is_published_with_what_was_not_fitted(home, noaa, cl
     add(home, "ais", [noaa([(SHIP, 1440, 55, 11)], "next.csv")])
     materialize(home, "traffic_model")
     assert [cli("traffic", "--json").json[name] for name in ("version", "positions")] == ["v0002", 2]
+    report = (home.registry("traffic").find("champion") / "report.html").read_text()
+    assert "New data: an AIS file. There are 2 positions from 2024-01-15 to 2024-01-16; before, 1" in report
+
+    home.raw.decide(next(each for each in home.raw.deliveries() if each.name == "day.csv"), "withdraw", "a test")
+    assert "withdrawn" in TestClient(create_app(home, None), base_url="http://127.0.0.1").get("/traffic").text
+    materialize(home.refreshed(), "traffic_model")
+    assert [cli("traffic", "--json").json[name] for name in ("version", "first_day")] == ["v0003", "2024-01-16"]
 
 
 def test_the_summary_says_when_routes_use_fewer_days_than_the_cells(home, noaa, cli):
@@ -150,6 +157,8 @@ def test_dagster_works_out_one_partition_at_a_time_and_forgets_withdrawn_days(ho
     with open_instance(home) as instance:
         assert instance.get_dynamic_partitions(PARTITIONS) == ["2024-01-15", "2024-01-16"]
         backfill = definitions(home).resolve_job_def("ais_backfill")
+        features = definitions(home).resolve_asset_graph().get(dg.AssetKey(["derived", "ais_features"]))
+        assert dg.AssetKey("ais_day") in features.parent_keys
         backfill.execute_in_process(instance=instance, partition_key="2024-01-16")
         assert [path.name[:10] for path in home.cache("ais").glob("days/*")] == ["2024-01-16"]
 
