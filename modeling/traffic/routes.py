@@ -67,8 +67,8 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
         alike = (distance < 2)[:, :, None]
         bent = reckoned[asked] + np.median(drift[rows][nearest] * alike, axis=1)
         waters = Waters(is_open_water, KDTree(place[_sample(known)]))
-        # Where similar ships show the way, it may lead around a headland. A straight course ends at the shore.
-        is_straight = alike.sum(axis=(1, 2)) < NEIGHBOURS
+        # Where similar ships show the way, it may lead around a headland. Any other course ends at the shore.
+        is_straight = (alike.sum(axis=(1, 2)) < NEIGHBOURS) | waters.is_open_but_unsailed(bent)
         bent[is_straight] = waters.as_far_as_they_reach(place[asked][is_straight], bent[is_straight])
         afloat = waters.nearest(bent, place[asked])
         return np.where(stopped[asked, None], place[asked], afloat)

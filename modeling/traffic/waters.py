@@ -21,13 +21,19 @@ class Waters:
     is_open: IsOpenWater
     sailed: KDTree
 
+    def is_sailed(self, places: np.ndarray) -> np.ndarray:
+        return np.isfinite(self.sailed.query(places, distance_upper_bound=NEAR_MILES)[0])
+
+    def is_open_but_unsailed(self, places: np.ndarray) -> np.ndarray:
+        return self.is_open(*on_earth(places)) & ~self.is_sailed(places)
+
     def as_far_as_they_reach(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The last place on each straight line before it leaves the water."""
         reached, going = starts.copy(), np.arange(len(starts))
         for step in range(1, STEPS + 1):
             ahead = starts[going] + (ends[going] - starts[going]) * step / STEPS
             is_water = self.is_open(*on_earth(ahead)) | (np.linalg.norm(ahead - starts[going], axis=1) < NEAR_MILES)
-            is_water[~is_water] = np.isfinite(self.sailed.query(ahead[~is_water], distance_upper_bound=NEAR_MILES)[0])
+            is_water[~is_water] = self.is_sailed(ahead[~is_water])
             going = going[is_water]
             reached[going] = ahead[is_water]
         return reached
