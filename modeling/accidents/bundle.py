@@ -3,33 +3,45 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from modeling.accidents.champion import against_champion
+from modeling.accidents.champion import against_champion, held_out_table
+from modeling.accidents.skeleton import ADVERSE, EVENT
 from modeling.accidents.study import study_of
-from modeling.bundles import Bundle, Variable
+from modeling.bundles import Bundle, Model, Variable
 from modeling.tsets.study import learn
 from modeling.tsets.validate import hold_out, metrics_of
+from modeling.validation.agreement import agreement
 from modeling.validation.gate import refusal
 
 
 def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
     """Adds the model, and the documents `arcs` and `study`."""
-    study = study_of(bundle)
-    model, arcs = learn(study, thorough)
-    years = study.frame["occurred_year"]
-    variables = {
-        name: replace(variable, last_year=int(years[study.frame[name].notna()].max()) if variable.observed else None)
-        for name, variable in model.variables.items()
-    }
+    study, recipe = study_of(bundle, thorough), bundle.documents["recipe"]
+    model, arcs = learn(study)
+    accidents, variables = bundle.tables["training"], dict(model.variables)
+    for name in variables.keys() & set(recipe["variables"]):
+        years = study.frame["occurred_year"][study.frame[name].notna()]
+        observed = (
+            study.frame["accident_id"][years.index].nunique() if variables[name].of_ship else accidents[name].count()
+        )
+        variables[name] = replace(variables[name], last_year=int(years.max()), observed=int(observed))
     if "flag" in variables:
-        variables["flag"] = _with_every_flag(variables["flag"], bundle.documents["recipe"]["flags"])
+        variables["flag"] = _with_every_flag(variables["flag"], recipe["flags"])
+    filled_by = {name: study.problem.variables[name].filled_by for name in model.absent}
     about = {
         "title": "Marine accidents",
         "unit": "accident",
         "outcomes": list(model.targets),
-        "adverse": {"severity": "very_serious"},
+        "adverse": {name: state for name, state in ADVERSE.items() if name in model.targets},
+        "aftermath": {name: _aftermath(model, name) for name in model.targets},
+        "thorough": thorough,
     }
     documents = {**bundle.documents, "study": about, "arcs": arcs}
-    return replace(bundle, model=replace(model, variables=variables), documents=documents)
+    return replace(bundle, model=replace(model, variables=variables, filled_by=filled_by), documents=documents)
+
+
+def _aftermath(model: Model, outcome: str) -> list[str]:
+    """The other outcomes, but for the type: that a fatal accident is very serious is no news."""
+    return [name for name in model.targets if name not in (outcome, EVENT)]
 
 
 def _with_every_flag(variable: Variable, flags: Mapping[str, Sequence[str]]) -> Variable:
@@ -41,12 +53,20 @@ def _with_every_flag(variable: Variable, flags: Mapping[str, Sequence[str]]) -> 
 
 
 def with_metrics(bundle: Bundle, champion: Bundle | None = None) -> Bundle:
-    """Adds the document `metrics`, with the gate's verdict."""
+    """Adds the document `metrics`, with the gate's verdict, and the table `held_out`."""
     assert bundle.model is not None
-    study, recipe = study_of(bundle), bundle.documents["recipe"]
+    model, about = bundle.model, bundle.documents["study"]
+    study, accidents = study_of(bundle, about["thorough"]), bundle.tables["training"]
     pooled = hold_out(study)
-    metrics = metrics_of(study, bundle.model, pooled) | {"sources": recipe["sources"]}
-    comparison = against_champion(study, pooled, champion) if champion else None
-    reason = refusal(metrics, comparison)
-    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": comparison}
-    return replace(bundle, documents={**bundle.documents, "metrics": metrics})
+    metrics = metrics_of(study, model, pooled) | {
+        "rows": len(accidents),
+        "sources": bundle.documents["recipe"]["sources"],
+    }
+    outcome = model.targets[0]
+    state = about["adverse"].get(outcome) or model.query(outcome).idxmax()
+    metrics["agreement"] = agreement(model, outcome, state, accidents, study.frame)
+    comparisons = list(against_champion(study, pooled, champion)) if champion else []
+    reason = refusal(metrics, comparisons)
+    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": comparisons}
+    tables = {**bundle.tables, "held_out": held_out_table(study, pooled)}
+    return replace(bundle, documents={**bundle.documents, "metrics": metrics}, tables=tables)

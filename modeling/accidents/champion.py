@@ -1,59 +1,66 @@
-"""The paired comparison of a challenger with the champion."""
+"""The paired comparison of a challenger with the champion, on accidents that neither had learnt from."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from modeling.accidents.study import study_of
-from modeling.bundles import Bundle
+from modeling.bundles import Bundle, Model
 from modeling.tsets.study import Study
-from modeling.tsets.trials import evidence_for, truth
-from modeling.tsets.validate import Pooled, row_losses
-from modeling.validation.folds import LEAST_TRAINING_ROWS, Fold
+from modeling.tsets.trials import evidence_for
+from modeling.tsets.validate import Pooled, joined, main_tests
+from modeling.validation.folds import LEAST_TEST_ROWS
 from modeling.validation.metrics import losses, paired_difference
 
+KEY = ["scheme", "outcome", "accident_id", "ship_no"]
 
-def against_champion(challenger: Study, pooled: Pooled, champion: Bundle) -> dict[str, Any] | None:
-    """The challenger's headline loss less the champion's on the same rows, or None if they share none.
 
-    The champion as stored has seen the test years, so it is learnt again for each fold from its own rows and recipe.
+def held_out_table(study: Study, pooled: Pooled) -> pd.DataFrame:
+    """The network's predictions in validation, which a later challenger is compared with."""
+    tables = []
+    for (scheme, outcome, _), by_model in main_tests(pooled).items():
+        rows, _, predicted = joined(study, by_model["tsets"])
+        tables.append(_keys(study, scheme, outcome, rows).assign(chances=list(predicted)))
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=[*KEY, "chances"])
+
+
+def against_champion(study: Study, pooled: Pooled, champion: Bundle) -> Iterator[dict[str, Any]]:
+    """For each outcome that both can be tested on: the challenger's loss less the champion's.
+
+    The champion predicts an accident as it did in its own validation or, if it never saw it, as published.
     """
-    if not pooled:
-        return None
-    (_, outcome, evidence), by_model = next(iter(pooled.items()))
-    earlier, actual = study_of(champion), truth(challenger, outcome, evidence)
-    states = challenger.problem.variables[outcome].states
-    own, other = [], []
-    for fold, trial in zip(challenger.folds, by_model["tsets"], strict=False):
-        train = ~earlier.frame["accident_id"].isin(challenger.frame["accident_id"][fold.test]).to_numpy()
-        if fold.before is not None:
-            train = train & (earlier.frame["occurred_year"].to_numpy() < fold.before)
-        if earlier.frame[outcome][train].count() < LEAST_TRAINING_ROWS:
+    assert champion.model is not None
+    for (scheme, outcome, evidence), by_model in main_tests(pooled).items():
+        states = study.problem.variables[outcome].states
+        if outcome not in champion.model.targets or champion.model.variables[outcome].states != states:
             continue
-        own.append(row_losses(challenger, [trial])[1])
-        its_fold = Fold(fold.scheme, fold.label, train, ~train, fold.before)
-        if _learn_alike(challenger, fold, earlier, its_fold):
-            other.append(own[-1])
-            continue
-        learner = earlier.learner(its_fold)
-        rows = challenger.evidence[evidence].iloc[trial.rows]
-        # A state that was declared after the champion's time is a gap to it.
-        declared = {name: each.states for name, each in earlier.problem.variables.items() if each.states}
-        rows = rows.assign(
-            **{name: rows[name].where(rows[name].isin(declared[name])) for name in rows if name in declared}
-        )
-        predicted = learner.tsets().predict_proba(evidence_for(learner, outcome, rows), outcome)
-        other.append(losses(actual[trial.rows], predicted.reindex(columns=states, fill_value=0.0).to_numpy()))
-    if not own:
-        return None
-    difference = paired_difference(np.concatenate(own), np.concatenate(other))
-    return {"version": champion.version, **difference, "rows": sum(map(len, own))}
+        rows, actual, own = joined(study, by_model["tsets"])
+        keys, other = _keys(study, scheme, outcome, rows), np.full(own.shape, np.nan)
+        if "held_out" in champion.tables and len(champion.tables["held_out"]):
+            stored = keys.merge(champion.tables["held_out"], "left", KEY)["chances"].dropna()
+            other[stored.index] = np.reshape(stored.tolist(), (-1, len(states)))
+        unseen = ~keys["accident_id"].isin(champion.tables["training"]["accident_id"]).to_numpy()
+        if unseen.any():
+            given = _readable(champion.model, evidence_for(study, outcome, evidence).iloc[rows[unseen]])
+            other[unseen] = champion.model.predict_proba(given, outcome)
+        shared = ~np.isnan(other[:, 0])
+        if shared.sum() >= LEAST_TEST_ROWS:
+            difference = paired_difference(losses(actual, own)[shared], losses(actual, other)[shared])
+            yield {"version": champion.version, "outcome": outcome, **difference, "rows": int(shared.sum())}
 
 
-def _learn_alike(first: Study, first_fold: Fold, second: Study, second_fold: Fold) -> bool:
-    """Whether both would learn the very same network, as when an update brings only later accidents."""
-    if first.problem != second.problem:
-        return False
-    one, other, names = first.training(first_fold), second.training(second_fold), list(first.problem.variables)
-    same_rows = one.frame[names].reset_index(drop=True).equals(other.frame[names].reset_index(drop=True))
-    return same_rows and np.array_equal(one.weights, other.weights) and one.text == other.text
+def _keys(study: Study, scheme: str, outcome: str, rows: np.ndarray) -> pd.DataFrame:
+    ships = study.frame[["accident_id", "ship_no"]].iloc[rows].reset_index(drop=True)
+    return ships.assign(scheme=scheme, outcome=outcome)[KEY]
+
+
+def _readable(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
+    """A value that was not declared in the champion's time is a gap to it."""
+    columns = {}
+    for name in model.variables.keys() & set(rows):
+        variable, values = model.variables[name], rows[name]
+        is_number = variable.edges is not None and pd.api.types.is_numeric_dtype(values)
+        known = values.isin([*variable.recorded, *variable.groups])
+        columns[name] = values if is_number or variable.other else values.where(known)
+    return pd.DataFrame(columns)

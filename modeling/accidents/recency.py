@@ -8,7 +8,6 @@ import pandas as pd
 DRIFT = 0.01  # How far the weights may move any state's share, so that the network still describes its rows.
 MOSTLY_KNOWN = 0.75
 _SWEEPS = 10
-_GRAIN = 2.0**-14  # Multiples of this add up exactly, so the order of the rows cannot show in any sum.
 
 
 def recency_weights(rows: pd.DataFrame, half_life: float, held: Collection[str]) -> np.ndarray:
@@ -22,4 +21,4 @@ def recency_weights(rows: pd.DataFrame, half_life: float, held: Collection[str])
         plain = np.bincount(codes[known]) / known.sum()
         weighted = np.bincount(codes[known], weights[known]) / weights[known].sum()
         weights[known] *= (weighted.clip(plain - DRIFT, plain + DRIFT) / weighted)[codes[known]]
-    return np.ceil(weights / weights.mean() / _GRAIN) * _GRAIN
+    return weights / weights.mean()

@@ -1,90 +1,124 @@
-"""The accident model's variables, and the two-stage skeleton that says which arcs are allowed."""
+"""The accident model's variables, from their declaration, and the skeleton that says which arcs are allowed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
+
+import pandas as pd
 
 from modeling.bundles import Variable
+from modeling.bundles.variable import Role
+from modeling.learning.seid import equal_shares
 from modeling.network.graph import Arc
-from modeling.tsets.problem import NAMES, NUMBER
+from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Certainty
+from modeling.tsets.states import binned
 
-OUTCOMES = ("severity", "accident_type")
-
-# Each variable's group and meaning, in causal order: an arc may only point down this list.
-VARIABLES = {
-    "ship_type": ("ship", "The type of the subject ship"),
-    "imo_band": ("ship", "The range of its IMO number, which tells its generation"),
-    "ship_age": ("ship", "Its age at the accident"),
-    "gross_tonnage": ("ship", "Its gross tonnage"),
-    "class_society": ("ship", "Its classification society"),
-    "waters": ("environment", "The kind of waters"),
-    "port_distance": ("management", "The distance to the nearest port"),
-    "time_of_day": ("environment", "Day, twilight or night, by the sun"),
-    "wind_speed": ("environment", "The wind speed"),
-    "wave_height": ("environment", "The wave height"),
-    "fatigue": ("human", "Whether the text cites fatigue or workload"),
-    "crew_incompetence": ("human", "Whether the text cites a lack of skill or training"),
-    "poor_communication": ("human", "Whether the text cites poor communication"),
-    "assessment_failure": ("human", "Whether the text cites a misjudged risk or situation"),
-    "poor_lookout": ("human", "Whether the text cites a poor lookout"),
-    "equipment_failure": ("ship", "Whether the text cites failed equipment"),
-    "accident_type": ("outcome", "What happened first"),
-    "poor_emergency_preparedness": ("management", "Whether the text cites poor emergency preparedness"),
-    "sar_support": ("management", "Whether the text tells of search and rescue"),
-    "severity": ("outcome", "The IMO grade of the accident"),
-    "source": ("reporting", "The database that reported it"),
-    "has_imo_number": ("reporting", "Whether the report gives an IMO number"),
-    "flag": ("reporting", "The flag state; rare ones are grouped by their outcomes"),
-    "sea_area": ("reporting", "The sea area"),
+EVENT, SEVERITY = "accident_type", "severity"
+# The main outcome is the first of these that has data.
+ADVERSE = {
+    SEVERITY: "very_serious",
+    **dict.fromkeys(["loss_of_life", "total_loss", "pollution", "injury"], "yes"),
+    "death_toll": "ten_or_more",
 }
-UNITS = {"ship_age": "years", "gross_tonnage": "GT", "port_distance": "nm", "wind_speed": "m/s", "wave_height": "m"}
-HUMAN = tuple(name for name, (group, _) in VARIABLES.items() if group == "human")
-REPORTING = tuple(name for name, (group, _) in VARIABLES.items() if group == "reporting")
-FROM_TEXT = (*HUMAN, "equipment_failure", "poor_emergency_preparedness", "sar_support")
+_BY_IMO = "IMO grades any accident with a death or a total loss as very serious."
+_BY_COUNT = "The number of dead is zero exactly when no life is lost."
+CERTAINTIES = (
+    Certainty("loss_of_life", "yes", SEVERITY, ("very_serious",), _BY_IMO),
+    Certainty("total_loss", "yes", SEVERITY, ("very_serious",), _BY_IMO),
+    Certainty("loss_of_life", "no", "death_toll", ("zero",), _BY_COUNT),
+    Certainty("loss_of_life", "yes", "death_toll", ("one", "two_to_nine", "ten_or_more"), _BY_COUNT),
+)
 
-_REPORTED_BY = ("ship_type", *OUTCOMES, *REPORTING)
-_ONLY_PARENTS = {
-    "waters": ("ship_type",),
-    "port_distance": ("ship_type", "waters"),
-    "wind_speed": ("waters", "port_distance"),
-    "wave_height": ("waters", "port_distance", "wind_speed"),
-}
+# An arc may only point down this list. A rescue is called for by what has happened, so it follows the outcomes.
+_STAGES = (
+    *("ship", "condition", "text", "event", "poor_emergency_preparedness"),
+    *("consequence", "death_toll", SEVERITY, "response", "reporting"),
+)
+# No ship makes the weather.
+_WEATHER = ("wind_speed", "wave_height", "visibility")
+_MAKES_WEATHER = ("waters", "port_distance", *_WEATHER)
 
-# The plain two-stage network: factors act on the type; the type and the conditions act on severity.
-_OCCURRENCE = ("ship_type", "waters", "equipment_failure", *HUMAN, "gross_tonnage", "time_of_day", "wind_speed")
-_ESCALATION = ("accident_type", "ship_type", "waters", "sar_support", "poor_emergency_preparedness", "imo_band")
+# The plain two-stage network: factors act on the type; the type and the conditions act on what follows.
+_HUMAN = ("fatigue", "crew_incompetence", "poor_communication", "assessment_failure", "poor_lookout")
+_OCCURRENCE = ("ship_type", "waters", "equipment_failure", *_HUMAN, "gross_tonnage", "time_of_day", "wind_speed")
+_ESCALATION = (
+    EVENT,
+    "ship_type",
+    "waters",
+    "poor_emergency_preparedness",
+    "imo_band",
+    "gross_tonnage",
+    "port_distance",
+    "wave_height",
+)
 TWO_STAGE: list[Arc] = [
-    *((name, "accident_type") for name in _OCCURRENCE),
-    *((name, "severity") for name in (*_ESCALATION, "gross_tonnage", "port_distance", "wave_height")),
-    *(("severity", name) for name in REPORTING),
+    *((name, EVENT) for name in _OCCURRENCE),
+    *((name, outcome) for outcome in ADVERSE for name in _ESCALATION),
+    *((SEVERITY, name) for name in ("source", "has_imo_number", "flag", "sea_area")),
 ]
 
 
-def allowed_arcs() -> set[Arc]:
-    """Human factors act on occurrence alone, and no ship makes the weather. What is reported depends only on what a
-    first notice holds, or EM would fill the gaps of a parent to suit the reporting."""
+def declare(declared: Mapping[str, Mapping[str, Any]], rows: pd.DataFrame) -> dict[str, Variable]:
+    """The variables in causal order. Numbers, and names that are too many for a state each, get theirs from SEID."""
+    variables = {name: _variable(name, each, rows[name]) for name, each in declared.items()}
+    return dict(sorted(variables.items(), key=lambda item: _STAGES.index(_stage(*item))))
+
+
+def outcomes_among(variables: Mapping[str, Variable]) -> list[str]:
+    """The main one first, and the type last."""
+    own = [name for name, variable in variables.items() if variable.role == "consequence" and name not in ADVERSE]
+    return [name for name in (*ADVERSE, *own, EVENT) if name in variables]
+
+
+def allowed_arcs(variables: Mapping[str, Variable]) -> set[Arc]:
     return {
         (parent, child)
-        for parent, child in combinations(VARIABLES, 2)
-        if parent in _ONLY_PARENTS.get(child, VARIABLES)
-        if not (parent in HUMAN and child == "severity")
-        if child not in REPORTING or parent in _REPORTED_BY
+        for parent, child in combinations(variables, 2)
+        if child not in _WEATHER or parent in _MAKES_WEATHER
+        if parent != "death_toll"
     }
 
 
-def declare(states: Mapping[str, Sequence[str]]) -> dict[str, Variable]:
-    """The variables, given the declared states. Numbers and flags get theirs from SEID.
+def _variable(name: str, declared: Mapping[str, Any], values: pd.Series) -> Variable:
+    role = _role(name, declared)
+    kind = _kind(declared, values, is_outcome=role in ("event", "consequence"))
+    return replace(
+        kind,
+        group=declared["group"],
+        description=declared["meaning"],
+        label=declared["label"],
+        labels=kind.labels or declared["labels"],
+        filled_by=declared["filled_by"] or "",
+        of_ship=declared["of_ship"],
+        role=role,
+        intervenable=role in ("condition", "event"),
+    )
 
-    `source` has states only if several databases are learnt from together.
-    """
-    variables = {}
-    for name, (group, description) in VARIABLES.items():
-        if name == "source" and name not in states:
-            continue
-        kind = NUMBER if name in UNITS else NAMES if name == "flag" else Variable(tuple(states[name]))
-        about = {"group": group, "description": description, "unit": UNITS.get(name, "")}
-        roles = dict.fromkeys(FROM_TEXT, "text") | dict.fromkeys(REPORTING, "reporting")
-        roles |= {"sar_support": "response", "accident_type": "event", "severity": "consequence"}
-        about["role"] = roles.get(name, "condition")
-        variables[name] = replace(kind, **about, intervenable=group != "reporting")  # type: ignore[arg-type]
-    return variables
+
+def _kind(declared: Mapping[str, Any], values: pd.Series, is_outcome: bool) -> Variable:
+    """An outcome's states are settled here, since every fold must be scored on the same ones."""
+    if declared["kind"] == "number":
+        number = replace(NUMBER, unit=declared["unit"])
+        return binned(number, values, equal_shares(values, 3)) if is_outcome and values.nunique() > 1 else number
+    states = tuple(declared["states"])
+    if declared["kind"] == "category" and len(states) <= MOST_STATES:
+        return Variable(states)
+    if not is_outcome:
+        return NAMES
+    common = values[values != "other"].value_counts().sort_index().nlargest(MOST_STATES - 1).index
+    return Variable((*(state for state in states if state in common), "other"), other="other")
+
+
+def _role(name: str, declared: Mapping[str, Any]) -> Role:
+    if declared["group"] == "outcome":
+        return "event" if name == EVENT else "consequence"
+    if declared["response"]:
+        return "response"
+    return "text" if declared["from_text"] else "reporting" if declared["group"] == "reporting" else "condition"
+
+
+def _stage(name: str, variable: Variable) -> str:
+    if variable.role == "condition" and variable.group == "ship":
+        return "ship"
+    return name if name in ("poor_emergency_preparedness", "death_toll", SEVERITY) else variable.role

@@ -1,87 +1,163 @@
 """The accident study, set up from what its bundle stores. So any version can be learnt again from its bundle alone."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from modeling.accidents.recency import recency_weights
-from modeling.accidents.skeleton import FROM_TEXT, OUTCOMES, TWO_STAGE, UNITS, VARIABLES, allowed_arcs, declare
+from modeling.accidents.rounds import rounds
+from modeling.accidents.rows import without
+from modeling.accidents.skeleton import ADVERSE, CERTAINTIES, EVENT, TWO_STAGE, allowed_arcs, declare, outcomes_among
 from modeling.accidents.text_prior import text_support
-from modeling.bundles import Bundle
+from modeling.bundles import Bundle, Variable
 from modeling.errors import ModelError
 from modeling.network.graph import Arc
-from modeling.tsets.expert import Expert
+from modeling.tsets.expert import Direction, Expert
 from modeling.tsets.problem import Problem, TextSupport
+from modeling.tsets.states import LEAST_UNRECORDED
 from modeling.tsets.study import Study
-from modeling.validation.folds import Fold, enough, later_years, random_folds, rolling_origin
+from modeling.validation.folds import (
+    LEAST_TEST_ROWS,
+    LEAST_TRAINING_ROWS,
+    Fold,
+    enough,
+    later_years,
+    random_folds,
+    rolling_origin,
+)
 
-CAUTION = 2.5  # Chosen on the accidents up to 2020.
+CAUTION = 1.0  # Chosen on the accidents up to 2020.
 DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
 # Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
-TABLE_CELLS = {"accident_type": 250_000}
+TABLE_CELLS = {EVENT: 250_000, "severity": 210_000, "total_loss": 100_000, "flag": 70_000, "sea_area": 70_000}
+RECORDED = "consequences_recorded"
 TEXT_YEARS = 3
-TEXT_COVERAGE = 0.5  # A year has text if factors are known for this share of what the best year has.
+COVERAGE = 1 / 3  # A year can test a variable if that is known for this share of what the best year has.
 
 
-def read_expert(own: str | None, origin: str = "expert.toml") -> Expert:
+def read_expert(own: str | None, declared: Mapping[str, Mapping[str, Any]], origin: str = "expert.toml") -> Expert:
     """The default expert file, with the user's own laid over it."""
     default = Expert.parse(files(__package__).joinpath("expert.toml").read_text("utf-8"), "The default expert file")
+    default = default.model_copy(update={"directions": [d for d in default.directions if _has_states(d, declared)]})
     expert = default if own is None else Expert.parse(own, origin).over(default)
-    expert.check(VARIABLES, origin)
+    expert.check(declared, origin)
+    numbers = [name for name, each in declared.items() if each["kind"] == "number"]
     for name, advice in expert.variables.items():
-        if advice.states or (advice.is_for_number and name not in UNITS):
-            raise ModelError(f"{origin}: the states of {name} cannot be set. Edges can, for {', '.join(UNITS)}.")
+        if advice.states or (advice.is_for_number and name not in numbers):
+            raise ModelError(f"{origin}: the states of {name} cannot be set. Edges can, for {', '.join(numbers)}.")
     return expert
 
 
-def study_of(bundle: Bundle) -> Study:
-    """Reads the tables `training`, `relations` and `mentions`, and the document `recipe`."""
-    recipe, frame = bundle.documents["recipe"], bundle.tables["training"]
-    variables = declare(recipe["states"])
-    outcomes = tuple(name for name in OUTCOMES if frame[name].count())
-    expert = Expert.model_validate(recipe["expert"])
-    problem = Problem(variables, outcomes, expert, allowed_arcs(), TWO_STAGE, CAUTION, DOUBLING_COST, TABLE_CELLS)
-    known = _without(frame[list(variables)], frame["from_later_register"])
-    first_notice = _without(known, frame["from_narrative"]).drop(columns=list(FROM_TEXT))
+def _has_states(direction: Direction, declared: Mapping[str, Mapping[str, Any]]) -> bool:
+    """A source may keep its own types of accident or ship, of which the default file knows nothing."""
+    adverse = () if isinstance(direction.adverse, str) else direction.adverse
+    named = [(direction.effect, direction.state), *((direction.cause, state) for state in adverse)]
+    return all(state in declared[name]["states"] for name, state in named)
+
+
+def study_of(bundle: Bundle, thorough: bool = False) -> Study:
+    """Reads the tables `training_ships`, `relations` and `mentions`, and the document `recipe`."""
+    recipe, frame = bundle.documents["recipe"], bundle.tables["training_ships"]
+    variables = declare(recipe["variables"], frame)
+    outcomes = _learnable(frame[outcomes_among(variables)])
+    unlearnt = [name for name in outcomes_among(variables) if name not in outcomes]
+    known = frame[list(variables)].drop(columns=unlearnt)
+    from_text = [name for name, each in recipe["variables"].items() if each["from_text"]]
+    categories = [name for name, variable in variables.items() if variable.edges is None]
+    frame, variables = _with_recording(frame, variables, [name for name in outcomes[1:] if name in ADVERSE])
+    problem = Problem(
+        variables,
+        outcomes,
+        Expert.model_validate(recipe["expert"]),
+        allowed_arcs(variables),
+        TWO_STAGE,
+        CAUTION,
+        DOUBLING_COST,
+        TABLE_CELLS,
+        event=EVENT,
+        certainties=CERTAINTIES,
+        gaps_tell=True,
+        rounds=rounds,
+    )
+    # The type is tested for every ship. What follows from it is the same for them all, and is tested once.
+    first = frame["ship_no"] == frame.groupby("accident_id")["ship_no"].transform("min")
+    known = known.assign(**{name: known[name].where(first) for name in outcomes if name != EVENT})
+    evidence = {"first_notice": without(known, frame["from_narrative"]).drop(columns=from_text)}
+    folds = _folds(frame, evidence["first_notice"][list(problem.outcomes)], recipe["last_full_year"])
+    if thorough and folds and folds[0].scheme == "rolling":
+        evidence["all"] = known
+        folds += _further_folds(frame, known[problem.outcomes[0]], from_text)
     return Study(
         problem,
         frame,
         np.ones(len(frame)),
-        _folds(frame, first_notice[outcomes[0]], recipe["last_full_year"]),
-        evidence={"first_notice": first_notice, "all": known},
+        folds,
+        evidence,
         cohorts={"open_sea": frame["waters"].eq("open_sea").to_numpy(bool, na_value=False)},
         text=partial(_text_support, bundle),
-        emphasis=partial(
-            recency_weights, half_life=recipe["half_life"], held=[name for name in variables if name not in UNITS]
-        ),
+        emphasis=partial(recency_weights, half_life=recipe["half_life"], held=categories),
+        ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
+        thorough=thorough,
     )
 
 
-def _without(values: pd.DataFrame, lists: pd.Series) -> pd.DataFrame:
-    """Blanks the variables that each row's list names."""
-    named = lists.explode().dropna()
-    blanked = {
-        name: values[name].mask(values.index.isin(named.index[named == name])) for name in set(named) & set(values)
-    }
-    return values.assign(**blanked)
+def _learnable(outcomes: pd.DataFrame) -> tuple[str, ...]:
+    """Those that vary, the ones with enough rows to be validated first."""
+    counts = outcomes.count()
+    names = [name for name in outcomes if outcomes[name].nunique() > 1] or [counts.idxmax()]
+    return tuple(sorted(map(str, names), key=lambda name: counts[name] < LEAST_TRAINING_ROWS + LEAST_TEST_ROWS))
 
 
-def _folds(frame: pd.DataFrame, outcome: pd.Series, last_full_year: int) -> list[Fold]:
-    """Rolling origin, the last years that have text, and the paper's random split.
+def _with_recording(
+    frame: pd.DataFrame, variables: dict[str, Variable], consequences: list[str]
+) -> tuple[pd.DataFrame, dict[str, Variable]]:
+    """Consequences are recorded more often for graver accidents. So a consequence that is given also tells that."""
+    recorded = frame[consequences].notna().any(axis=1)
+    if not 0 < recorded.mean() <= 1 - LEAST_UNRECORDED:
+        return frame, variables
+    description = "Set it to yes along with any consequence, to speak of the accidents that have theirs recorded"
+    leaf = Variable(("no", "yes"), group="reporting", description=description, role="counting", intervenable=False)
+    implying = {name: replace(variables[name], implies=RECORDED) for name in consequences}
+    return frame.assign(**{RECORDED: np.where(recorded, "yes", "no")}), variables | implying | {RECORDED: leaf}
 
-    Where the rows span too few years to roll, cross-validation stands in.
-    """
-    years, graded = frame["occurred_year"].to_numpy(int), outcome.notna().to_numpy()
-    codes = pd.factorize(outcome, sort=True)[0]
-    rolling = enough(rolling_origin(years, min(last_full_year, years[graded].max(initial=0))), graded)
-    if not rolling:
-        return enough(random_folds("cross_validation", codes), graded)
-    coverage = frame[list(FROM_TEXT)].notna().any(axis=1).groupby(years).mean()
-    told = coverage.index[coverage > TEXT_COVERAGE * coverage.max()][-TEXT_YEARS:]
-    text_years = [later_years("text_years", years, told.tolist())] if len(told) else []
-    return [*rolling, *enough(text_years, graded), *enough(random_folds("random", codes)[:1], graded)]
+
+def _folds(frame: pd.DataFrame, outcomes: pd.DataFrame, last_full_year: int) -> list[Fold]:
+    """Rolling origin over each outcome's last years. Where they are too few to roll, cross-validation stands in."""
+    years, folds = frame["occurred_year"].to_numpy(int), dict[tuple[str, str], Fold]()
+    shuffled = _by_accident("cross_validation", frame, outcomes.iloc[:, 0])
+    for name in outcomes:
+        known = outcomes[name].notna().to_numpy()
+        tested = [year for year in _years_that_know(frame, known) if year <= last_full_year]
+        for fold in enough(rolling_origin(years, tested), known) or enough(shuffled, known):
+            shared = folds.get((fold.scheme, fold.label), fold)
+            folds[fold.scheme, fold.label] = replace(shared, outcomes=(*shared.outcomes, str(name)))
+    return list(folds.values())
+
+
+def _further_folds(frame: pd.DataFrame, outcome: pd.Series, from_text: Sequence[str]) -> list[Fold]:
+    """The last years that have text, and the paper's random split."""
+    known = outcome.notna().to_numpy()
+    told = _years_that_know(frame, frame[from_text].notna().any(axis=1).to_numpy())[-TEXT_YEARS:]
+    text_years = [later_years("text_years", frame["occurred_year"].to_numpy(int), told)] if told else []
+    return [*enough(text_years, known), *enough(_by_accident("random", frame, outcome)[:1], known)]
+
+
+def _years_that_know(frame: pd.DataFrame, known: np.ndarray) -> list[int]:
+    coverage = pd.Series(known).groupby(frame["occurred_year"].to_numpy(int)).mean()
+    return coverage.index[coverage > COVERAGE * coverage.max()].tolist()
+
+
+def _by_accident(scheme: str, frame: pd.DataFrame, outcome: pd.Series) -> list[Fold]:
+    """Random folds that keep an accident's ships together."""
+    accidents = pd.factorize(frame["accident_id"], sort=True)[0]
+    codes = pd.Series(pd.factorize(outcome, sort=True)[0]).groupby(accidents).max().to_numpy()
+    folds = random_folds(scheme, codes)
+    return [replace(fold, train=fold.train[accidents], test=fold.test[accidents]) for fold in folds]
 
 
 def _text_support(bundle: Bundle, fold: Fold | None) -> dict[Arc, TextSupport]:
@@ -90,6 +166,6 @@ def _text_support(bundle: Bundle, fold: Fold | None) -> dict[Arc, TextSupport]:
     if fold and fold.before is not None:
         tables = [table[table["occurred_on"].dt.year < fold.before] for table in tables]
     elif fold:
-        held_out = bundle.tables["training"]["accident_id"][~fold.train]
+        held_out = bundle.tables["training_ships"]["accident_id"][~fold.train]
         tables = [table[~table["accident_id"].isin(held_out)] for table in tables]
     return text_support(*tables)

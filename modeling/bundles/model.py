@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from modeling.bundles.variable import Variable
@@ -54,22 +53,16 @@ class Model:
     def implied(self, given: Collection[str], asked: Collection[str] = ()) -> dict[str, Any]:
         """The evidence that goes without saying, when variables are `given` and others are `asked` about.
 
-        The network counts each accident once; a question about a ship counts every ship involved. And the shares of
-        a variable are those among the cases in which it was recorded.
+        The network counts each accident once; a question about a ship counts every ship involved. A value that
+        is given was recorded, and the shares of a variable are those among the cases in which it was.
         """
         evidence: dict[str, Any] = {
             name: list(self.variables[name].recorded)
             for name in asked
             if self.variables[name].has_unrecorded and name not in given
         }
-        if self.counting and any(self.variables[name].of_ship for name in (*given, *asked)):
-            evidence[self.counting] = "yes"
-        return evidence
-
-    @cached_property
-    def counting(self) -> str | None:
-        """The variable that, once it is `yes`, weighs each accident by its ships."""
-        return next((name for name, variable in self.variables.items() if variable.role == "counting"), None)
+        named = [*given, *(name for name in asked if self.variables[name].of_ship)]
+        return evidence | {leaf: "yes" for name in named if (leaf := self.variables[name].implies)}
 
     def encode(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         """The columns of `frame` that are variables, as states."""
@@ -88,9 +81,9 @@ class Model:
     def predict_proba(self, frame: "pd.DataFrame", target: str) -> "pd.DataFrame":
         """What `query` gives for each row's filled cells."""
         variable, states = self.variable(target), self.encode(frame.drop(columns=target, errors="ignore"))
-        if self.counting:
-            about_ship = states[[name for name in states if self.variables[name].of_ship]].notna().any(axis=1)
-            states[self.counting] = (about_ship | variable.of_ship).map({True: "yes", False: None})
+        for leaf in {each.implies for each in self.variables.values() if each.implies}:
+            is_given = states[[name for name in states if self.variables[name].implies == leaf]].notna().any(axis=1)
+            states[leaf] = (is_given | (leaf in self.implied((), [target]))).map({True: "yes", False: None})
         chances = self.network.predict_proba(states, target)
         if variable.has_unrecorded:
             chances = chances.iloc[:, :-1].div(chances.iloc[:, :-1].sum(axis=1), axis=0)

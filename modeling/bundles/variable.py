@@ -56,6 +56,8 @@ class Variable:
     A `counting` variable is no fact about a case: see `Model.implied`."""
     of_ship: bool = False
     """Whether each ship in an accident has a value of its own."""
+    implies: str | None = None
+    """A counting variable that is `yes` whenever this one is given."""
     has_unrecorded: bool = False
     """Whether its last state is UNRECORDED, which holds the training rows that lack a value and is never a finding."""
 

@@ -13,13 +13,13 @@ from modeling.learning.estimators import Estimator
 from modeling.learning.parameters import run_em
 from modeling.learning.scores import BicScorer, FamilyScore, Scorer, bic
 from modeling.network import Network
-from modeling.network.graph import Arc, largest_clique_cells, parents_from_arcs
+from modeling.network.graph import Arc, clique_cells, parents_from_arcs
 
 _COMPLETED_ROWS = 40_000  # Small tables are completed several times over, to quieten the draws.
 _MOST_COPIES = 10
 _MOST_ROUNDS = 20
 _PATIENCE = 3
-_MOST_CLIQUE_CELLS = 1_000_000  # With gaps, each candidate graph must allow EM.
+_MOST_CLIQUE_CELLS = 2_000_000  # With gaps, each candidate graph must allow EM.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Search:
             return climb(list(self.states), scorer, self.allowed, self.required, start, **options)
 
         def feasible(parents: Mapping[str, Sequence[str]]) -> bool:
-            return largest_clique_cells(self.sizes, parents) <= _MOST_CLIQUE_CELLS
+            return clique_cells(self.sizes, parents) <= _MOST_CLIQUE_CELLS
 
         arcs = search()  # Checking every move is slow, and seldom needed.
         return search(feasible=feasible) if tractable and not feasible(parents_from_arcs(self.states, arcs)) else arcs

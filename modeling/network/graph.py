@@ -30,8 +30,8 @@ def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
         raise ModelError(f"The arcs form a cycle: {' -> '.join(error.args[1])}. Remove or reverse one.") from None
 
 
-def largest_clique_cells(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> int:
-    """The largest clique that a row without findings needs, eliminating the smallest clique first."""
+def clique_cells(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> int:
+    """The cells of all the cliques that a row without findings needs, eliminating the smallest clique first."""
     cliques = {name: {name} for name in sizes}
     for child, others in parents.items():
         for member in (child, *others):
@@ -39,16 +39,16 @@ def largest_clique_cells(sizes: Mapping[str, int], parents: Mapping[str, Sequenc
     cells = {name: prod(sizes[member] for member in clique) for name, clique in cliques.items()}
     places = {name: place for place, name in enumerate(sizes)}
     queue = sorted((count, places[name], name) for name, count in cells.items())
-    largest = 1
+    total = 0
     while cells:
         count, _, name = heappop(queue)
         if cells.get(name) != count:  # outdated by a later entry
             continue
-        largest = max(largest, cells.pop(name))
+        total += cells.pop(name)
         for neighbour in cliques[name] - {name}:
             joining = cliques[name] - cliques[neighbour]
             cliques[neighbour] |= joining
             cliques[neighbour].remove(name)
             cells[neighbour] = cells[neighbour] // sizes[name] * prod(map(sizes.__getitem__, joining))
             heappush(queue, (cells[neighbour], places[neighbour], neighbour))
-    return largest
+    return total

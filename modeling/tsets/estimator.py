@@ -1,7 +1,7 @@
 """Softmax tables, with interactions between parents where an outcome is concerned."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from math import prod
 
@@ -26,9 +26,14 @@ class PairedSoftmax:
     outcomes: Collection[str]
     least_gain: float = LEAST_GAIN
     """A fit ends when a sweep gains less log-likelihood than this."""
+    possible: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """For some tables, a mask of the cells that can happen, which broadcasts to the table's shape."""
 
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
         terms, shape, states = self._terms(name, parents), counts.shape[:-1], counts.shape[-1]
+        possible = self.possible.get(name)
+        if possible is not None:  # Where only one state can happen, its counts say nothing of any effect.
+            counts = counts * (possible.sum(axis=-1, keepdims=True) > 1)
         rows = counts.reshape(-1, states)
         occupied = np.flatnonzero(rows.any(axis=1))
         places = np.unravel_index(occupied, shape) if shape else ()
@@ -42,6 +47,8 @@ class PairedSoftmax:
         odds = odds[0]
         for term, factor in zip(terms, factors, strict=True):
             odds = odds * factor.reshape([*(size if axis in term else 1 for axis, size in enumerate(shape)), states])
+        if possible is not None:
+            odds = odds * possible
         return Estimate(odds / odds.sum(axis=-1, keepdims=True), -fit.penalty, fit.effects)
 
     def _terms(self, name: str, parents: Sequence[str]) -> dict[tuple[int, ...], float]:

@@ -35,6 +35,7 @@ class VariableAdvice(_Entry):
     add_edges: list[FiniteFloat] = []
     states: Annotated[list[str], Field(min_length=2)] | None = None
     unrecorded: Unrecorded | None = None
+    leave_out: bool = False
 
     @property
     def is_for_number(self) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from modeling.bundles import Model
+from modeling.bundles import UNRECORDED, Model
 from modeling.learning.estimators import Counted
 from modeling.learning.parameters import fit_parameters
 from modeling.network import Network
-from modeling.network.graph import Arc
+from modeling.network.graph import Arc, parents_from_arcs
+from modeling.tsets.counting import with_counting
 from modeling.tsets.estimator import LEAST_GAIN, PairedSoftmax
 from modeling.tsets.expert import Unrecorded
 from modeling.tsets.problem import Problem, Training
@@ -30,24 +32,37 @@ class Learner:
         self.problem, self.training = problem, training
         self.variables = settle_states(problem, training.frame)
         self.sizes = {name: len(variable.states) for name, variable in self.variables.items()}
-        self.states = self.encode(training.frame)
-        self.evidence = SoftmaxEvidence(self.states, training.weights)
-        self.search = Search(problem, self.sizes, self.evidence, training.text)
+        self.certainties = [each for each in problem.certainties if {each.parent, each.child} <= self.sizes.keys()]
+        self.recorded = self._encoded(training.frame)
+        """Each row's states, with its gaps left empty."""
+        filled = {name: UNRECORDED for name, variable in self.variables.items() if variable.has_unrecorded}
+        self.states = self.recorded.fillna(filled)
+        bases = parents_from_arcs(self.sizes, [arc for arc in problem.founding() if set(arc) <= self.sizes.keys()])
+        self.evidence = SoftmaxEvidence(self.states, training.weights, bases)
+        recorded = SoftmaxEvidence(self.recorded, training.weights) if filled else None
+        self.search = Search(problem, self.sizes, self.evidence, training.text, recorded=recorded)
 
-    def encode(self, frame: pd.DataFrame) -> pd.DataFrame:
-        present = {name: variable for name, variable in self.variables.items() if name in frame}
-        return pd.DataFrame({name: each.encode(name, frame[name]) for name, each in present.items()}, frame.index)
+    def _encoded(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A value that contradicts a certainty, as an analyst's correction may, is not learnt from."""
+        states = pd.DataFrame({name: each.encode(name, frame[name]) for name, each in self.variables.items()})
+        for parent, state, child, possible, _ in self.certainties:
+            states[child] = states[child].where((states[parent] != state) | states[child].isin(possible))
+        return states
+
+    @cached_property
+    def arcs(self) -> list[Arc]:
+        return self.search.connected(self.chosen)
 
     @cached_property
     def chosen(self) -> list[Arc]:
         return self.search.chosen()
 
-    def tsets(self) -> Network:
-        return self.fit(self.search.connected(self.chosen))
-
-    def model(self) -> Model:
+    def model(self, arcs: Sequence[Arc] | None = None) -> Model:
+        """With the arcs of TSETS, unless others are given."""
         absent = tuple(name for name in self.problem.variables if name not in self.variables)
-        return Model(self.tsets(), self.variables, self.problem.outcomes, absent)
+        model = Model(self.fit(self.arcs if arcs is None else arcs), self.variables, self.problem.outcomes, absent)
+        ships = self.training.ships
+        return model if ships is None else with_counting(model, self.states, self.training.weights, ships)
 
     def fit(self, arcs: Sequence[Arc]) -> Network:
         """Softmax tables for any structure, by EM."""
@@ -72,12 +87,21 @@ class Learner:
             EM_ITERATIONS,
             tolerance,
             weights=self.training.weights,
-            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain),
+            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain, self._possible(network)),
             fixed=assumed,
             start="data",
             skip_barren=True,
             accelerate=True,
         )
+
+    def _possible(self, network: Network) -> dict[str, np.ndarray]:
+        masks: dict[str, np.ndarray] = {}
+        for parent, state, child, possible, _ in self.certainties:
+            if parent in network.parents[child]:
+                mask = np.isin(network.states[child], possible) | (np.array(network.states[parent]) != state)[:, None]
+                shape = [self.sizes[name] if name == parent else 1 for name in network.parents[child]]
+                masks[child] = masks.get(child, True) & mask.reshape(*shape, -1)
+        return masks
 
     def _assumed_table(self, name: str, unrecorded: Unrecorded) -> np.ndarray:
         """Recorded values count as they are; each gap is spread evenly over the range that the expert file gives.
@@ -94,15 +118,31 @@ class Learner:
             counts[row, :-1] += counts[row, -1] * np.diff(bounds.clip(low, high)) / (high - low)
         return Counted(pseudo_count=0.5)(name, [unrecorded.given], counts[:-1, :-1]).table
 
+    def records(self, resamples: int) -> list[dict[str, Any]]:
+        """What each source said of each arc, judged on recorded values alone.
+
+        An arc that those would not keep is there only to carry which values get recorded together.
+        """
+        search = Search(self.problem, self.sizes, self.search.recorded, self.training.text)
+        strengths = self.strengths(resamples)
+        parents, records = parents_from_arcs(self.sizes, self.arcs), []
+        for arc in ((parent, child) for child, others in parents.items() for parent in others):
+            kept_by = "required" if arc in search.required else "score" if arc in self.chosen else "connection"
+            tells_gaps = any(self.variables[name].has_unrecorded for name in arc)
+            if kept_by == "score" and tells_gaps and search.gain(arc, parents[arc[1]]) + search.log_prior(arc) <= 0:
+                kept_by = "recording"
+            records.append(search.record(arc, parents[arc[1]], kept_by, strengths.get(arc, 0.0)))
+        return records
+
     def strengths(self, resamples: int) -> dict[Arc, float]:
         """For each arc, the share of bootstrap resamples in which the search chooses it. No arc is required."""
         optional = [advice for advice in self.problem.expert.arcs if advice.status != "required"]
         expert = self.problem.expert.model_copy(update={"arcs": optional})
-        free = replace(self.problem, expert=expert, allowed=self.search.candidates)
+        free = replace(self.problem, expert=expert, allowed=self.search.candidates, certainties=())
         generator, weights = np.random.default_rng(0), self.training.weights
         strengths: dict[Arc, float] = {}
         for _ in range(resamples):
-            evidence = SoftmaxEvidence(self.states, generator.poisson(weights).astype(float))
+            evidence = SoftmaxEvidence(self.recorded, generator.poisson(weights).astype(float))
             for arc in Search(free, self.sizes, evidence, self.training.text, for_inference=False).chosen():
                 strengths[arc] = strengths.get(arc, 0) + 1
         return {arc: count / resamples for arc, count in strengths.items()}

@@ -1,8 +1,8 @@
 """What is to be learnt, and from what."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,16 +11,31 @@ from modeling.bundles import Variable
 from modeling.network.graph import Arc
 from modeling.tsets.expert import Expert
 
+if TYPE_CHECKING:
+    from modeling.tsets.search import Round, Search
+
 # A variable without states gets them from SEID, in each fold anew.
 NUMBER = Variable((), edges=())
 NAMES = Variable((), other="other")
+MOST_STATES = 24  # More names than this are grouped.
+_FROM_EVENT = "What happened sets how far it can escalate."
+
+
+class Certainty(NamedTuple):
+    """What holds by definition: with the parent in this state, the child is in one of those."""
+
+    parent: str
+    state: str
+    child: str
+    possible: tuple[str, ...]
+    reason: str
 
 
 @dataclass(frozen=True)
 class Problem:
     variables: Mapping[str, Variable]
     outcomes: tuple[str, ...]
-    """The main one first. An outcome is never evidence for those after it."""
+    """The main one first."""
     expert: Expert
     allowed: Collection[Arc] | None = None
     """The arcs that the search may choose from; None leaves that to the data."""
@@ -32,6 +47,34 @@ class Problem:
     """The prior log odds against an arc away from the outcomes, for each doubling of its child's table."""
     table_cells: Mapping[str, int] = field(default_factory=dict)
     """The variables whose tables the search may grow past the usual cap, each with its own."""
+    event: str | None = None
+    """The one outcome that is evidence for the others."""
+    certainties: Sequence[Certainty] = ()
+    gaps_tell: bool = False
+    """Whether rows that lack a value differ from the rest. If so, `unrecorded` is a state of what is often lacking."""
+    rounds: "Callable[[Search], Sequence[Round]] | None" = None
+
+    def required(self) -> dict[Arc, str]:
+        """The arcs that every structure must have, with their reasons."""
+        return (
+            dict.fromkeys(self.founding(), _FROM_EVENT)
+            | self.expert.required()
+            | {(each.parent, each.child): each.reason for each in self.certainties}
+        )
+
+    def founding(self) -> list[Arc]:
+        """The arcs that go most of the way to settling an outcome: from the event, and those of the certainties."""
+        later = [(self.event, name) for name in self.outcomes if self.event in self.outcomes and name != self.event]
+        forbidden = self.expert.opinions("forbidden")
+        arcs = [
+            *(arc for arc in later if arc not in forbidden),
+            *((each.parent, each.child) for each in self.certainties),
+        ]
+        return list(dict.fromkeys(arcs))
+
+    def withheld(self, outcome: str) -> list[str]:
+        """What a test of the outcome may not see."""
+        return [name for name in self.outcomes if name == outcome or name != self.event]
 
 
 class TextSupport(NamedTuple):
@@ -48,3 +91,5 @@ class Training:
     """Raw values, a column for each variable."""
     weights: np.ndarray
     text: Mapping[Arc, TextSupport] = field(default_factory=dict)
+    ships: np.ndarray | None = None
+    """Where each row is a ship: how many its accident has."""

@@ -4,18 +4,26 @@ from collections.abc import Collection, Mapping, Sequence
 from heapq import nlargest
 from itertools import permutations
 from math import inf, log2, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from modeling.errors import ModelError
 from modeling.learning.climbing import climb
-from modeling.network.graph import Arc, largest_clique_cells, parents_from_arcs
+from modeling.network.graph import Arc, clique_cells, parents_from_arcs
 from modeling.tsets.problem import Problem, TextSupport
 from modeling.tsets.score import SoftmaxEvidence
 
 TABLE_CELLS = 50_000
-CLIQUE_CELLS = 2_000_000
+CLIQUE_CELLS = 3_000_000
 SHORTLIST = 5
 OUTCOME_ARC_COST = 1.0  # The prior log odds against an arc of an outcome.
+
+
+class Round(NamedTuple):
+    """Arcs that compete with each other. What earlier rounds chose stays, unless it is among them."""
+
+    arcs: Sequence[Arc]
+    on_gaps: bool = True
+    """Whether an arc may earn its place by telling which values are unrecorded."""
 
 
 class Search:
@@ -26,26 +34,31 @@ class Search:
         evidence: SoftmaxEvidence,
         text: Mapping[Arc, TextSupport],
         for_inference: bool = True,
+        recorded: SoftmaxEvidence | None = None,
     ) -> None:
-        """A structure that is only counted, and never queried, needs no cap on its cliques."""
+        """A structure that is only counted, and never queried, needs no cap on its cliques.
+
+        `recorded` is the evidence of recorded values alone, where `evidence` takes a gap as a state.
+        """
+        self.recorded = recorded or evidence
         self.for_inference = for_inference
         self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
         expert = problem.expert
         self.favoured = expert.opinions("favoured")
-        self.required = [arc for arc in expert.required() if set(arc) <= sizes.keys()]
-        closed, forbidden = expert.assumptions(), expert.opinions("forbidden")
+        self.required = [arc for arc in problem.required() if set(arc) <= sizes.keys()]
+        self.closed, self.forbidden = expert.assumptions(), expert.opinions("forbidden")
         self.candidates = self._shortlist() if problem.allowed is None else problem.allowed
-        self.allowed = [
-            arc
-            for arc in permutations(sizes, 2)
-            if arc in self.candidates or arc in self.favoured
-            if arc not in forbidden and arc[1] not in closed
-        ]
+        self.allowed = self._permitted(
+            [arc for arc in permutations(sizes, 2) if arc in self.candidates or arc in self.favoured]
+        )
         if not self.fits(self.required):
             raise ModelError(
                 f"The required arcs make the network too large for exact inference: a table may have {TABLE_CELLS:,} "
-                f"cells and a clique {CLIQUE_CELLS:,}. Require fewer arcs in the expert file."
+                f"cells and all cliques {CLIQUE_CELLS:,}. Require fewer arcs in the expert file."
             )
+
+    def _permitted(self, arcs: Sequence[Arc]) -> list[Arc]:
+        return [arc for arc in arcs if arc not in self.forbidden and arc[1] not in self.closed]
 
     def _shortlist(self) -> set[Arc]:
         """Without a skeleton: all the outcomes' arcs, and those between each variable and the few most tied to it."""
@@ -64,19 +77,29 @@ class Search:
     def chosen(self) -> list[Arc]:
         """The arcs that earn their place, and the required ones.
 
-        Those of the outcomes are chosen first, so that no other arc takes their room in a table.
+        Unless the problem has rounds of its own, those of the outcomes are chosen first, so that no other arc takes
+        their room in a table.
         """
-        return self._climb(self.allowed, self._climb(list(filter(self._is_direct, self.allowed)), []))
+        if self.problem.rounds is None:
+            direct = self._climb(list(filter(self._is_direct, self.allowed)), self.evidence, self.required)
+            return self._climb(self.allowed, self.evidence, self.required, direct)
+        arcs = self.required
+        for offered, on_gaps in self.problem.rounds(self):
+            kept = [arc for arc in arcs if arc in self.required or arc not in offered]
+            arcs = self._climb(self._permitted(offered), self.evidence if on_gaps else self.recorded, kept, arcs)
+        return arcs
 
     def _is_direct(self, arc: Arc) -> bool:
         return arc[0] in self.problem.outcomes or arc[1] in self.problem.outcomes
 
-    def _climb(self, allowed: Sequence[Arc], start: Sequence[Arc]) -> list[Arc]:
+    def _climb(
+        self, allowed: Sequence[Arc], evidence: SoftmaxEvidence, kept: Sequence[Arc], start: Sequence[Arc] = ()
+    ) -> list[Arc]:
         return climb(
             list(self.sizes),
-            lambda child, parents: self.evidence(child, parents) if self._table_fits(child, parents) else -inf,
+            lambda child, parents: evidence(child, parents) if self._table_fits(child, parents) else -inf,
             allowed,
-            self.required,
+            kept,
             start,
             log_prior={arc: self.log_prior(arc) for arc in allowed},
             feasible=self._cliques_fit if self.for_inference else None,
@@ -114,19 +137,20 @@ class Search:
                 arcs.append(arc)
         return arcs
 
-    def gain(self, arc: Arc, parents: Sequence[str]) -> float:
+    def gain(self, arc: Arc, parents: Sequence[str], on_gaps: bool = True) -> float:
         """What the data gives for the arc, beside the child's other parents."""
         parent, child = arc
         others = [other for other in parents if other != parent]
-        return self.evidence(child, [*others, parent]) - self.evidence(child, others)
+        evidence = self.evidence if on_gaps else self.recorded
+        return evidence(child, [*others, parent]) - evidence(child, others)
 
-    def record(self, arc: Arc, parents: Sequence[str], chosen: Collection[Arc], strength: float) -> dict[str, Any]:
+    def record(self, arc: Arc, parents: Sequence[str], kept_by: str, strength: float) -> dict[str, Any]:
         """What each source said of one arc."""
-        required, favoured = self.problem.expert.required(), self.favoured.get(arc)
+        required, favoured = self.problem.required(), self.favoured.get(arc)
         return {
             "parent": arc[0],
             "child": arc[1],
-            "kept_by": "required" if arc in required else "score" if arc in chosen else "connection",
+            "kept_by": kept_by,
             "data": {"gain": self.gain(arc, parents), "strength": strength},
             "text": self.text.get(arc, TextSupport())._asdict(),
             "expert": {
@@ -142,7 +166,7 @@ class Search:
         return small and self._cliques_fit(parents)
 
     def _cliques_fit(self, parents: Mapping[str, Sequence[str]]) -> bool:
-        return largest_clique_cells(self.sizes, parents) <= CLIQUE_CELLS
+        return clique_cells(self.sizes, parents) <= CLIQUE_CELLS
 
     def _table_fits(self, child: str, parents: Sequence[str]) -> bool:
         return self._cells(child, parents) <= self.problem.table_cells.get(child, TABLE_CELLS)

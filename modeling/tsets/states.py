@@ -8,12 +8,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from modeling.bundles import Variable
+from modeling.bundles import UNRECORDED, Variable
 from modeling.learning.seid import cut_points, name_groups
 from modeling.tsets.expert import VariableAdvice
 from modeling.tsets.problem import Problem
 
 _SPAN_MARGIN = 0.1  # A little beyond the extremes that were seen, as a share of their range, is still spoken for.
+LEAST_CITED = 10  # The rows that must cite a factor before it enters the network.
+LEAST_UNRECORDED = 0.01  # Fewer gaps than this share cannot move an answer far, and EM fills them.
 
 
 def settle_states(problem: Problem, frame: pd.DataFrame) -> dict[str, Variable]:
@@ -22,15 +24,26 @@ def settle_states(problem: Problem, frame: pd.DataFrame) -> dict[str, Variable]:
     settled = {}
     for name, variable in problem.variables.items():
         values, advice = frame[name], problem.expert.advice(name)
-        if not values.count() and not advice.states:
+        is_unlearnt = variable.role in ("event", "consequence") and name not in problem.outcomes
+        if is_unlearnt or not (advice.states or _has_enough(variable, values)):
             continue
         if not variable.states and variable.edges is None:
             variable = grouped(variable, values, name_groups(values, outcomes))
         elif not variable.states:
             variable = binned(variable, values, _edges(values, outcomes, advice), advice.numbers)
-        if len(variable.states) > 1:
-            settled[name] = replace(variable, observed=int(values.count()))
+        if len(variable.states) < 2 or (advice.leave_out and name not in problem.outcomes):
+            continue
+        gaps_tell = problem.gaps_tell and name not in problem.outcomes and not advice.unrecorded
+        if gaps_tell and values.isna().mean() >= LEAST_UNRECORDED and UNRECORDED not in variable.states:
+            variable = replace(variable, states=(*variable.states, UNRECORDED), has_unrecorded=True)
+        settled[name] = replace(variable, observed=int(values.count()))
     return settled
+
+
+def _has_enough(variable: Variable, values: pd.Series) -> bool:
+    if variable.role in ("text", "response") and "cited" in variable.states:
+        return bool(values.eq("cited").sum() >= LEAST_CITED)
+    return bool(values.count())
 
 
 def plain_number(number: float) -> str:
@@ -44,7 +57,15 @@ def binned(variable: Variable, values: pd.Series, edges: list[float], advised: S
     states = (f"under_{words[0]}", *inner, f"from_{words[-1]}") if edges else ("any",)
     seen = [float(values.min()), float(values.max())]
     span, reach = _range_around(seen), _range_around([*seen, *advised])
-    return replace(variable, states=states, edges=tuple(edges), span=span, reach=None if reach == span else reach)
+    labels = dict(zip(states, _interval_labels(edges, variable.unit), strict=True)) if edges and variable.unit else {}
+    reached = None if reach == span else reach
+    return replace(variable, states=states, edges=tuple(edges), span=span, reach=reached, labels=labels)
+
+
+def _interval_labels(edges: Sequence[float], unit: str) -> list[str]:
+    ends = [f"{edge:,.10g}" for edge in edges]
+    inner = [f"{low} to {high} {unit}" for low, high in pairwise(ends)]
+    return [f"under {ends[0]} {unit}", *inner, f"{ends[-1]} {unit} or more"]
 
 
 def grouped(variable: Variable, values: pd.Series, groups: list[list[str]]) -> Variable:

@@ -16,6 +16,7 @@ from modeling.validation.folds import Fold
 
 RESAMPLES = 20
 THOROUGH_RESAMPLES = 200
+_GRAIN = 2.0**-14  # Multiples of this add up exactly, so the order of the rows cannot show in any sum.
 
 
 @dataclass(frozen=True)
@@ -33,27 +34,25 @@ class Study:
     """The support for arcs in the documents that a fold may read."""
     emphasis: Callable[[pd.DataFrame], np.ndarray | float] = lambda rows: 1.0
     """A factor on the weights of training rows, which plays no part in scoring."""
+    ships: np.ndarray | None = None
+    """Where each row is a ship: how many its accident has. They share one accident's weight."""
+    thorough: bool = False
+    """Whether to take more resamples, and to score the rival structures too."""
 
     def training_weights(self, rows: np.ndarray | slice) -> np.ndarray:
         return self.weights[rows] * self.emphasis(self.frame[rows])
 
     def learner(self, fold: Fold | None = None) -> Learner:
-        return Learner(self.problem, self.training(fold))
-
-    def training(self, fold: Fold | None) -> Training:
-        """A fold's training rows, or from all."""
+        """Of a fold's training rows, or of all."""
         rows = fold.train if fold else slice(None)
-        return Training(self.frame[rows], self.training_weights(rows), self.text(fold))
+        weights, ships = self.training_weights(rows), None if self.ships is None else self.ships[rows]
+        if ships is not None:
+            weights = np.ceil(weights / ships / _GRAIN) * _GRAIN
+        return Learner(self.problem, Training(self.frame[rows], weights, self.text(fold), ships))
 
 
 @threadpool_limits.wrap(1, "blas")
-def learn(study: Study, thorough: bool = False) -> tuple[Model, list[dict[str, Any]]]:
+def learn(study: Study) -> tuple[Model, list[dict[str, Any]]]:
     """The model of all the rows, and what each source said of each of its arcs."""
     learner = study.learner()
-    model = learner.model()
-    strengths = learner.strengths(THOROUGH_RESAMPLES if thorough else RESAMPLES)
-    parents = model.network.parents
-    return model, [
-        learner.search.record(arc, parents[arc[1]], learner.chosen, strengths.get(arc, 0.0))
-        for arc in model.network.arcs
-    ]
+    return learner.model(), learner.records(THOROUGH_RESAMPLES if study.thorough else RESAMPLES)

@@ -11,7 +11,7 @@ from modeling.errors import ModelError
 from modeling.learning.seid import equal_shares
 from modeling.network.labels import unknown_variable
 from modeling.tsets.expert import Expert, VariableAdvice
-from modeling.tsets.problem import NAMES, NUMBER, Problem
+from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Problem
 from modeling.tsets.states import binned, plain_number
 from modeling.tsets.study import Study, learn
 from modeling.tsets.validate import hold_out, metrics_of
@@ -19,7 +19,6 @@ from modeling.validation.folds import enough, random_folds
 from modeling.validation.gate import refusal
 
 MOST_COLUMNS = 200
-MOST_STATES = 24  # More names than this are grouped.
 MOST_TARGET_STATES = 50
 MOST_CODES = 6  # Up to this many distinct numbers are states, not measurements.
 MOST_REPEATED_ROWS = 200_000
@@ -60,11 +59,11 @@ def learn_table(
 
     codes = variables[target].encode(target, frame[target]).cat.codes.to_numpy()
     folds = enough(random_folds("cross_validation", codes), codes >= 0)
-    study = Study(Problem(variables, (target,), expert), frame, sizes, folds, {"all": frame})
-    model, arcs = learn(study, thorough)
+    study = Study(Problem(variables, (target,), expert), frame, sizes, folds, {"all": frame}, thorough=thorough)
+    model, arcs = learn(study)
     metrics = metrics_of(study, model, hold_out(study))
-    reason = refusal(metrics, None)
-    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": None}
+    reason = refusal(metrics)
+    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": []}
     left_out |= dict.fromkeys(model.absent, "no value is common enough to learn from")
     about = {"title": f"A network for {target}", "unit": "row", "outcomes": [target]}
     documents = {"study": about, "arcs": arcs, "metrics": metrics, "left_out": left_out}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modeling.tsets.learner import Learner
 from modeling.tsets.rivals import naive_bayes, tree_augmented
 from modeling.tsets.search import Search
 from modeling.tsets.study import Study
@@ -30,30 +29,38 @@ def truth(study: Study, outcome: str, evidence: str) -> np.ndarray:
     return variable.encode(outcome, study.evidence[evidence][outcome]).cat.codes.to_numpy(np.intp)
 
 
-def evidence_for(learner: Learner, outcome: str, rows: pd.DataFrame) -> pd.DataFrame:
-    return learner.encode(rows.drop(columns=_withheld(learner.problem.outcomes, outcome), errors="ignore"))
+def evidence_for(study: Study, outcome: str, evidence: str) -> pd.DataFrame:
+    return study.evidence[evidence].drop(columns=study.problem.withheld(outcome))
 
 
-def network_trials(study: Study, fold: Fold, ablate: bool) -> list[Trial]:
-    """TSETS and its rival structures, all with the same states and the same estimator."""
+def network_trials(study: Study, fold: Fold, ablate: bool = False) -> list[Trial]:
+    """TSETS and, in a thorough study, its rival structures, all with the same states and the same estimator."""
     learner = study.learner(fold)
-    shared = {"tsets": learner.search.connected(learner.chosen)}
-    if study.problem.skeleton:
+    shared = {"tsets": learner.arcs}
+    if study.thorough and study.problem.skeleton:
         shared["ts"] = learner.search.skeleton()
     if ablate:
         unadvised = study.problem.expert.model_copy(update={"arcs": []})
         for name, text in {"ts+data": {}, "ts+data+text": learner.training.text}.items():
-            search = Search(replace(study.problem, expert=unadvised), learner.sizes, learner.evidence, text)
+            search = Search(
+                replace(study.problem, expert=unadvised),
+                learner.sizes,
+                learner.evidence,
+                text,
+                recorded=learner.search.recorded,
+            )
             shared[name] = search.connected(search.chosen())
-    fit = cache(learner.fit)
+    fit = cache(learner.model)
     trials = []
     for outcome in study.problem.outcomes:
-        if not (tests := _tests(study, fold, outcome)):
-            continue
-        features = learner.states.drop(columns=_withheld(study.problem.outcomes, outcome)[:-1], errors="ignore")
-        structures = shared | {"tan": tree_augmented(features, outcome), "nb": naive_bayes(features, outcome)}
-        for evidence, rows in tests.items():
-            given = evidence_for(learner, outcome, study.evidence[evidence].iloc[rows])
+        structures = dict(shared)
+        for evidence, rows in _tests(study, fold, outcome).items():
+            given = evidence_for(study, outcome, evidence).iloc[rows]
+            if study.thorough and "nb" not in structures:
+                features = learner.states.drop(
+                    columns=list(set(study.problem.withheld(outcome)) - {outcome}), errors="ignore"
+                )
+                structures |= {"tan": tree_augmented(features, outcome), "nb": naive_bayes(features, outcome)}
             for name, arcs in structures.items():
                 predicted = fit(tuple(sorted(arcs))).predict_proba(given, outcome).to_numpy()
                 trials.append(Trial(name, outcome, evidence, rows, predicted, len(arcs)))
@@ -65,7 +72,7 @@ def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
     for outcome in study.problem.outcomes:
         done: dict[int, dict[str, np.ndarray]] = {}
         for evidence, rows in _tests(study, fold, outcome).items():
-            given = study.evidence[evidence].drop(columns=_withheld(study.problem.outcomes, outcome))
+            given = evidence_for(study, outcome, evidence)
             # Each kind of evidence adds to the one before it. If it adds no cell here, the predictions stand.
             cells = int(given.iloc[rows].count().sum()) + len(rows)
             if cells not in done:
@@ -79,10 +86,8 @@ def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
 
 def _tests(study: Study, fold: Fold, outcome: str) -> dict[str, np.ndarray]:
     """For each kind of evidence, the rows to score, if the fold can both learn and test the outcome."""
+    if fold.outcomes and outcome not in fold.outcomes:
+        return {}
     graded = {evidence: rows[outcome].notna().to_numpy() for evidence, rows in study.evidence.items()}
     usable = {evidence: known for evidence, known in graded.items() if known[fold.train].any()}
     return {evidence: np.flatnonzero(fold.test & known) for evidence, known in usable.items() if known[fold.test].any()}
-
-
-def _withheld(outcomes: tuple[str, ...], outcome: str) -> list[str]:
-    return list(outcomes[: outcomes.index(outcome) + 1])

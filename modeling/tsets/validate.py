@@ -41,13 +41,13 @@ def hold_out(study: Study) -> Pooled:
     for fold, trials in chain(*of_networks, of_baselines):
         for trial in trials:
             pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
-    return pooled
+    return dict(sorted(pooled.items(), key=lambda item: study.problem.outcomes.index(item[0][1])))
 
 
-def row_losses(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of one model's trials, and their losses."""
-    rows, actual, predicted = _joined(study, trials)
-    return rows, losses(actual, predicted)
+def main_tests(pooled: Pooled) -> Pooled:
+    """Each outcome's first test."""
+    first = {key[1]: key for key in reversed(pooled)}
+    return {key: by_model for key, by_model in pooled.items() if key in first.values()}
 
 
 def metrics_of(study: Study, model: Model, pooled: Pooled) -> dict[str, Any]:
@@ -70,7 +70,8 @@ def metrics_of(study: Study, model: Model, pooled: Pooled) -> dict[str, Any]:
     }
 
 
-def _joined(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def joined(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows of one model's trials, their true states, and its predictions."""
     rows = np.concatenate([trial.rows for trial in trials])
     actual = truth(study, trials[0].outcome, trials[0].evidence)[rows]
     return rows, actual, np.concatenate([trial.predicted for trial in trials])
@@ -79,32 +80,43 @@ def _joined(study: Study, trials: list[Trial]) -> tuple[np.ndarray, np.ndarray, 
 def _scores(study: Study, pooled: Pooled) -> Iterator[dict[str, Any]]:
     cohorts = {"all": np.ones(len(study.frame), bool), **study.cohorts}
     for (scheme, outcome, evidence), by_model in pooled.items():
-        rows, own = row_losses(study, by_model["tsets"])
-        joined = {model: _joined(study, trials) for model, trials in by_model.items() if "+" not in model}
+        rows, actual, own = joined(study, by_model["tsets"])
+        predictions = {model: joined(study, trials)[2] for model, trials in by_model.items() if "+" not in model}
         for cohort, members in cohorts.items():
             kept = members[rows]
-            weights = study.weights[rows[kept]]
-            for model, (_, actual, predicted) in joined.items() if kept.any() else ():
-                versus = paired_difference(losses(actual, predicted)[kept], own[kept], weights)
+            weights, states = study.weights[rows[kept]], study.problem.variables[outcome].states
+            for model, predicted in predictions.items() if kept.any() else ():
                 yield {
                     **{"scheme": scheme, "model": model, "outcome": outcome, "cohort": cohort, "evidence": evidence},
-                    **summarise(actual[kept], predicted[kept], study.problem.variables[outcome].states, weights),
-                    "versus_tsets": None if model == "tsets" else versus,
+                    **summarise(actual[kept], predicted[kept], states, weights),
+                    **_versus(actual[kept], predicted[kept], None if model == "tsets" else own[kept], weights),
                 }
+
+
+def _versus(actual: np.ndarray, other: np.ndarray, own: np.ndarray | None, weights: np.ndarray) -> dict[str, Any]:
+    """Another model's log loss and accuracy, less those of TSETS."""
+    if own is None:
+        return {"versus_tsets": None, "accuracy_versus_tsets": None}
+    other_hits, own_hits = ((each.argmax(axis=1) == actual).astype(float) for each in (other, own))
+    return {
+        "versus_tsets": paired_difference(losses(actual, other), losses(actual, own), weights),
+        "accuracy_versus_tsets": paired_difference(other_hits, own_hits, weights),
+    }
 
 
 def _ablation(study: Study, pooled: Pooled) -> Iterator[dict[str, Any]]:
     for (scheme, outcome, evidence), by_model in pooled.items():
         for model, sources in ABLATION.items() if scheme == ABLATION_SCHEME else ():
-            rows, loss = row_losses(study, by_model[model])
+            rows, actual, predicted = joined(study, by_model[model])
             found = {"sources": sources, "arcs": by_model[model][0].arcs, "outcome": outcome, "evidence": evidence}
-            yield found | {"log_loss": float(np.average(loss, weights=study.weights[rows]))}
+            yield found | {"log_loss": float(np.average(losses(actual, predicted), weights=study.weights[rows]))}
 
 
 def _described(study: Study, fold: Fold) -> dict[str, Any]:
     coverage = study.frame.loc[fold.test, list(study.problem.variables)].notna().mean()
     sizes = {"train_rows": int(fold.train.sum()), "test_rows": int(fold.test.sum())}
-    return {"scheme": fold.scheme, "label": fold.label, **sizes, "coverage": coverage.to_dict()}
+    tested = {"scheme": fold.scheme, "label": fold.label, "outcomes": fold.outcomes or study.problem.outcomes}
+    return {**tested, **sizes, "coverage": coverage.to_dict()}
 
 
 def _axioms(study: Study, model: Model) -> Iterator[dict[str, Any]]:
@@ -112,7 +124,7 @@ def _axioms(study: Study, model: Model) -> Iterator[dict[str, Any]]:
     for direction in study.problem.expert.directions:
         if {direction.cause, direction.effect} <= model.variables.keys():
             cause = model.variables[direction.cause]
-            named = {"lowest": cause.states[:1], "highest": cause.states[-1:]}
+            named = {"lowest": cause.recorded[:1], "highest": cause.recorded[-1:]}
             values = named[direction.adverse] if isinstance(direction.adverse, str) else direction.adverse
             state = model.variables[direction.effect].state(direction.effect, direction.state)
             adverse = {cause.state(direction.cause, value) for value in values}
@@ -124,8 +136,19 @@ def _axioms(study: Study, model: Model) -> Iterator[dict[str, Any]]:
 def _marginals(study: Study, model: Model) -> Iterator[dict[str, Any]]:
     """How far the network's shares of each variable lie from those of the rows that have it."""
     states, marginals = model.encode(study.frame), model.network.posteriors()
-    for name, marginal in marginals.items():
-        counts = np.bincount(states[name].cat.codes.to_numpy(np.intp) + 1, study.weights, len(marginal) + 1)[1:]
-        if counts.any():
-            gap = np.abs(marginal - counts / counts.sum()).max()
-            yield {"variable": name, "observed": float(counts.sum() / study.weights.sum()), "gap": float(gap)}
+    weights = study.weights if study.ships is None else study.weights / study.ships
+    for name in states:
+        recorded = model.variables[name].recorded
+        shares = marginals[name][: len(recorded)] / marginals[name][: len(recorded)].sum()
+        counts = np.bincount(states[name].cat.codes.to_numpy(np.intp) + 1, weights, len(recorded) + 1)[1:]
+        if counts.any() and model.variables[name].role != "counting":
+            yield {
+                "variable": name,
+                "is_outcome": name in model.targets,
+                "states": len(recorded),
+                "values": float(counts.sum()),
+                "observed": float(counts.sum() / weights.sum()),
+                "gap": float(np.abs(shares - counts / counts.sum()).max()),
+                "commonest": recorded[counts.argmax()],
+                "share": float(counts.max() / counts.sum()),
+            }

@@ -19,6 +19,8 @@ class Fold:
     test: np.ndarray
     before: int | None = None
     """For a fold in time: the first year of which nothing may be known."""
+    outcomes: tuple[str, ...] = ()
+    """Those that it tests, if not all."""
 
 
 def enough(folds: list[Fold], graded: np.ndarray) -> list[Fold]:
@@ -36,10 +38,9 @@ def later_years(scheme: str, years: np.ndarray, tested: Sequence[int]) -> Fold:
     return Fold(scheme, label, years < min(tested), np.isin(years, tested), min(tested))
 
 
-def rolling_origin(years: np.ndarray, last_full_year: int, count: int = 3) -> list[Fold]:
-    """One fold for each of the last `count` full years that have rows."""
-    tested = np.unique(years[years <= last_full_year])[-count:]
-    return [later_years("rolling", years, [int(year)]) for year in tested]
+def rolling_origin(years: np.ndarray, testable: Sequence[int], count: int = 3) -> list[Fold]:
+    """One fold for each of the last `count` testable years."""
+    return [later_years("rolling", years, [year]) for year in sorted(testable)[-count:]]
 
 
 def random_folds(scheme: str, outcome: np.ndarray, count: int = 5) -> list[Fold]:

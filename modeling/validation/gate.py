@@ -1,38 +1,75 @@
 """Whether a model may become champion."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 WORSE_BY = 0.02
 MARGINAL_GAP = 0.05
 WELL_OBSERVED = 0.9
+ALL_BUT = 0.99
+LEAST_VALUES = 30
 
 
-def refusal(metrics: Mapping[str, Any], champion: Mapping[str, Any] | None) -> str | None:
-    """Why not, or None. `champion` is the paired difference of losses: this model's less the champion's."""
+def refusal(metrics: Mapping[str, Any], champion: Sequence[Mapping[str, Any]] = ()) -> str | None:
+    """Why not, or None. `champion` has each outcome's paired difference of losses: this model's less the champion's."""
     if not metrics["validated"]:
         return metrics["note"]
+    return next(
+        (reason for faults in (_invalid(metrics), _useless(metrics), _worse(champion)) for reason in faults), None
+    )
+
+
+def beside_headline(metrics: Mapping[str, Any], outcome: str | None = None) -> dict[str, dict[str, Any]]:
+    """Each model's score in the main test of an outcome, by default the headline's."""
+    scores = [each for each in metrics["scores"] if each["outcome"] == (outcome or metrics["headline"]["outcome"])]
+    same = ("scheme", "cohort", "evidence")
+    return {each["model"]: each for each in scores if all(each[key] == scores[0][key] for key in same)}
+
+
+def _invalid(metrics: Mapping[str, Any]) -> Iterator[str]:
     for marginal in metrics["marginals"]:
+        name, observed = marginal["variable"], marginal["observed"]
         # A variable's gaps may hide any states, so its true shares can lie that much further off.
-        allowed = MARGINAL_GAP + 1 - marginal["observed"]
-        if marginal["observed"] >= WELL_OBSERVED and not marginal["gap"] <= allowed:
-            return f"it is not valid: its shares of {marginal['variable']} are {marginal['gap']:.0%} off the data's"
-    headline, shares = metrics["headline"], beside_headline(metrics)["class_shares"]
-    if not headline["log_loss"] < shares["log_loss"]:
-        return (
-            f"it does not beat the class shares on held-out rows: log loss {headline['log_loss']:.3f} against "
-            f"{shares['log_loss']:.3f}"
-        )
-    if champion and champion["difference"] > WORSE_BY and champion["interval"][0] > 0:
-        low, high = champion["interval"]
-        return (
-            f"it is worse than the champion {champion['version']}: log loss higher by {champion['difference']:.3f} "
-            f"(95% interval {low:.3f} to {high:.3f}) on the same {champion['rows']:,} held-out rows"
-        )
-    return None
+        if observed >= WELL_OBSERVED and not marginal["gap"] <= MARGINAL_GAP + 1 - observed:
+            yield f"it is not valid: its shares of {name} are {marginal['gap']:.0%} off the data's"
+        one_sided = marginal["states"] > 2 and marginal["share"] >= ALL_BUT and marginal["values"] >= LEAST_VALUES
+        if one_sided and observed < WELL_OBSERVED and not marginal["is_outcome"]:
+            yield (
+                f"it is not valid: {name} is known in {observed:.0%} of the rows and is all but always "
+                f"{marginal['commonest']} there, so its other states are not being recorded. Supply those, or write "
+                f"`leave_out = true` under `[variables.{name}]` in the expert file"
+            )
 
 
-def beside_headline(metrics: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each model's score on the headline's rows and evidence."""
-    same = {key: metrics["headline"][key] for key in ("scheme", "outcome", "cohort", "evidence")}
-    return {score["model"]: score for score in metrics["scores"] if same.items() <= score.items()}
+def _useless(metrics: Mapping[str, Any]) -> Iterator[str]:
+    """The main outcome must beat the class shares. A rare one may have too few cases for that, but must not lose.
+
+    Good probabilities can name the likeliest state a little less often than always naming the commonest does. So
+    lower accuracy counts against a model only where chance cannot explain it.
+    """
+    for outcome in dict.fromkeys(score["outcome"] for score in metrics["scores"]):
+        scores = beside_headline(metrics, outcome)
+        own, shares = scores["tsets"], scores["class_shares"]
+        is_beaten = shares["versus_tsets"]["difference"] < -WORSE_BY and shares["versus_tsets"]["interval"][1] < 0
+        if is_beaten or (outcome == metrics["headline"]["outcome"] and not own["log_loss"] < shares["log_loss"]):
+            yield (
+                f"it does not beat the class shares of {outcome} on held-out rows: log loss {own['log_loss']:.3f} "
+                f"against {shares['log_loss']:.3f}"
+            )
+        lead = shares["accuracy_versus_tsets"]
+        if lead["difference"] > WORSE_BY and lead["interval"][0] > 0:
+            yield (
+                f"it names the right {outcome} for {own['accuracy']:.0%} of held-out rows, and always naming the "
+                f"commonest does for {shares['accuracy']:.0%}"
+            )
+
+
+def _worse(champion: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for each in champion:
+        low, high = each["interval"]
+        if each["difference"] > WORSE_BY and low > 0:
+            yield (
+                f"it is worse than the champion {each['version']}: log loss on {each['outcome']} higher by "
+                f"{each['difference']:.3f} (95% interval {low:.3f} to {high:.3f}) on the same {each['rows']:,} "
+                "held-out rows"
+            )

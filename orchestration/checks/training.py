@@ -1,6 +1,7 @@
 """The suites for the table that the accident model learns from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import great_expectations.expectations as gxe
 import pandas as pd
@@ -11,23 +12,21 @@ from orchestration.checks.limits import share_of
 from orchestration.checks.own import own_suites
 from orchestration.checks.own_files import TRAINING
 
-# A little past the oldest and largest ships afloat, half way round the globe, and the worst weather on record.
-HIGHEST = {"ship_age": 200, "gross_tonnage": 600_000, "port_distance": 10_810, "wind_speed": 115, "wave_height": 35}
 KEYS = ["accident_id", "reference", "occurred_on"]
 COVERAGE = "`highsea status` shows what each variable covers, and the words that no vocabulary knows."
 TRACE = "`highsea trace REFERENCE` shows where a value came from, and corrections.csv in the home overrides it."
 
 
 def check_training_table(
-    frame: pd.DataFrame, states: Mapping[str, Sequence[str]], user_files: Mapping[str, bytes] | None = None
+    frame: pd.DataFrame, variables: Mapping[str, Mapping[str, Any]], user_files: Mapping[str, bytes] | None = None
 ) -> list[Finding]:
-    findings = validate([_shape(frame, [*KEYS, *states, *HIGHEST])])
+    findings = validate([_shape(frame, [*KEYS, *variables])])
     if any(finding.blocks for finding in findings):
         return findings
     frame = frame.reset_index(drop=True)
-    outcomes = frame[frame.columns.intersection(["severity", "accident_type"])]
-    rows = frame[[*KEYS, *states, *HIGHEST]].assign(outcomes_known=outcomes.count(axis="columns"))
-    expectations = [*_accidents(), *_values(rows, states)]
+    outcomes = frame[[name for name, each in variables.items() if each["group"] == "outcome"]]
+    rows = frame[[*KEYS, *variables]].assign(outcomes_known=outcomes.count(axis="columns"))
+    expectations = [*_accidents(), *_values(rows, variables)]
     return findings + validate([Suite(TRAINING, rows, expectations), *own_suites(user_files or {}, TRAINING, frame)])
 
 
@@ -55,7 +54,7 @@ def _accidents() -> Iterator[gxe.Expectation]:
         min_value=1,
         **named("outcome_known", "some accidents with a known outcome", "known outcomes", COVERAGE, level="error"),
     )
-    # Only a warning: a source that grades nothing still teaches the type.
+    # Only a warning: a source that grades nothing still teaches its other outcomes.
     yield gxe.ExpectColumnUniqueValueCountToBeBetween(
         column="severity",
         min_value=1,
@@ -63,23 +62,23 @@ def _accidents() -> Iterator[gxe.Expectation]:
     )
 
 
-def _values(rows: pd.DataFrame, states: Mapping[str, Sequence[str]]) -> Iterator[gxe.Expectation]:
-    for name, declared in states.items():
+def _values(rows: pd.DataFrame, variables: Mapping[str, Mapping[str, Any]]) -> Iterator[gxe.Expectation]:
+    for name, declared in {name: each["states"] for name, each in variables.items() if each["states"]}.items():
         advice = f"Map these words to a declared state in vocabularies/ in the home. {TRACE}"
         yield gxe.ExpectColumnDistinctValuesToBeInSet(
             column=name,
             value_set=list(declared),
             **named(f"states_of_{name}", f"only {', '.join(declared)}", "states", advice, level="error"),
         )
-    for name, highest in HIGHEST.items():
+    for name, (lowest, highest) in {name: each["bounds"] for name, each in variables.items() if each["bounds"]}.items():
         known = rows[name].count()
         yield gxe.ExpectColumnValuesToBeBetween(
             column=name,
-            min_value=0,
+            min_value=lowest,
             max_value=highest,
             **tolerating(
                 f"range_of_{name}",
-                f"accidents with a {name} outside 0 to {highest:,}",
+                f"accidents with a {name} outside {lowest:,} to {highest:,}",
                 of=known,
                 warn_over=0,
                 fail_over=share_of(known, 0.01, at_least=2),

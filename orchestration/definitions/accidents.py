@@ -128,8 +128,9 @@ def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[Acti
         from orchestration.checks.training import check_training_table
         from orchestration.steps.accidents import training_rows
 
-        bundle = training_rows.gather(run.warehouse, home.settings.training, releases, home.user_file("expert.toml"))
-        findings = check_training_table(bundle.tables["training"], bundle.documents["recipe"]["states"])
+        expert = home.user_file("expert.toml")
+        bundle = training_rows.gather(run.warehouse, home.settings.training, home.variables, releases, expert)
+        findings = check_training_table(bundle.tables["training"], bundle.documents["recipe"]["variables"])
         yield check_result(context.asset_key, "expectations", findings)
         if errors := [each for each in findings if each.blocks]:
             raise CheckFailed(" ".join(f"Expected {e.expected}; found {e.observed}. {e.advice}" for e in errors))
