@@ -16,7 +16,7 @@ import spacy
 from benchmarks.measuring import cpu_seconds, data_parser
 from nlp.lexicon.concepts import load_lexicon
 from nlp.pipeline.miner import Miner
-from orchestration.readers.reports import own_text
+from orchestration.readers.reports import read_report
 
 LABELS = Path(__file__).with_name("text_labels.csv")
 SYNTHETIC = Path(__file__).with_name("text_synthetic.csv")
@@ -184,7 +184,7 @@ def main():
     maib = column([options.data / "maib/occurrences_conditions.csv"], "Description")
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
-    reports = [own_text(path)[1] for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
+    reports = [read_report(path).own for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
     # Of the narratives, the second fifth has been used to write rules too.
     narratives = [text for text in gisis + maib if (fifth(text) == 0) == (options.part == "held-out")]
     drawn = draws(miner, narratives, unread_maib(options.data, maib), reports)

@@ -24,12 +24,18 @@ _WOULD_HAVE = re.compile(r"\b(?:would|could|might|may) (?:\w+ ){0,2}have\b")
 _WOULD_HAVE_HELPED = re.compile(
     rf"{_WOULD_HAVE.pattern} (?:\w+ly )?(?:prevented|avoided|averted|helped|alerted|been (?:better|improved))\b"
 )
+_HAD_IT_BEEN = re.compile(
+    rf"{_WOULD_HAVE.pattern} .* (?:had (?:\w+ ){{1,3}}been|if (?:\w+ ){{1,3}}had(?: been)?)(?: \w+)?$"
+)
+_FELL_SHORT = re.compile(
+    r"(?:fell|fallen) (?:\w+ )?(?:short|below)|(?:well )?below (?:\w+ ){0,3}(?:standard|practice|level)"
+)
 _FORGONE = re.compile(
     r"\b(?:highlight|demonstrat|illustrat|underlin|show|emphasi[sz])\w* the (?:\w+ )?(?:importance of|need for)"
     r"(?: \w+){0,2}$|\b(?:rather than|instead of)$"
     r"|\b(?:prevent|preclud)\w+ (?:\w+ ){1,3}from(?: (?:maintaining|keeping|a|an|proper|effective|good|and))*$"
     r"|(?:not|failed to|failure to) ensure (?:that )?(?:\w+ ){1,3}(?:was|were|had)(?: been| \w+ly)*$"
-    r"|\bno (?:evidence|record) that(?: an?| any| proper| effective)+$"
+    r"|\b(?:no|little) (?:evidence|record) (?:that|of)(?: an?| any| proper| effective)+$"
 )
 
 
@@ -62,10 +68,11 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     elif inner := [at for at in range(runs[0][1], runs[-1][0]) if sentence.words[at] in LACKING]:
         denied = len(inner) > 1
     else:
-        return Reading(start, end, False) if _is_wished_for(sentence, start, end) else None
+        is_unmet = _is_wished_for(sentence, start, end) or "should have" in sentence.phrase(start, end)
+        return Reading(start, end, False) if is_unmet else None
     if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end - 1, end + 2)):
         return None
-    return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1]))
+    return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1], is_duty=True))
 
 
 def faulted_subject(sentence: Sentence, runs: list[Run]) -> Reading | None:
@@ -96,9 +103,27 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return None
     first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
     is_excused = not group("excusing").isdisjoint(sentence.words[adverse[0] + 1 : adverse[0] + 3])
-    if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end):
+    if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end, is_duty=True):
         return None
     return Reading(first, last, False)
+
+
+def influence(sentence: Sentence, runs: list[Run]) -> Reading | None:
+    """A bare name counts as the subject of a verb of influence: "her speed left no time", "alcohol played no part"."""
+    start, end = runs[0][0], runs[-1][1]
+    if is_dismissed(sentence, start, end):
+        return Reading(start, end, True)
+    said = next(predicates(sentence, end), None) if is_subject(sentence, start) else None
+    if (
+        not said
+        or sentence.words[said.head] not in group("influencing")
+        or "X" in sentence.tags[said.start : said.head]
+    ):
+        return None
+    if sentence.tags[said.head + 1 : said.head + 2] not in ("D", "N", "U", "A", "T"):  # "the speed increased."
+        return None
+    is_negated = "!" in sentence.tags[said.start : said.head] or is_denied(sentence, start, end)
+    return None if is_supposed(sentence, start, said.head + 1) else Reading(start, end, is_negated)
 
 
 def _own_verb(sentence: Sentence, start: int) -> set[str]:
@@ -121,6 +146,8 @@ def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
     verbs = next(predicates(sentence, end), None) if is_subject(sentence, start) else None
     if verbs and _WOULD_HAVE_HELPED.match(sentence.phrase(verbs.start, verbs.head + 2)):
         return True
+    if _HAD_IT_BEEN.search(sentence.phrase(0, start)):
+        return True
     condition = sentence.phrase(0, end + 3)  # "Had he been told", "If a lookout had been kept"
     is_counterfactual = re.match(r"had |if .*\bhad ", condition) and not re.search("[,!]", sentence.tags[:end])
     return bool(is_counterfactual and _WOULD_HAVE.search(sentence.phrase(end, len(sentence.words))))
@@ -142,6 +169,8 @@ def _lacking_after(sentence: Sentence, end: int) -> int | None:
     first = next(predicates(sentence, noun_end), None)
     if not first or sentence.words[first.head] in ("determined", "established"):  # by the investigators
         return None
+    if _FELL_SHORT.match(sentence.phrase(first.head, first.head + 6)):
+        return first.head
     said = list(range(first.start + 1, first.head + 1))
     if re.match("[AN]C[AE]", tags[first.head :]):  # "was generic and inadequate"
         said.append(first.head + 2)

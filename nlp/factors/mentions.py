@@ -8,15 +8,16 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.factors.failings import Reading, adverse_topic, faulted_subject, unmet_duty
+from nlp.factors.failings import Reading, adverse_topic, faulted_subject, influence, unmet_duty
 from nlp.factors.gaps import joins
-from nlp.grammar.scope import is_denied, is_hedged, is_plain, is_supposed
+from nlp.grammar.forms import answer
+from nlp.grammar.scope import denier, is_denied, is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
 
-_TURNS_BACK = re.compile(
+TURNS_BACK = re.compile(
     r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
     r"|whose|found|revealed|showed|discovered|contribut\w+|(?:result|consequence) of"
     r"|as(?! (?:an? )?(?:result|consequence)))\b|: (?:\w+ ){1,2}failure|, (?:\w+ ){1,4}having"
@@ -31,6 +32,7 @@ class Mention(NamedTuple):
     end: int
     denied: bool
     hedged: bool  # worked out for factors only
+    is_bare: bool = False  # a name such as "speed", which counts only if it is given as a cause
 
 
 class MentionFinder:
@@ -54,6 +56,7 @@ class MentionFinder:
         }
         # A writer keeps to one sense: where "fatigue crack" occurs, "fatigue" alone is the metal's too.
         taken = {(concept, doc[token].lower) for concept, token in other_senses}
+        beside = {(concept, sentences.index(runs[0][0])) for (concept, kind), runs in matches if kind == "not_beside"}
         silenced = {
             (concept, token)
             for (concept, kind), runs in matches
@@ -62,7 +65,9 @@ class MentionFinder:
         }
         mentions = set()
         for (concept, kind), runs in matches:
-            if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
+            if kind == "ambiguous" and (
+                (concept, doc[runs[0][0]].lower) in taken or (concept, sentences.index(runs[0][0])) in beside
+            ):
                 continue
             if kind not in _READERS or (kind == "phrases" and (concept, runs[0][0]) in silenced):
                 continue
@@ -72,16 +77,48 @@ class MentionFinder:
                 continue
             if any((concept, sentence.start + end - 1) in other_senses for _, end in runs):
                 continue
-            if found := _READERS[kind](sentence, runs):
-                start, end, denied = found
-                hedged = concept in self.factors and is_hedged(sentence, start, end)
-                mentions.add(Mention(concept, sentence.start + start, sentence.start + end, denied, hedged))
-        # "No search and rescue operation" also denies the "rescue operation" inside it.
+            if concept in self.factors and _is_modifier(sentence, kind, runs):
+                continue
+            if mention := self._read(concept, kind, sentences, sentence, runs):
+                mentions.add(mention)
+        # "No search and rescue operation" also denies the "rescue operation" inside it, and "free of fatigue" the
+        # "mate was free of fatigue" around it.
         denials = {(m.concept, token) for m in mentions if m.denied for token in range(m.start, m.end)}
         mentions = {
-            mention for mention in mentions if mention.denied or (mention.concept, mention.start) not in denials
+            m for m in mentions if m.denied or denials.isdisjoint([(m.concept, m.start), (m.concept, m.end - 1)])
         }
         return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention))
+
+    def _read(
+        self, concept: str, kind: str, sentences: Sentences, sentence: Sentence, runs: list[Run]
+    ) -> Mention | None:
+        found = _READERS[kind](sentence, runs)
+        if not found and kind not in ("phrases", "ambiguous", "names"):
+            return None
+        start, end, denied = found or (runs[0][0], runs[-1][1], False)
+        affirmed = answer(sentences, sentence.start + start, sentence.start + end)
+        if not found and affirmed is None and (kind != "names" or not _stands_alone(sentence, start)):
+            return None
+        hedged = concept in self.factors and is_hedged(sentence, start, end)
+        is_bare = not found and affirmed is None
+        return Mention(
+            concept, sentence.start + start, sentence.start + end, denied or affirmed is False, hedged, is_bare
+        )
+
+
+def _is_modifier(sentence: Sentence, kind: str, runs: list[Run]) -> bool:
+    """In "fatigue policy", "fog signal" and "corrosion protection" the last noun says what the words are about."""
+    end = runs[-1][1]
+    head, is_one_word = sentence.phrase(end, end + 1), end - runs[0][0] == 1
+    if head in group("paperwork"):
+        return sentence.tags[end - 1] in "NG" and (is_one_word or kind == "phrases")
+    return head in group("instruments") and is_one_word and kind != "subjects" and sentence.tags[end - 1] in "NG"
+
+
+def _stands_alone(sentence: Sentence, start: int) -> bool:
+    """ "Her speed" and "the boat's speed", but not "wind speed", "low speed" or "a drop in speed"."""
+    before = sentence.tags[start - 1 : start]
+    return before not in ("N", "A", "E") or sentence.words[start - 1] in group("ships")
 
 
 def _aftermath(sentence: Sentence, token: int) -> range:
@@ -89,7 +126,7 @@ def _aftermath(sentence: Sentence, token: int) -> range:
     if "cause" in sentence.words[: token - sentence.start]:  # "the cause of its running aground was"
         return range(0)
     rest = range(token - sentence.start, len(sentence.words))
-    turns = (at for at in rest if _TURNS_BACK.match(sentence.phrase(at, at + 6)))
+    turns = (at for at in rest if TURNS_BACK.match(sentence.phrase(at, at + 6)))
     return range(token, sentence.start + next(turns, rest.stop))
 
 
@@ -104,10 +141,17 @@ def _phrase(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return Reading(start, end, False)
     if is_supposed(sentence, start, end):
         return None
+    if len(runs) > 1 and denier(sentence, runs[-1][0], group("dismissing")) is not None:  # "mate was free of fatigue"
+        return Reading(start, end, is_denied(sentence, *runs[-1]))
     return Reading(start, end, _negated_within(sentence, runs) or is_denied(sentence, start, end))
 
 
+def _name(sentence: Sentence, runs: list[Run]) -> Reading | None:
+    return influence(sentence, runs) if _stands_alone(sentence, runs[0][0]) else None
+
+
 _READERS = {
+    "names": _name,
     "phrases": _phrase,
     "ambiguous": _phrase,
     "duties": unmet_duty,

@@ -2,6 +2,7 @@
 
 import re
 
+from nlp.grammar.other_accidents import ANOTHER_ACCIDENT, THIS_ACCIDENT
 from nlp.grammar.sentences import Sentence, Sentences
 
 _ADVICE = (
@@ -28,15 +29,6 @@ _INQUIRY = (  # what the investigators could not do is no failing of the ship's
     r"(?:commission|investigators?|branch|bureau) (?:was|were|has been|have been) (?:not able|unable) to"
     r"|(?:not|never) (?:been )?possible to .{0,90}(?:for|during|in) (?:the|this) investigation"
 )
-_OTHER_ACCIDENT = (
-    r"(?<!unlike )(?<!unlike in )(?:similar|previous|earlier|another|other|past|separate|unrelated) (?:\w+ ){0,2}"
-    r"(?:accidents?|incidents?|occurrences?|casualty|inquir(?:y|ies)|investigations?|collisions?|groundings?|cases)\b"
-    r"|(?:19|20)\d\d (?:, )?(?:a similar|a sister|another) (?:vessel|ship|boat)"
-    r"|sister (?:vessel|ship|boat) had (?:suffered|experienced|also|previously)\b"
-    r"|(?:years?|months) (?:earlier|before|previously|ago)\b|(?:has|had|have) (?:previously|also) investigated"
-    r"|previously (?:found|investigated|identified|commented|raised)|(?:commission|branch|board|bureau) has found"
-    r"|(?:accidents|incidents|occurrences|groundings|collisions) involving"
-)
 _GENERAL = re.compile(
     r"\b(?:typically|commonly|by definition|(?:is|are) (?:well )?known to|tends? to|reminder (?:that|of)"
     r"|statistics (?:show|indicate)|(?:research|studies) (?:has |have )?(?:show|indicate|found)"
@@ -44,20 +36,22 @@ _GENERAL = re.compile(
     r"|is an? (?:common|frequent|leading|well - known) (?:cause|factor)|awareness of the \w* ?effects)"
     r"|\( [a-z][a-z &.]+ , (?:19|20)\d\d[a-z]? \)"  # a source in the literature
 )
-_ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_INQUIRY}|{_OTHER_ACCIDENT})")
+_ASIDE = re.compile(rf"(?:^| )(?:{_ADVICE}|{_RULE}|{_STANDING}|{_INQUIRY}|{ANOTHER_ACCIDENT.pattern})")
 _OPENS_ADVICE = re.compile(rf"(?:, )?(?:and|so|but|;) .*(?:{_ADVICE})")
-_DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}(?:{_OTHER_ACCIDENT})")
+_DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}{ANOTHER_ACCIDENT.pattern}")
 _POSSIBILITIES = re.compile(r"\b(?:(?:can|may)\b(?! (?:\w+ )?have| \d)|if|symptoms|signs of|side effects)\b")
 _PAST = re.compile(
     r"\b(?:was|were|had|did|could|have (?:been|\w+ed)|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
     r"|(?:this|the) (?:accident|incident)|factors?|causes? of)\b"
 )
 _NONE_OF_THESE = re.compile(
-    r"\b(?:none of the following|the following (?:\w+ )?(?:were|did) not (?:\w+ ){0,3}?(?:factors|contribut|issues))"
+    r"\b(?:none of the following|no evidence (?:of|that) (?:any of )?the following|(?:ruled out|excluded) the following"
+    r"|the following (?:\w+ )?(?:were|did) not (?:\w+ ){0,3}?(?:factors|contribut|issues)"
+    r"|the following (?:\w+ )?were (?:ruled out|excluded))"
 )
+_ANSWERS = (["yes"], ["no"])
 _LONGEST_NARRATIVE = 80  # in sentences
 _LONGEST_LIST = 12
-_RETURN = re.compile(r"\b(?:this|the present) (?:accident|case|occasion|incident|occurrence)")
 
 
 def is_general(sentence: Sentence) -> bool:
@@ -67,7 +61,11 @@ def is_general(sentence: Sentence) -> bool:
 
 def _is_background(sentences: Sentences, sentence: Sentence) -> bool:
     """A long report tells its accident in the past tense, and how things work in the present."""
-    return len(sentences.all) > _LONGEST_NARRATIVE and not _PAST.search(sentence.text) and _is_present(sentence)
+    return len(sentences.all) > _LONGEST_NARRATIVE and is_timeless(sentence)
+
+
+def is_timeless(sentence: Sentence) -> bool:
+    return not _PAST.search(sentence.text) and _is_present(sentence)
 
 
 def _is_present(sentence: Sentence) -> bool:
@@ -92,9 +90,10 @@ def is_aside(sentences: Sentences, token: int) -> bool:
     """The opening of a list carries its items along, and a turn to another accident its paragraph's next sentence."""
     index = sentences.index(token)
     sentence, before = sentences.all[index], sentences.before(index)
+    end = sentence.start + len(sentence.words)
     if (
         _ASIDE.search(_before_advice(sentence, token - sentence.start))
-        or "?" in sentence.words[-2:]
+        or ("?" in sentence.words[-2:] and sentences.words[end : end + 1] not in _ANSWERS)
         or _is_background(sentences, sentence)
     ):
         return True
@@ -103,7 +102,7 @@ def is_aside(sentences: Sentences, token: int) -> bool:
         return True
     if before is None or before.words[-1] == "\n":
         return False
-    return bool(_DIGRESSION.match(before.phrase(0, 9))) and not _RETURN.search(sentence.text)
+    return bool(_DIGRESSION.match(before.phrase(0, 9))) and not THIS_ACCIDENT.search(sentence.text)
 
 
 def is_ruled_out(sentences: Sentences, token: int) -> bool:

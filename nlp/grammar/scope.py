@@ -8,28 +8,44 @@ from nlp.grammar.tags import group, words_tagged
 _REACH = 10
 
 _NO_EVIDENCE = re.compile(
-    r"\b(?:no (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof)"
-    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no time|(?:not|n['’]t) (?:recall|remember)(?= any)"
-    r"|unlikely|improbable|(?:not|n['’]t) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
+    r"\b(?:(?:no|insufficient|inadequate|scant|little|(?:not|n't) (?:\w+ )?(?:enough|sufficient|any)|without"
+    r"|(?:lack|absence) of) (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof"
+    r"|(?:basis|grounds) (?:to|for)|(?:information|data) to (?:conclude|say|show|determine|establish))"
+    r"|evidence (?:\w+ ){1,3}(?:insufficient|inconclusive|lacking)|evidence (?:\w+ )?(?:not|n't) support"
+    r"|(?:not|n't|cannot|never|unable|impossible) (?:(?:be|been|possible|able|to|\w+ly) )*(?:conclud|determin|establish"
+    r"|confirm|pro[ov]|substantiat|ascertain|demonstrat|show|known|said|say)\w* (?:with \w+ )?(?=that|whether|if)\w+"
+    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no (?:time|point|stage)"
+    r"|wrong to (?:say|conclude)|(?:not|n't) (?:recall|remember)(?= any)"
+    r"|unlikely|improbable|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
     r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|being"
     r"|having|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
 )
 _DISMISSED = re.compile(
-    r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n['’]t|never) "
+    r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n't|never) "
     r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
-    r"|regarded|judged|significant|major|causal|causative|direct) )*"
+    r"|shown|proven?|said|regarded|judged|significant|major|causal|causative|direct) )*"
     r"(?:factors?|causes?|caused(?! by)|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent"
     r"|relevant|to blame|at fault|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem|a barrier"
-    r"|lead|result(?! from| of)|affect|(?:reported|found)(?= [.,;]|$))\b"
-    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore|considered and) )*(?:ruled out"
-    r"|excluded|discounted|unlikely|eliminated|avoided|averted|prevented|simulated|disproved)"
-    r"|(?:was|were|proved) unfounded|had nothing to do|(?:played|had) (?:no|any) (?:\w+ )?(?:part|role|bearing|effect"
-    r"|influence))"
+    r"|lead|result(?! from| of)|affect|influence|impair|affected|established|proven?|substantiated|implicated"
+    r"|(?:reported|found|observed|detected|identified|indicated|noted|shown|recorded|seen)"
+    r"(?= [.,;\n]| (?:in|by|as) |$))\b"
+    r"|(?:was|were|is|are|proved|came back|returned) (?:(?:\w+ly|all|both|found|to|be|considered|deemed) )*"
+    r"(?:absent(?! from)|nil|negative|negligible|irrelevant|immaterial|non - ?existent|nonexistent|unproven"
+    r"|inconclusive|(?:no|by no means a) factor)"
+    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore|considered (?:and|but)) )*"
+    r"(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted|prevented|simulated|disproved"
+    r"|(?:dismissed|rejected)(?= as| [.,;]|$))|(?:was|were|proved) unfounded|had nothing to do"
+    r"|(?:played|had) (?:no|any|little) (?:\w+ )?(?:part|role|bearing|effect|influence))"
+)
+_NOT_THERE = re.compile(
+    r"(?:\w+ ){1,4}(?:absent|nil|non|negligible|established|observed|identified|noted|shown|seen|detected)"
 )
 _DISOWNED = re.compile(
-    r"\b(?:(?:not|n['’]t) (?:under the (?:influence|effects?)|(?:the|an?) (?:result|consequence|case|matter)) of"
-    r"|nothing to do with)(?: \w+ ,)*(?: \w+ n?or)?(?: an?| any)?$|\bfar from$"
+    r"\b(?:(?:not|n't) (?:the|an?) (?:result|consequence|case|matter) of"
+    r"|nothing to do with|(?:free|clear|devoid) (?:of|from)|negative for|absence of|unrelated to|unaffected by"
+    r"|rather than)(?: the (?:effects?|influence) of)?(?: \w+ ,)*(?: \w+ (?:n?or|and))?(?: an?| any)?$"
+    r"|\b(?:far from|anything but|not at all)$"
 )
 _PURPOSE = re.compile(
     r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
@@ -42,7 +58,7 @@ _PROSPECT = re.compile(
     r"|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
-    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n['’]t|no longer|only) (?!have)"
+    r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n't|no longer|only) (?!have)"
     r"|could (?:\w+ )?have (?:contributed|played|caused the|been an? (?:\w+ )?factor)"
     r"|[cw]ould (?:\w+ )?have (?:\w+ly )?(?:affected|influenced|impaired|been (?:suffering|feeling|tired|fatigued))"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
@@ -52,6 +68,8 @@ _HEDGE = re.compile(
     r"|believed|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed"
     r"|(?:cannot|not)(?: be)? (?:ruled|excluded|discounted))\b"
 )
+_GRANTED = re.compile(r"\bthe (?!effects?\b|influence\b)")
+_UNEVIDENCED = re.compile("^(?:evidence|proof|signs?|indications?) (?:of|for) .* (?:was|were|is) (?:lacking|missing)$")
 _NOBODY = re.compile(r"(?:neither|none|nobody|no (?:- )?one)\b")
 _DENYING = group("negators") | group("dismissing")
 _QUALIFYING = _DENYING | group("qualifying") | words_tagged("M")
@@ -106,7 +124,12 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
 def denier(sentence: Sentence, start: int, negators: frozenset[str]) -> int | None:
     """The negator that denies the phrase at `start`. "Did not find the leak" has none: it grants the leak."""
     negator = governor(sentence, start, negators, group("stating"))
-    return None if negator is None or "the" in sentence.words[negator:start] else negator
+    if negator is None:
+        return None
+    is_subject = _NOBODY.match(sentence.phrase(negator, negator + 3)) and not re.search(
+        "[VE]", sentence.tags[negator:start]
+    )
+    return negator if is_subject or not _GRANTED.search(sentence.phrase(negator, start + 1)) else None
 
 
 def is_denied(sentence: Sentence, start: int, end: int) -> bool:
@@ -115,23 +138,27 @@ def is_denied(sentence: Sentence, start: int, end: int) -> bool:
     if negator is not None and not _is_undone(sentence, negator):
         return True
     if _DISOWNED.search(sentence.phrase(start - 10, start)):
+        return not re.search(r"\b(?:not|never) (?:\w+ly )?(?:free|clear) ", sentence.phrase(start - 5, start))
+    if sentence.phrase(end, end + 2) == "- free" or _UNEVIDENCED.search(sentence.phrase(start - 2, end + 2)):
         return True
     return is_dismissed(sentence, start, end)
 
 
 def _is_undone(sentence: Sentence, negator: int) -> bool:
-    """True in "cannot be excluded that", which denies nothing."""
-    return bool(re.fullmatch("(?:cannot|not) be (?:excluded|discounted)", sentence.phrase(negator - 2, negator + 1)))
+    """True in "cannot be excluded that" and "was not free of", which deny nothing."""
+    words = sentence.phrase(negator - 2, negator + 1)
+    return bool(re.search("(?:cannot|not) (?:be )?(?:excluded|discounted|free|deny|dispute)$", words))
 
 
-def is_dismissed(sentence: Sentence, start: int, end: int) -> bool:
-    """Denied by the words around it, leaving aside a negator of its own."""
+def is_dismissed(sentence: Sentence, start: int, end: int, is_duty: bool = False) -> bool:
+    """Denied by the words around it, leaving aside a negator of its own. A duty that was absent was left undone."""
     if is_doubted(sentence, start):
         return True
     rest = re.match("(?:[NAGS#CODP]|,(?=[NAGC]))*", sentence.tags[end:])
     verb = end + (rest.end() if rest else 0)
     is_subject = not re.search("[VEXL]", sentence.tags[sentence.clause(start)[0] + 1 : start].rpartition("W")[2])
-    return is_subject and bool(_DISMISSED.match(sentence.phrase(verb, verb + 12)))
+    said = sentence.phrase(verb, verb + 12)
+    return is_subject and bool(_DISMISSED.match(said)) and not (is_duty and _NOT_THERE.match(said))
 
 
 def is_doubted(sentence: Sentence, start: int) -> bool:

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-
-from spacy.tokens import Doc
+from typing import TYPE_CHECKING
 
 from nlp.grammar.tags import group, tag_words
+
+if TYPE_CHECKING:  # a run with no new text does not load spaCy
+    from spacy.tokens import Doc
 
 # No rule looks beyond its sentence and the one before, so this cap keeps the work linear in the length of any text.
 MAX_SENTENCE_TOKENS = 150
@@ -66,8 +68,8 @@ class Sentence:
 class Sentences:
     """The sentences of a document."""
 
-    def __init__(self, doc: Doc, words: list[str]) -> None:
-        self._doc, self._words = doc, words
+    def __init__(self, doc: "Doc", words: list[str]) -> None:
+        self._doc, self.words = doc, words
         self.starts = list(_starts(doc, words))
         ends = [*self.starts[1:], len(words)]
         self.all = [Sentence(start, words[start:end]) for start, end in zip(self.starts, ends, strict=False)]
@@ -83,7 +85,7 @@ class Sentences:
 
     def list_items(self, token: int) -> Iterator[Sentence]:
         """The first sentence of each item in the list that opens after this token, if it is a line break."""
-        words = self._words
+        words = self.words
         while token + 1 < len(words) and words[token] == "\n" and self._doc[token].whitespace_:
             start = token + 1
             token = next((at for at in range(start, len(words)) if words[at] == "\n"), len(words))
@@ -91,7 +93,7 @@ class Sentences:
             yield Sentence(start, words[start : min(token, sentence.start + len(sentence.words))])
 
 
-def _starts(doc: Doc, words: list[str]) -> Iterator[int]:
+def _starts(doc: "Doc", words: list[str]) -> Iterator[int]:
     start = 0
     for stop in [at for at, word in enumerate(words) if word in _ENDINGS]:
         end = stop + 1
@@ -103,7 +105,7 @@ def _starts(doc: Doc, words: list[str]) -> Iterator[int]:
     yield from range(start, len(words), MAX_SENTENCE_TOKENS)
 
 
-def _ends_sentence(doc: Doc, words: list[str], stop: int) -> bool:
+def _ends_sentence(doc: "Doc", words: list[str], stop: int) -> bool:
     before = words[stop - 1]
     if words[stop] == "\n":
         return before not in (":", ";", ",")  # a list goes on

@@ -1,6 +1,7 @@
 """The maritime lexicon: the shipped file, extended by a user's file of the same form."""
 
 import tomllib
+from collections.abc import Collection
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,9 @@ class Entries(BaseModel):
     duties: list[str] = []  # cite it when they are said to be lacking
     subjects: list[str] = []  # cite it when their clause finds any fault with them
     topics: list[str] = []  # cite it anywhere in a clause that tells of something not done or done badly
+    names: list[str] = []  # cite it when they are given as a cause, or ticked on a form
     ambiguous: list[str] = []  # as phrases, but not in a text that uses the word in another sense
+    not_beside: list[str] = []  # in their sentence, an ambiguous word has another sense
     not_after: list[str] = []  # no later phrase in their sentence cites it, until that turns to a cause
     unless: list[str] = []  # other senses: nothing inside them cites it
 
@@ -60,11 +63,22 @@ def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads(SHIPPED.with_name(name).read_text(encoding="utf-8"))
 
 
-def load_lexicon(extension: Path | None = None) -> Lexicon:
-    """The shipped lexicon, with the entries of `extension` added if that file exists."""
+def load_lexicon(extension: Path | None = None, own_factors: Collection[str] = ()) -> Lexicon:
+    """The shipped lexicon, with the entries of `extension` added if that file exists. It words the `own_factors`."""
     lexicon = Lexicon(**read_data(SHIPPED.name))
-    if extension is None or not extension.exists():
-        return lexicon
+    for name in own_factors:
+        lexicon.concepts.setdefault(name, Concept()).factor = True
+    if extension is not None and extension.exists():
+        _add_file(lexicon, extension)
+    for name in own_factors:
+        if not any(getattr(lexicon.concepts[name], kind) for kind in Entries.model_fields):
+            raise LexiconError(
+                f"{name} comes from text but has no words. Give [concepts.{name}] phrases in lexicon.toml."
+            )
+    return lexicon
+
+
+def _add_file(lexicon: Lexicon, extension: Path) -> None:
     try:
         if extension.stat().st_size > MAX_EXTENSION_BYTES:
             raise LexiconError(f"The file is over the limit of {MAX_EXTENSION_BYTES:,} bytes. Shorten it.")
@@ -73,14 +87,13 @@ def load_lexicon(extension: Path | None = None) -> Lexicon:
         fault = error.errors()[0]
         raise LexiconError(
             f"{extension}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. The file may have [lists] and "
-            "[concepts.NAME] with phrases, duties, subjects, topics, ambiguous, not_after and unless, each a list of "
-            "patterns."
+            "[concepts.NAME] with phrases, duties, subjects, topics, names, ambiguous, not_beside, not_after and "
+            "unless, each a list of patterns."
         ) from None
     except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise LexiconError(f"{extension} is not TOML in UTF-8: {error}. Correct it and save it as UTF-8.") from None
     except LexiconError as error:
         raise LexiconError(f"{extension}: {error}") from None
-    return lexicon
 
 
 def _extend(lexicon: Lexicon, extension: Extension) -> None:
@@ -89,7 +102,10 @@ def _extend(lexicon: Lexicon, extension: Extension) -> None:
         spellings(f"@{name.lower()}", lexicon.lists)
     for name, entries in extension.concepts.items():
         if name not in lexicon.concepts:
-            raise LexiconError(f"There is no concept {name!r}. Use one of: {', '.join(lexicon.concepts)}.")
+            raise LexiconError(
+                f"There is no concept {name!r}. For a factor of your own, declare [{name}] in variables.toml with "
+                f"from_text = true. Otherwise use one of: {', '.join(lexicon.concepts)}."
+            )
         for kind, patterns in entries:
             getattr(lexicon.concepts[name], kind).extend(patterns)
     _check_size(lexicon)

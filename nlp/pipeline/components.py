@@ -16,6 +16,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from nlp.factors.mentions import MentionFinder
+from nlp.factors.silence import signs_of_loss
 from nlp.grammar.asides import is_aside, is_general, is_ruled_out
 from nlp.grammar.language import is_english
 from nlp.grammar.sentences import Sentences
@@ -49,11 +50,12 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
     def find_mentions(doc: Doc) -> Doc:
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
-        general = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
+        void = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
+        void |= set(signs_of_loss(sentences, found))
         doc._.mentions = [
-            mention._replace(denied=True) if is_ruled_out(sentences, mention.start) else mention
+            mention._replace(denied=True, is_bare=False) if is_ruled_out(sentences, mention.start) else mention
             for mention in found
-            if mention not in general and not is_aside(sentences, mention.start)
+            if mention not in void and not is_aside(sentences, mention.start)
         ]
         return doc
 

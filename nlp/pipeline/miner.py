@@ -1,21 +1,24 @@
 """Runs texts through the pipeline and sums up each document."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from spacy.tokens import Doc
 
+from nlp.factors.accident_type import accident_type
 from nlp.factors.mentions import Mention
 from nlp.factors.weather import wave_height, wind_speed
-from nlp.grammar.sentences import Sentences
+from nlp.grammar.sentences import MAX_SENTENCE_TOKENS, Sentences
 from nlp.lexicon.concepts import Lexicon
 from nlp.pipeline.components import build_pipeline
-from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Evidence, Findings, Relation, unread_findings
+from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, RESCUE, Evidence, Findings, Relation, empty_findings
 from nlp.pipeline.tokenizer import clean
+from nlp.relations.ends import is_about, is_phrase
 from nlp.relations.finder import Link
+from nlp.relations.phrases import Extent
 
-_TYPE, _SEVERITY, _RESCUE = "accident_type", "severity", "sar_support"
-_OPENING_TOKENS = 100  # a long report names its accident first, and many other kinds later
+_TYPE, _SEVERITY = "accident_type", "severity"
 _RESPONSE = "response"  # a concept of the lexicon that belongs to no variable
 
 
@@ -31,50 +34,73 @@ class Miner:
         cleaned = (clean(text) if len(text) <= MAX_CHARACTERS else None for text in texts)
         for doc, text in self.nlp.pipe(((text or "", text) for text in cleaned), as_tuples=True, batch_size=64):
             if text is None:
-                yield unread_findings(f"over the limit of {MAX_CHARACTERS:,} characters", self._factors)
+                yield empty_findings(self._factors, f"over the limit of {MAX_CHARACTERS:,} characters")
             elif text and doc._.is_english:
                 yield self._sum_up(_Quoter(doc, text), doc._.mentions, doc._.links)
             else:
-                yield unread_findings(NOT_ENGLISH if text else "no text", self._factors)
+                yield empty_findings(self._factors, NOT_ENGLISH if text else "no text")
 
     def _sum_up(self, quote: "_Quoter", mentions: list[Mention], links: list[Link]) -> Findings:
+        sentences: Sentences = quote.doc._.sentences
+        bare = [mention for mention in mentions if mention.is_bare]
+        causes = {
+            mention
+            for link in links
+            if bare and is_phrase(sentences, link.cause)
+            for mention in _named(sentences, bare, link.cause)
+        }
+        mentions = [mention for mention in mentions if not mention.is_bare or mention in causes]
         cited = [mention for mention in mentions if not mention.denied and mention.concept != _RESPONSE]
-        nodes_at: dict[int, set[str]] = defaultdict(set)
-        for mention in cited:
-            for token in range(mention.start, mention.end):
-                nodes_at[token].add(self.lexicon.node(mention.concept))
-        relations = [_relation(quote, link, nodes_at) for link in links]
+        relations = [self._relation(quote, link, cited) for link in links]
         states = self._states(mentions, relations)
-        typed = [mention for mention in cited if mention.concept in self._ranks]
-        types = [mention.concept for mention in typed if mention.start < typed[0].start + _OPENING_TOKENS]
-        nodes = set().union(*nodes_at.values(), *(relation["effect_nodes"] for relation in relations))
-        return Findings(
-            factors=[factor for factor, state in states.items() if state == "cited"],
-            relations=relations,
-            evidence=list(self._evidence(quote, mentions)),
-            states=states,
-            nodes=sorted(nodes),
-            accident_type=min(types, key=self._ranks.__getitem__, default=None),
-            wind_speed=wind_speed(quote.text),
-            wave_height=wave_height(quote.text),
-            unread=None,
+        factors = [factor for factor, state in states.items() if state == "cited"]
+        denied = {mention.concept for mention in mentions if mention.denied} - set(factors)
+        nodes = {self.lexicon.node(mention.concept) for mention in cited}
+        return empty_findings(self._factors) | {
+            "factors": factors,
+            "ruled_out": [factor for factor in states if factor in denied],
+            "relations": relations,
+            "evidence": list(self._evidence(quote, mentions)),
+            "states": states,
+            "nodes": sorted(nodes.union(*(relation["effect_nodes"] for relation in relations))),
+            "accident_type": accident_type(sentences, cited, self._ranks),
+            "wind_speed": wind_speed(quote.text),
+            "wave_height": wave_height(quote.text),
+        }
+
+    def _relation(self, quote: "_Quoter", link: Link, cited: list[Mention]) -> Relation:
+        def nodes(extent: Extent) -> list[str]:
+            return sorted({self.lexicon.node(each.concept) for each in _named(quote.doc._.sentences, cited, extent)})
+
+        first, last = min(link.cause, link.cue, link.effect or link.cue)[0], max(link.cause, link.cue)[0]
+        return Relation(
+            cause=quote(*link.cause),
+            effect=quote(*link.effect) if link.effect else "the accident",
+            cue=quote(*link.cue).lstrip(", "),
+            sentence=quote.sentences(first, last),
+            cause_nodes=nodes(link.cause),
+            effect_nodes=nodes(link.effect) if link.effect else [_TYPE],
+            hedged=link.hedged,
         )
 
     def _states(self, mentions: list[Mention], relations: list[Relation]) -> dict[str, str | None]:
         """Silence about a factor is "not cited" only in a text that goes into causes (for rescue, the response)."""
         named = {mention.concept for mention in mentions}
-        on_causes = any(factor in named for factor in self._factors if factor != _RESCUE)
+        on_causes = any(factor in named for factor in self._factors if factor != RESCUE)
         on_causes = on_causes or any(map(_explains_accident, relations))
         states: dict[str, str | None] = dict.fromkeys(self._factors, "not_cited" if on_causes else None)
-        states[_RESCUE] = "not_cited" if named & {_RESCUE, _RESPONSE} else None
+        states[RESCUE] = "not_cited" if named & {RESCUE, _RESPONSE} else None
         return states | {m.concept: "cited" for m in mentions if m.concept in states and not m.denied}
 
     def _evidence(self, quote: "_Quoter", mentions: list[Mention]) -> Iterator[Evidence]:
         seen = set()
-        for concept, start, end, denied, hedged in mentions:
+        for concept, start, end, denied, hedged, _ in mentions:
             if concept in self._factors and (concept, sentence := quote.sentences(start, start), denied) not in seen:
                 seen.add((concept, sentence, denied))
-                yield Evidence(factor=concept, words=quote(start, end), sentence=sentence, denied=denied, hedged=hedged)
+                words = quote(start, end)
+                yield Evidence(
+                    factor=concept, words=words, sentence=sentence, denied=denied, hedged=hedged, mentioned=False
+                )
 
 
 class _Quoter:
@@ -99,16 +125,9 @@ def _explains_accident(relation: Relation) -> bool:
     return _TYPE in relation["effect_nodes"] and not {_TYPE, _SEVERITY} & set(relation["cause_nodes"])
 
 
-def _relation(quote: _Quoter, link: Link, nodes_at: dict[int, set[str]]) -> Relation:
-    def nodes(start: int, end: int) -> list[str]:
-        return sorted({node for token in range(start, end) for node in nodes_at.get(token, ())})
-
-    return Relation(
-        cause=quote(*link.cause),
-        effect=quote(*link.effect) if link.effect else "the accident",
-        cue=quote(*link.cue).lstrip(", "),
-        sentence=quote.sentences(min(link.cause, link.cue, link.effect or link.cue)[0], max(link.cause, link.cue)[0]),
-        cause_nodes=nodes(*link.cause),
-        effect_nodes=nodes(*link.effect) if link.effect else [_TYPE],
-        hedged=link.hedged,
+def _named(sentences: Sentences, mentions: list[Mention], extent: Extent) -> list[Mention]:
+    """The mentions that a relation's end is about. They are in order, and none is longer than a sentence."""
+    start, end = (
+        bisect_left(mentions, at, key=attrgetter("start")) for at in (extent[0] - MAX_SENTENCE_TOKENS, extent[1])
     )
+    return [each for each in mentions[start:end] if is_about(sentences, extent, (each.start, each.end))]

@@ -6,9 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
-from orchestration.cli.common import ANALYSE, HomeOption, JsonOption, ModelOption, console, emit, messages, open_bundle
+from orchestration.cli.common import (
+    ANALYSE,
+    EncodingOption,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    console,
+    emit,
+    open_bundle,
+    warn,
+)
 from orchestration.errors import InputError
 from orchestration.home import Home
 
@@ -18,23 +30,31 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _CAUSE, _EFFECT, _CUE = "bold yellow", "bold cyan", "underline"
+_VERDICTS = {
+    "contributed": "What contributed",
+    "did_not_contribute": "What did not contribute",
+    "risk": "Findings as to risk",
+    "other": "Other findings",
+}
 
 
 @app.command(rich_help_panel=ANALYSE)
 def extract(
     file: Annotated[Path, typer.Argument(help="A text, a PDF, or a table with a text in each row.")],
     column: Annotated[str | None, typer.Option(help="The table's column that holds the texts.")] = None,
+    encoding: EncodingOption = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="For a report, also show each sentence that names a factor or a cause.")
+    ] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the factors, causes and effects in a text, a PDF or a column of a table."""
+    """Find a report's conclusions and factors, or the factors and causes in a text or a column of a table."""
     from orchestration.tools.extract import extract_file
 
-    items = extract_file(Home(home), file, column)
-    for place, findings in items.items():
-        if findings["unread"]:
-            messages.print(f"{place} was not read: {findings['unread']}.", style="yellow")
-    emit(list(items.values()), as_json, lambda _: _show(items))
+    items, notes = extract_file(Home(home), file, column, encoding)
+    warn(notes + [f"{place} was not read: {found['unread']}." for place, found in items.items() if found["unread"]])
+    emit(list(items.values()), as_json, lambda _: _show(items, everything))
 
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea sentences fatigue accident_type")
@@ -70,29 +90,57 @@ def _show_arc(arc: dict[str, Any]) -> None:
         console.print(Text.assemble("\n  ", (reference, "magenta"), ": ", _highlighted(sentence, list(group))))
 
 
-def _show(items: "dict[str, Findings]") -> None:
+def _show(items: "dict[str, Findings]", everything: bool) -> None:
     for place, findings in items.items():
         if findings["unread"]:
             continue
-        console.print(place, style="bold")
-        measures = {"wind": (findings["wind_speed"], "m/s"), "waves": (findings["wave_height"], "m")}
-        facts = [f"factors: {', '.join(findings['factors']) or 'none cited'}"]
-        facts += [f"type: {findings['accident_type']}"] if findings["accident_type"] else []
-        facts += [f"{name}: {value:g} {unit}" for name, (value, unit) in measures.items() if value is not None]
-        console.print("  " + "; ".join(facts))
-        for found in findings["evidence"]:
-            label = found["factor"] + (" (denied)" if found["denied"] else " (hedged)" if found["hedged"] else "")
-            console.print(
-                Text.assemble("\n  ", (label, "magenta"), ": ", _marked(found["sentence"], {found["words"]: "bold"}))
-            )
-        for sentence, group in groupby(findings["relations"], key=lambda relation: relation["sentence"]):
-            relations = list(group)
-            console.print(Text.assemble("\n  ", _highlighted(sentence, relations)))
-            for relation in relations:
-                cause = _end(relation["cause"], relation["cause_nodes"], _CAUSE)
-                effect = _end(relation["effect"], relation["effect_nodes"], _EFFECT)
-                console.print(Text.assemble("    ", cause, " -> ", effect, " (hedged)" * relation["hedged"]))
+        console.print(Text(place, "bold"))
+        _show_conclusions(findings)
+        _show_facts(findings)
+        if everything or findings["has_conclusions"] is None:
+            _show_sentences(findings)
         console.print()
+
+
+def _show_conclusions(findings: "Findings") -> None:
+    if findings["summary"]:
+        console.print(Padding(Text(findings["summary"]), (0, 2), expand=False))
+    for kind, title in _VERDICTS.items():
+        statements = Table.grid(padding=(0, 1))
+        for each in (each for each in findings["verdicts"] if each["kind"] == kind):
+            factors = f" [{', '.join(each['factors'])}]" if each["factors"] else ""
+            statements.add_row("  -", Text.assemble(each["statement"], (factors, "magenta")))
+        if statements.rows:
+            console.print(Text(f"\n  {title}", "bold"), statements)
+    if findings["has_conclusions"] is not None:
+        console.print()
+
+
+def _show_facts(findings: "Findings") -> None:
+    console.print(f"  factors: {', '.join(findings['factors']) or 'none cited'}", style="bold")
+    for label, factors in (("ruled out", findings["ruled_out"]), ("only mentioned", findings["mentioned"])):
+        if factors:
+            console.print(f"  {label}: {', '.join(factors)}")
+    measures = {"wind": (findings["wind_speed"], "m/s"), "waves": (findings["wave_height"], "m")}
+    facts = [f"type: {findings['accident_type']}"] if findings["accident_type"] else []
+    facts += [f"{name}: {value:g} {unit}" for name, (value, unit) in measures.items() if value is not None]
+    if facts:
+        console.print("  " + "; ".join(facts))
+
+
+def _show_sentences(findings: "Findings") -> None:
+    for found in findings["evidence"]:
+        marks = {"denied": found["denied"], "hedged": found["hedged"], "mentioned": found["mentioned"]}
+        label = found["factor"] + next((f" ({mark})" for mark, holds in marks.items() if holds), "")
+        sentence = _marked(found["sentence"], {found["words"]: "bold"})
+        console.print(Text.assemble("\n  ", (label, "magenta"), ": ", sentence))
+    for stated, group in groupby(findings["relations"], key=itemgetter("sentence")):
+        relations = list(group)
+        console.print(Text.assemble("\n  ", _highlighted(stated, relations)))
+        for relation in relations:
+            cause = _end(relation["cause"], relation["cause_nodes"], _CAUSE)
+            effect = _end(relation["effect"], relation["effect_nodes"], _EFFECT)
+            console.print(Text.assemble("    ", cause, " -> ", effect, " (hedged)" * relation["hedged"]))
 
 
 def _highlighted(sentence: str, relations: "list[Relation]") -> Text:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from nlp.grammar.other_accidents import ANOTHER_ACCIDENT
 from orchestration.errors import InputError
 from orchestration.readers.values import parse_dates, parse_imo_numbers
 
@@ -29,14 +30,9 @@ _LONGEST_NAME = 6
 
 _SHIP_LABEL = re.compile(r"^[ \t|*]*(?:(?:ship|vessel)(?:['’]?s)? )?(?:names?|imo)\b.{0,200}\s*.{0,200}", re.I | re.M)
 _IMO = re.compile(r"\bI\.?M\.?O(?![a-z])\D{0,40}((?:\d{7}\b\W{0,5})+)", re.I)
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"\n|(?<!\b\d)(?<!\b\d\d)(?<!\b[A-Z][a-zO])(?<!\b[A-Z][a-z]{2})\. "
 )  # not "No. 3" or "3. May"
-_IN_PASSING = re.compile(
-    r"\b(?:(?:similar|previous|earlier|other|another|unrelated) (?:\w+ )?(?:accident|incident|occurrence|casualt|case)"
-    r"|sister (?:ship|vessel)|see also)",
-    re.I,
-)
 
 _SHORT_MONTH = "(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
 _MONTH = rf"(?:{_SHORT_MONTH}(?:r?uary|ch|il|[ey]|ust|[eo]m?ber)?|may)\.?"
@@ -78,8 +74,8 @@ def particulars(text: str, own_passages: str) -> str:
     """The title, the opening and the lines that name a ship, without sentences that turn to other accidents."""
     title = [line for line in text[:_OPENING].splitlines() if line.strip()][:1]
     parts = [*title, own_passages[:_OPENING], *_SHIP_LABEL.findall(text)[:20]]
-    sentences = _SENTENCE_END.split(re.sub(r"[^\S\n]+", " ", "\n".join(parts)))
-    return "\n".join(sentence for sentence in sentences if sentence and not _IN_PASSING.search(sentence))
+    sentences = SENTENCE_END.split(re.sub(r"[^\S\n]+", " ", "\n".join(parts)))
+    return "\n".join(sentence for sentence in sentences if sentence and not ANOTHER_ACCIDENT.search(sentence))
 
 
 def imo_numbers(particulars: str) -> list[int]:
@@ -136,7 +132,7 @@ def accident_days(text: str, order: str | None = None) -> list[date]:
 
 def _written_dates(text: str, order: str | None) -> Iterator[_Written]:
     """Those in the opening, and the first that a later table of particulars gives."""
-    lines = "\n".join(" ".join(line.split()) for line in re.sub("[‐‑]", "-", text).splitlines() if line.strip())
+    lines = "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
     lines = _TWO_DAYS.sub(r"\1", lines)
     flat = lines.replace("\n", " ")
     title_end = 0  # a title has no full stop, but a date on a line of its own ends it

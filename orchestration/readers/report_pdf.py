@@ -1,5 +1,7 @@
 """The text of a PDF, page by page and in reading order."""
 
+import re
+import zlib
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +15,8 @@ from orchestration.errors import InputError
 
 _WORDS_OF_A_STAMP = 40  # a scan may carry one, or a page number, as text
 _MARGIN = 0.08  # of the page's height
+_LONGEST_STREAM = 50_000_000  # bytes, when unpacked; a longer one is a picture, and is checked that far
+_PACKED_STREAM = re.compile(rb"/Filter\s*\[?\s*/FlateDecode(?:(?!endobj|/Filter).){0,400}?>>\s*stream\r?\n", re.S)
 
 
 class Page(NamedTuple):
@@ -38,11 +42,26 @@ def pdf_pages(path: Path, max_pages: int) -> list[Page]:
         with pypdfium2.PdfDocument(path) as document:
             if len(document) > max_pages:
                 raise InputError(f"{path.name} has over {max_pages:,} pages. Leave out its appendices.")
-            return [_read_page(page) for page in document]
+            if not _is_damaged(path.read_bytes()):
+                return [_read_page(page) for page in document]
     except pypdfium2.PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:
             raise InputError(f"{path.name} is locked by a password. Open it, and save a copy without one.") from None
-        raise InputError(f"{path.name} is cut off or damaged. Download it again.") from None
+    raise InputError(f"{path.name} is cut off or damaged. Download it again.")
+
+
+def _is_damaged(data: bytes) -> bool:
+    """PDFium shows what it can of a damaged file and says nothing, so the lost pages would pass for blank ones."""
+    if b"endobj" in data[data.rfind(b"%%EOF") + 1 :]:
+        return True
+    streams = [] if b"/Encrypt" in data else [found.end() for found in _PACKED_STREAM.finditer(data)]
+    try:
+        for start, end in pairwise([*streams, len(data)]):  # each ends in a checksum
+            if not data[start : start + 12].lstrip().startswith(b"endstream"):
+                zlib.decompressobj().decompress(data[start:end], _LONGEST_STREAM)
+    except zlib.error:
+        return True
+    return False
 
 
 def _read_page(page: pypdfium2.PdfPage) -> Page:

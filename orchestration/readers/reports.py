@@ -2,15 +2,20 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
+from nlp.grammar.characters import normalise
 from nlp.grammar.language import is_english
-from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH
+from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Statement
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.reading import Reading, ReadOptions
-from orchestration.readers.report_body import body
+from orchestration.readers.report_conclusions import conclusions, what_happened
+from orchestration.readers.report_headings import paragraph
+from orchestration.readers.report_pages import paragraphs
 from orchestration.readers.report_particulars import accident_days, imo_numbers, particulars, possible_names
+from orchestration.readers.report_sections import main_part, own_paragraphs, running_text
 from orchestration.readers.tables import SUFFIXES as TABLE_SUFFIXES
 from orchestration.readers.tables import read_text
 
@@ -19,7 +24,9 @@ MAX_BYTES = 200_000_000
 MAX_PAGES = 1_000
 SCANNED = "scanned, with no text layer"
 NOTHING_OF_ITS_OWN = "nothing but contents, advice or other accidents"
+NO_CONCLUSIONS = "no findings, probable cause or conclusions were found in it"
 
+_WORDS_OF_A_NARRATIVE = 800
 _WORDS_OF_A_TEXT_PAGE = 15
 _WORDS_OF_A_COVER = 150
 _WORDS_OF_A_REPORT = 1_500
@@ -27,30 +34,55 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".htm", ".html", *set(TABLE_SUFFIXES) - {*SUFFIXES, ".gz", ".zip"})
 
 
+class Report(NamedTuple):
+    text: str
+    own: str  # the passages on its own accident
+    summary: str | None
+    conclusions: list[Statement] | None  # None for a narrative, which is short, has no sections, and counts whole
+    unread: str | None  # the reason, if it cannot be mined
+
+
 def read(path: Path, options: ReadOptions) -> Reading:
-    text, own, unread = own_text(path)
-    heading, named = particulars(text, own), path.stem.replace("_", " ")
+    report = read_report(path, options.encoding)
+    heading, named = particulars(report.text, report.own), path.stem.replace("_", " ")
+    statements = report.conclusions
     record = {
         "row": 1,
-        "text": None if unread else own,
-        "unread": unread,
+        "text": None if report.unread else report.own,
+        "summary": report.summary,
+        "conclusions": statements and [each.text for each in statements],
+        "verdicts": statements and [each.verdict or "" for each in statements],
+        "unread": report.unread,
         "particulars": heading,
         "imo_numbers": imo_numbers(f"{heading}\n{named}"),
         "names": possible_names(f"{heading}, {named.title()}"),
-        "dates": accident_days(text, options.date_order) or accident_days(named, options.date_order),
+        "dates": accident_days(report.text, options.date_order) or accident_days(named, options.date_order),
     }
-    layout = f"report ({unread}: it gives no findings)" if unread else "report"
-    return Reading(layout, "reports", 1, {"reports": pd.DataFrame([record])})
+    lack = f"{NO_CONCLUSIONS}: it gives no factors" if statements == [] else None
+    lack = f"{report.unread}: it gives no findings" if report.unread else lack
+    return Reading(f"report ({lack})" if lack else "report", "reports", 1, {"reports": pd.DataFrame([record])})
 
 
-def own_text(path: Path) -> tuple[str, str, str | None]:
-    """The whole text, the passages on its own accident, and the reason if they cannot be mined."""
-    text, unread = report_text(path)
-    own = body(text)
-    return text, own, unread or (None if own else NOTHING_OF_ITS_OWN)
+def read_report(path: Path, encoding: str | None = None) -> Report:
+    text, unread = report_text(path, encoding)
+    report = parse_report(text)
+    return report._replace(summary=None, conclusions=None, unread=unread) if unread else report
 
 
-def report_text(path: Path) -> tuple[str, str | None]:
+def parse_report(text: str) -> Report:
+    text = normalise(text)
+    days = accident_days(text)
+    main = main_part([paragraph(each) for each in paragraphs(text)])
+    own = list(own_paragraphs(main, min(days).year if days else None))
+    if not (passages := running_text(own)):
+        return Report(text, "", None, None, NOTHING_OF_ITS_OWN)
+    sections = sum(each.is_title and bool(each.kind) for each in main)
+    if sections < 2 and len(text.split()) < _WORDS_OF_A_NARRATIVE:
+        return Report(text, passages, None, None, None)
+    return Report(text, passages, what_happened(own), conclusions(main), None)
+
+
+def report_text(path: Path, encoding: str | None = None) -> tuple[str, str | None]:
     """The whole text with a form feed between pages, and the reason if it cannot be mined."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name one file in it.")
@@ -75,7 +107,7 @@ def report_text(path: Path) -> tuple[str, str | None]:
     elif path.suffix.lower() in _OTHER_DOCUMENTS:
         raise UnknownLayout(f"{path.name} cannot be read as a report. Save it as PDF or plain text.")
     else:
-        text = read_text(path)
+        text = read_text(path, encoding)
     if not text.strip():
         raise InputError(f"{path.name} is empty. Save the report's text in it.")
     if len(text) > MAX_CHARACTERS:

@@ -38,6 +38,19 @@ def test_a_users_file_adds_to_the_shipped_lexicon(tmp_path, miner):
     assert [found["factors"] for found in extended.read(texts)] == [["equipment_failure"], ["fatigue"], [], []]
 
 
+def test_a_users_own_factor_is_cited_and_denied_like_any_other(tmp_path):
+    path = tmp_path / "lexicon.toml"
+    path.write_text('[concepts.icing]\nphrases = ["ice accretion"]')
+    texts = ["Ice accretion caused the capsize.", "Ice accretion: no", "She sailed."]
+    found = list(Miner(load_lexicon(path, ["icing"])).read(texts))
+    assert [each["states"]["icing"] for each in found] == ["cited", "not_cited", None]
+    assert found[0]["relations"][0]["cause_nodes"] == ["icing"]
+    with pytest.raises(LexiconError, match=r"declare \[icing\] in variables.toml"):
+        load_lexicon(path)
+    with pytest.raises(LexiconError, match="squat comes from text but has no words"):
+        load_lexicon(path, ["icing", "squat"])
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -7,7 +7,7 @@ from tests.analysed import accident_bundle, stored
 @pytest.fixture
 def table(tmp_path):
     path = tmp_path / "cases.csv"
-    path.write_text('id;Story\n1;Fatigue caused the grounding.\n2;\n3;"Fatigue was not a factor; fog was."\n')
+    path.write_text('id;Story\n1;Fatigue caused the grounding.\n2;\n3;"Fatigue was not a factor; ice was."\n')
     return path
 
 
@@ -42,7 +42,7 @@ def test_a_missing_column_lists_the_columns(cli, table, options):
 
 def test_the_homes_lexicon_counts_and_a_bad_one_is_named(cli, home, table):
     home.root.mkdir()
-    home.user_file("lexicon.toml").write_text('[concepts.poor_lookout]\nphrases = ["fog"]')
+    home.user_file("lexicon.toml").write_text('[concepts.poor_lookout]\nphrases = ["ice"]')
     assert cli("extract", table, "--column", "Story", "--json").json[2]["factors"] == ["poor_lookout"]
     home.user_file("lexicon.toml").write_text("[concepts.fog]")
     outcome = cli("extract", table, "--column", "Story")

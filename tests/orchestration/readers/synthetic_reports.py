@@ -4,6 +4,7 @@ A line's first character says what it is: `+` a finding, `-` a passage that must
 """
 
 import textwrap
+import zlib
 
 FILLER = (
     " The vessel was built of steel and carried a cargo of sawn timber in two holds. Her crew had joined in the spring"
@@ -162,6 +163,15 @@ def pdf(pages, scanned=()):
         picture * (at in scanned) + "BT /F1 9 Tf 14 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
         for at, lines in enumerate(pages)
     )
+
+
+def packed(line, spoilt=False):
+    """One compressed page, with a few bytes overwritten if `spoilt`."""
+    plain = f"BT /F1 9 Tf 40 800 Td ({line}) Tj ET".encode()
+    stream = zlib.compress(plain)
+    stream = stream[:60] + bytes(8) + stream[68:] if spoilt else stream
+    old = b"<</Length %d>>stream\n%s" % (len(plain), plain)
+    return _pdf([plain.decode()]).replace(old, b"<</Length %d/Filter/FlateDecode>>stream\n%s" % (len(stream), stream))
 
 
 def locked():

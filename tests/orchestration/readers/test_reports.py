@@ -7,7 +7,6 @@ from nlp.pipeline.findings import MAX_CHARACTERS
 from orchestration.errors import InputError
 from orchestration.readers import reports
 from orchestration.readers.reading import ReadOptions
-from orchestration.readers.report_body import body
 from tests.orchestration.readers import synthetic_reports as synthetic
 from tests.orchestration.readers.synthetic_reports import pdf
 
@@ -21,6 +20,10 @@ PAGES = [
     ["3. Findings", "3.1 No drills had been held.", FILLER],
 ]
 PAGES = [[f"Report 7/2019 on the engine failure | Page {number}", *lines] for number, lines in enumerate(PAGES, 1)]
+
+
+def body(text):
+    return reports.parse_report(text).own
 
 
 def read(tmp_path, name, content, **options):
@@ -43,7 +46,7 @@ def test_only_the_findings_count_in_every_form(tmp_path, cli, name):
     report = read(tmp_path, name, FORMS[name])
     assert (report["imo_numbers"], report["dates"], report["unread"]) == ([9074729], [date(2019, 3, 3)], None)
     [found] = cli("extract", tmp_path / name, "--json").json
-    assert found["factors"] == ["poor_lookout", "poor_emergency_preparedness"]
+    assert (found["factors"], found["mentioned"]) == (["poor_emergency_preparedness"], ["poor_lookout"])
     assert [(relation["cause"], relation["effect"]) for relation in found["relations"]] == [
         ("a poor lookout", "The grounding"),
         ("the mate was alone", "a poor lookout"),
@@ -79,6 +82,25 @@ def test_markdown_headings_are_headings():
         "# Fire\n\n## Fatigue\n\nThe pipe broke.\n\n## **Recommendations**\n\nReview it.\n\n## Findings\n\nIt was old."
     )
     assert body(text).split("\n\n") == ["# Fire", "The pipe broke.", "## Findings", "It was old."]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Annex VI of MARPOL sets the limit",
+        "Annex VI Prevention of Air Pollution",
+        "Annex I: Oil",
+        "Action taken: the ship was towed in.",
+        "Action taken:\n\nThe ship was towed in.",
+    ],
+)
+def test_what_only_looks_like_the_end_of_a_report_loses_nothing_after_it(aside):
+    later = "The pipe then burst.\n\nThe mate had no sleep.\n\nConclusions\n\nThe pipe was worn."
+    assert body(f"{FILLER * 40}\n\n{aside}\n\n{later}\n\nAnnex A\n\nThe maker's notes follow.").endswith(later)
+
+
+def test_a_sound_packed_page_is_read(tmp_path):
+    assert read(tmp_path, "a.pdf", synthetic.packed(FILLER))["text"] == FILLER
 
 
 def test_a_labelled_line_of_a_form_takes_no_other_along():
@@ -163,13 +185,15 @@ def test_an_unreadable_report_is_kept_with_its_reason(tmp_path, cli, name, conte
         ("a.txt", b" \n", "is empty"),
         ("a.pdf", b"<html>Not found</html>", "is not a PDF"),
         ("a.pdf", pdf(PAGES)[:300], "cut off"),
+        ("a.pdf", pdf(PAGES).replace(b"%%EOF", b""), "cut off"),
+        ("a.pdf", synthetic.packed(FILLER, spoilt=True), "damaged"),
         ("a.pdf", pdf([[]] * (reports.MAX_PAGES + 1)), "over 1,000 pages"),
         ("a.txt", b"word " * (MAX_CHARACTERS // 4), "over 1,000,000 characters"),
         ("a.pdf", synthetic.locked(), "locked by a password"),
         ("a.png", b"\x89PNG", "Run OCR"),
         ("a.docx", b"PK\x03\x04", "PDF or plain text"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_refusals(tmp_path, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):

@@ -10,6 +10,9 @@ sources:
           - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
           - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
           - {name: text, data_type: varchar, description: The passages that tell of the accident; NULL if it cannot be read.}
+          - {name: summary, data_type: varchar, description: "What happened, by its own summary."}
+          - {name: conclusions, data_type: "varchar[]", description: "The board's statements; NULL for a short narrative, which counts whole."}
+          - {name: verdicts, data_type: "varchar[]", description: "What the heading over each statement says of it; empty if nothing."}
           - {name: unread, data_type: varchar, description: "Why it cannot be read: scanned, not English, or nothing on its own accident."}
           - {name: particulars, data_type: varchar, description: "Its opening, and the lines that give ships' names and numbers."}
           - {name: imo_numbers, data_type: "bigint[]", description: The IMO numbers in the particulars.}

@@ -1,12 +1,12 @@
-"""Reduces an investigation report to the passages that tell of its own accident, one paragraph a line."""
+"""Turns the pages of an investigation report into paragraphs, without page furniture and with split words mended."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from orchestration.readers.report_particulars import accident_days
-from orchestration.readers.report_sections import own_paragraphs, paragraph
+from nlp.grammar.lines import STOPS, is_unfinished, join_lines
+from orchestration.readers.report_headings import is_heading
 
 _PAGE_BREAK = re.compile(r"\f|<< ?Page \d+ ?>>|\| Page (?:\d+|[ivx]+)\b", re.I)
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S")
@@ -19,41 +19,25 @@ _FOLIO = re.compile(r"(?:[›–-] ?)?(?:[Pp]age )?\d+(?:(?: of | ?/ ?)\d+)?(?: 
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])")
 _DOT_LEADER = re.compile(r"(?:\.{5}|(?:\. ){5}|…{2})[. ]{0,4}(?:\d|[ivx]+\b|$)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{3})(?<!orce)\d{1,2}\b|(?<=[a-z]{2}[.,)])\d{1,2}\b")
-_EMPHASIS = re.compile(r"\*\*|__+|^> ", re.M)
+_GLUED_ITEM = re.compile(r"(?<=[a-z]{2}[.:])(?=(?:\d{1,2}\.|•) [A-Z])")
 
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\n(?=([^\W\d_]+))")
 _COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-(?=([^\W\d_]+))")
 _WORD = re.compile(r"([^\W\d_]+)")
-_ITEM = re.compile(
-    r"[-–•*·▪●#\uf0b7\uf0a7]|\(?(?:\d{1,2}|[a-z])[.)] |\d{1,2}(?:\.\d{1,2}){1,3}\.? [A-Z]|[A-Z][\w ]{0,25}: "
-)
-_UNFINISHED = re.compile(r"(?:,|\b(?:the|(?-i:an?)|of|to|by|and|or|in|on|with|from|see))$", re.I)
-_NEW_SENTENCE = re.compile("(?:the|an?|no|there|it|this|(?-i:On|At|In|We|After|During)) ", re.I)
-_STOPS = tuple(".!?:;")
-_COLUMN_WIDTHS = range(28, 141)
-_QUOTED_RULE = re.compile(
-    r"(\b(?:rules?|regulations?|code|convention|guidance|guidelines|guide|notice|circular|manual|colregs?|solas|stcw|mgn)\b"
-    r"(?:(?!\. )[^\n“\"‘]){0,200}(?::|states?|stated|reads|advise[sd]|warn(?:s|ed)|requires?)(?: that)?[,:]?)"
-    r"\s{1,2}(?:[“\"][^“”\"]{20,2000}?|‘[^‘“”\"]{20,2000}?)(?:[.…][”\"’]|[”\"’]\.|[”\"]$)",
-    re.I | re.M,
-)
 # Pieces that are no words, so they end the word before: "shaft s", "prompt ly".
 _ENDING = re.compile(
     r"[b-hj-z]|[a-z]?(?:ed|es|ly|ng)|[a-z]?(?:ing|ions?)(?<![krsw]ing)|ments?|[aeiu]n?ce|ty|ts|er|al|nt"
 )
 _WORD_LIKE_ENDING = frozenset(["bed", "fed", "led", "red", "yes", "fly", "ply", "ice", "ace", "ion", "ions", "x", "m"])
-_STRAY_SPACE = re.compile(r"(?<=\w) (?=-\w|[,.;:)](?!\w)|['’]s\b)|(?<=\w-) (?!and |or |to )|(?<=\() ")
+_STRAY_SPACE = re.compile(r"(?<=\w) (?=-\w|[,.;:)](?!\w)|'s\b)|(?<=\w-) (?!and |or |to )|(?<=\() ")
 
 
-def body(text: str) -> str:
-    """The text without page furniture, contents, advice, quoted rules, appendices and passages on other accidents."""
-    pages = _without_running_lines(_pages(re.sub("[‐‑]|\u00ad(?=\r?\n)", "-", _EMPHASIS.sub("", text))))
+def paragraphs(text: str) -> list[str]:
+    pages = _without_running_lines(_pages(_GLUED_ITEM.sub("\n", text)))
     lines = [line for page in pages for line in _trimmed(_without_footnotes(page))]
     lines = [line for line in lines if not (_FOLIO.match(line) or _CAPTION.match(line) or _DOT_LEADER.search(line))]
-    paragraphs = _rejoin_words(_STRAY_SPACE.sub("", _dehyphenated(_unwrapped(lines)))).splitlines()
-    days = accident_days(text)
-    own = own_paragraphs([each for each in paragraphs if each], min(days).year if days else None)
-    return _QUOTED_RULE.sub(r"\1.", "\n\n".join(own)).strip()
+    joined = _FOOTNOTE_MARK.sub("", join_lines(_without_false_breaks(lines), is_heading))
+    return [each for each in _rejoin_words(_STRAY_SPACE.sub("", _dehyphenated(joined))).splitlines() if each]
 
 
 def _pages(text: str) -> list[list[str]]:
@@ -89,8 +73,8 @@ def _openings(line: str) -> Iterator[tuple[tuple[str, ...], int]]:
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
     """Strips what many pages open or close with."""
     often = max(2 if len(pages) <= _OFTEN else _OFTEN, len(pages) // 4)
-    pages = _without_glued_headers(pages, max(often, _OFTEN))
     for _ in range(_EDGE_LINES):
+        pages = _without_glued_headers([page for page in pages if page], max(often, _OFTEN))
         seen = Counter(shape for page in pages if page for shape in {_shape(page[0]), _shape(page[-1])})
         for page, edge in product(pages, (0, -1)):
             is_repeated = page and seen[_shape(page[edge])] >= often
@@ -125,38 +109,15 @@ def _without_footnotes(page: list[str]) -> list[str]:
     return page
 
 
-def _unwrapped(lines: list[str]) -> str:
-    """Joins the lines of a paragraph. Columns differ in width, so a line is judged beside its neighbours."""
-    lines = _without_false_breaks(lines)
-    parts = []
-    for at, (line, following) in enumerate(pairwise([*lines, ""])):
-        near = [each for each in lines[max(at - 3, 0) : at + 4] if each]
-        parts += [line, " " if _goes_on(line, following, near) else "\n"]
-    return _FOOTNOTE_MARK.sub("", "".join(parts))
-
-
 def _without_false_breaks(lines: list[str]) -> list[str]:
     """Blank lines inside a sentence are left by a figure or by double spacing."""
     kept: list[str] = []
     for line, following in pairwise([*lines, ""]):
         last = kept[-1] if kept else ""
-        is_inside = _UNFINISHED.search(last[-6:]) or (following[:1].islower() and not last.endswith(_STOPS))
+        is_inside = is_unfinished(last) or (following[:1].islower() and not last.endswith(STOPS))
         if line or (last and following and not is_inside):
             kept.append(line)
     return kept
-
-
-def _goes_on(line: str, following: str, near: list[str]) -> bool:
-    if not line or not following or line.endswith((*_STOPS, "-")) or line[0] == "#" or _ITEM.match(following):
-        return False
-    width = sorted(map(len, near))[len(near) * 2 // 3]
-    is_full = len(line) >= width * 0.75 and width in _COLUMN_WIDTHS and any(each[0].islower() for each in near)
-    if _UNFINISHED.search(line[-6:]):
-        return True
-    if following[0].islower():
-        return is_full or not (_NEW_SENTENCE.match(following) or paragraph(line).kind)
-    this = paragraph(line) if is_full and not _NEW_SENTENCE.match(following) else None
-    return bool(this and not (this.kind or paragraph(following).kind or (this.number and line.isupper())))
 
 
 def _dehyphenated(text: str) -> str:

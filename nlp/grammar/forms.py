@@ -1,0 +1,52 @@
+"""The answer beside a label on a form: "Fatigue: No", "☒ Steering failure", "Fire ☐ Yes ☒ No"."""
+
+import re
+
+from nlp.grammar.characters import EMPTY_BOX, TICKED_BOX
+from nlp.grammar.sentences import Sentences
+
+_BOX = f"[{EMPTY_BOX}{TICKED_BOX}]"
+_REST_OF_LABEL = (
+    r"(?:(?:of|or|and|/|on|in) (?:the )?\w+ |\( [\w /,]+ \) |(?:a|as|the|factors?|causes?|contribut\w+|involved|present"
+    r"|related|issues?|reported|suspected|evident|occurred|found|use|level) ){0,4}"
+)
+_NO = (
+    r"no|none|nil|n|false|0|negative|neg|absent|ruled out|n (?:/ |\. )?a|n\.a\.|unknown|undetermined|unclear|tbd"
+    r"|not(?! \w+ing)(?: yet)?(?: an?)? \w+|normal|good|ok|satisfactory|unlikely|excluded|[–—-]"
+)
+_TAIL = (
+    r"(?: (?:reported|found|identified|noted|known|suspected|evident|observed|detected|recorded|issues?"
+    r"|(?:evidence|indications?|signs?)(?: \w+){0,4}))*"
+)
+_END = r"(?: ?$| [.,;)\]|\n]| (?:\w+ ){1,3}[:=?(])"
+_SEPARATOR = r"(?:[:=|?(\[\n–—-] |(?:\. ){3,})"
+# An answer stands alone: "Fatigue: no sleep for two days" gives none.
+_WORDS = re.compile(rf"{_REST_OF_LABEL}{_SEPARATOR}+(?:(?P<yes>yes|y|true|x)|{_NO}){_TAIL}{_END}")
+_BARE_WORD = re.compile(r"(?:[,;] )?(?:(?P<yes>yes)|no|n / a)(?: \.)?(?: ?$| \n)")
+_CHOICE = re.compile(
+    rf"{_REST_OF_LABEL}{_SEPARATOR}*(?:(?:{_BOX} (?:yes|no) (?:/ )?){{2}}|(?:(?:yes|no) {_BOX} (?:/ )?){{2}})"
+)
+_REACH = 14
+
+
+def answer(sentences: Sentences, start: int, end: int) -> bool | None:
+    """Whether the form affirms the label at these tokens of the document; None if they are no label."""
+    following = " ".join(sentences.words[end : end + _REACH]) + " "
+    if choice := _CHOICE.match(following):
+        leads = not re.search(f"{_BOX} (?:/ )?$", choice[0])
+        return (f"{TICKED_BOX} yes" if leads else f"yes {TICKED_BOX}") in choice[0]
+    if said := _WORDS.match(following) or _BARE_WORD.match(following):
+        return bool(said["yes"])
+    return _box(sentences, start)
+
+
+def _box(sentences: Sentences, token: int) -> bool | None:
+    """Boxes stand before their labels, unless the line ends in one and does not begin with one."""
+    sentence = sentences.at(token)
+    if EMPTY_BOX not in sentence.text and TICKED_BOX not in sentence.text:
+        return None
+    before = sentence.phrase(0, token - sentence.start).rpartition("\n")[2].strip()
+    after = sentence.phrase(token - sentence.start, len(sentence.words)).partition("\n")[0].strip(" .")
+    is_trailing = re.search(f"{_BOX}$", after) and not re.match(_BOX, before)
+    boxes = re.findall(_BOX, after)[:1] if is_trailing else re.findall(_BOX, before)[-1:]
+    return boxes[0] == TICKED_BOX if boxes else None
