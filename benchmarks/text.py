@@ -205,6 +205,10 @@ def main():
         parse = spacy.load(options.peer, enable=["tok2vec", "parser"]).pipe
         peer = words_a_second(parse, sorted(gisis, key=text_hash)[: options.peer_texts])
         figures |= {"Words a CPU second, the peer's parser": peer, "Times the peer": speed / peer}
+    print_figures(figures)
+
+
+def print_figures(figures):
     print("| Figure | Value |\n| --- | ---: |")
     for figure, value in figures.items():
         print(f"| {figure} | {value:,.{0 if value > 100 else 1 if value > 1 else 3}f} |")
