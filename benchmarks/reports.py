@@ -25,7 +25,11 @@ def arcs(findings):
     for relation in findings["relations"]:
         for cause in relation["cause_nodes"]:
             for effect in set(relation["effect_nodes"]) - {cause}:
-                item = (relation["sentence"], "arc", f"{relation['cause']} [{cause}] => {relation['effect']} [{effect}]")
+                item = (
+                    relation["sentence"],
+                    "arc",
+                    f"{relation['cause']} [{cause}] => {relation['effect']} [{effect}]",
+                )
                 yield text_hash(*item)[:12], item
 
 

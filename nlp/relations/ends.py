@@ -2,7 +2,7 @@
 
 import re
 
-from nlp.grammar.sentences import Sentences
+from nlp.grammar.sentences import Sentences, without_brackets
 from nlp.grammar.tags import group
 from nlp.relations.phrases import Extent
 
@@ -15,7 +15,7 @@ def is_about(sentences: Sentences, extent: Extent, words: Extent) -> bool:
     first, last = extent[0] - sentence.start, extent[1] - sentence.start
     start, end = max(words[0] - sentence.start, first), min(words[1] - sentence.start, last)
     tags = sentence.tags
-    compound = re.match("[NG]*S?", tags[end:last]) if tags[end - 1] in "NAG" else None
+    compound = re.match("[NG]*S?", without_brackets(tags)[end:last]) if tags[end - 1] in "NAG" else None
     if compound and compound[0] and sentence.words[end + compound.end() - 1] not in group("states"):
         return False
     before = tags[first:start]

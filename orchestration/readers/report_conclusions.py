@@ -10,6 +10,7 @@ from nlp.pipeline.findings import Statement, Verdict
 from orchestration.readers.report_headings import Kind, Paragraph, paragraph
 
 _FRONT_MATTER = 6_000  # characters of prose, within which a list of findings belongs to the summary
+_STRAY_PARAGRAPHS = 5
 _SUMMARY_PARAGRAPHS = 6
 _LONGEST_STATEMENT = 1_500
 
@@ -66,9 +67,11 @@ def conclusions(paragraphs: list[Paragraph]) -> list[Statement]:
 def _sections(paragraphs: list[Paragraph]) -> Iterator[_Section]:
     section: _Section | None = None
     prose = 0
-    for this, following in pairwise([*paragraphs, paragraph("")]):
+    for at, (this, following) in enumerate(pairwise([*paragraphs, paragraph("")])):
         if section and _ends(section, this, following):
-            section.is_last = _is_closing(this)
+            # Extraction may put a page's heading after its text.
+            headings = (each for each in paragraphs[at : at + _STRAY_PARAGRAPHS] if each.kind)
+            section.is_last = _is_closing(this) or _is_closing(next(headings, this))
             yield section
             section = None
         if not section and this.kind is Kind.CONCLUSIONS:

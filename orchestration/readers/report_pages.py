@@ -19,7 +19,7 @@ _FOLIO = re.compile(r"(?:[›–-] ?)?(?:[Pp]age )?\d+(?:(?: of | ?/ ?)\d+)?(?: 
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])")
 _DOT_LEADER = re.compile(r"(?:\.{5}|(?:\. ){5}|…{2})[. ]{0,4}(?:\d|[ivx]+\b|$)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{3})(?<!orce)\d{1,2}\b|(?<=[a-z]{2}[.,)])\d{1,2}\b")
-_GLUED_ITEM = re.compile(r"(?<=[a-z]{2}[.:])(?=(?:\d{1,2}\.|•) [A-Z])")
+_GLUED_ITEM = re.compile(r"(?:(?<=[a-z]{2}[.:])|(?<= \d{4}\.))(?=(?:\d{1,2}\.|•) [A-Z])")
 
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\n(?=([^\W\d_]+))")
 _COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-(?=([^\W\d_]+))")

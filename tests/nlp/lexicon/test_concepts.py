@@ -16,7 +16,7 @@ def test_notation():
 def test_factors_and_types_are_those_that_the_warehouse_declares():
     declared = [(name, state) for name, variable in built_in().items() for state in variable.states]
     lexicon = load_lexicon()
-    assert set(lexicon.factors) <= {variable for variable, state in declared if state == "cited"}
+    assert set(lexicon.factors) == {variable for variable, state in declared if state == "cited"}
     assert {("accident_type", name) for name, concept in lexicon.concepts.items() if concept.rank} <= set(declared)
 
 
