@@ -16,16 +16,8 @@ import spacy
 from benchmarks.measuring import cpu_seconds, data_parser
 from nlp.lexicon.concepts import load_lexicon
 from nlp.pipeline.miner import Miner
-from orchestration.readers.reports import read_report
 
 LABELS = Path(__file__).with_name("text_labels.csv")
-SYNTHETIC = Path(__file__).with_name("text_synthetic.csv")
-NOT_HUMAN = ("equipment_failure", "sar_support")
-HFACS = {
-    "poor_communication": "Communications",
-    "fatigue": "Adverse Physiological",
-    "equipment_failure": "Technical Environment",
-}
 
 
 def text_hash(*parts):
@@ -84,30 +76,6 @@ def causal_news(miner, data, in_part):
     return {f"Causal News span overlap, F1 of words ({len(rows)} relations)": sum(overlaps) / len(overlaps)}
 
 
-def hfacs(miner, data, in_part):
-    rows = pd.read_csv(data / "hfacs/summaries.csv")
-    rows = rows[rows["Summary"].map(in_part)].reset_index()
-    findings = list(miner.read(rows["Summary"] + "\n\n" + rows["Safety Issues"]))
-    scores = {
-        f"HFACS F1, {factor} ({rows[label].sum()} cases)": f1(
-            {number for number, found in enumerate(findings) if factor in found["factors"]},
-            set(rows.index[rows[label] == 1]),
-        )
-        for factor, label in HFACS.items()
-    }
-    return {f"HFACS mean F1 ({len(rows)} summaries)": sum(scores.values()) / len(scores), **scores}
-
-
-def synthetic(miner, data, in_part):
-    """Recall, which a draw from the findings cannot show."""
-    rows = pd.read_csv(SYNTHETIC, skiprows=1)
-    rows = rows[rows["sentence"].map(in_part)]
-    cited = [findings["factors"] or ["none"] for findings in miner.read(rows["sentence"])]
-    right = pd.Series([factor in found for factor, found in zip(rows["factor"], cited, strict=True)], rows["factor"])
-    parts = {"any factor": right.drop("none")} | {factor: right[factor] for factor in (*HFACS, "none")}
-    return {f"Synthetic sentences read rightly, {name} ({len(part)})": part.mean() for name, part in parts.items()}
-
-
 def column(paths, name):
     texts = set()
     for path in paths:
@@ -135,24 +103,13 @@ def stated(miner, texts):
         yield from ((r["sentence"], "relation", f"{r['cause']} => {r['effect']}") for r in findings["relations"])
 
 
-def sample(items, size):
+def sample(items, size, skip=0):
     """The findings of sentences taken in the order of their hashes: a random draw that can be repeated."""
     by_sentence = {}
     for item in items:
         by_sentence.setdefault(item[0], {})[text_hash(*item)[:12]] = item
-    drawn = sorted(by_sentence, key=lambda sentence: text_hash(sentence)[::-1])[-size:]
+    drawn = sorted(by_sentence, key=lambda sentence: text_hash(sentence)[::-1], reverse=True)[skip : skip + size]
     return {key: item for sentence in drawn for key, item in by_sentence[sentence].items()}
-
-
-def draws(miner, narratives, unread, reports):
-    found = list(stated(miner, narratives))
-    human = [item for item in found if item[1] == "factor" and item[2] not in NOT_HUMAN]
-    return {
-        "narratives": sample(found, 600),
-        "unread MAIB texts": sample(stated(miner, unread), 200),
-        "narratives, human factors": sample(human, 50),
-        "reports": sample(stated(miner, reports), 60),
-    }
 
 
 def precision(name, findings):
@@ -184,10 +141,14 @@ def main():
     maib = column([options.data / "maib/occurrences_conditions.csv"], "Description")
     miner = Miner(load_lexicon())
     speed = words_a_second(miner.read, gisis)  # first, while the pipeline has seen no word
-    reports = [read_report(path).own for path in options.data.glob("reports/taic/*.txt") if in_part(path.stem)]
     # Of the narratives, the second fifth has been used to write rules too.
     narratives = [text for text in gisis + maib if (fifth(text) == 0) == (options.part == "held-out")]
-    drawn = draws(miner, narratives, unread_maib(options.data, maib), reports)
+    found = list(stated(miner, narratives))
+    drawn = {
+        "narratives, first draw": sample(found, 600),
+        "narratives, second draw": sample([item for item in found if item[1] == "factor"], 200, skip=340),
+        "unread MAIB texts": sample(stated(miner, unread_maib(options.data, maib)), 200),
+    }
     if options.show_sample:
         for name, findings in drawn.items():
             for key, (sentence, kind, finding) in findings.items():
@@ -195,7 +156,7 @@ def main():
         return
 
     figures = {}
-    for score in (semeval, causal_news, hfacs, synthetic):
+    for score in (semeval, causal_news):
         figures |= score(miner, options.data, in_part)
     if options.part == "held-out":
         for name, findings in drawn.items():

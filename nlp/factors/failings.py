@@ -70,6 +70,8 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     else:
         is_unmet = _is_wished_for(sentence, start, end) or "should have" in sentence.phrase(start, end)
         return Reading(start, end, False) if is_unmet else None
+    if _is_of_harm(sentence, min(start, runs[0][0]), runs[-1][1]):
+        return None
     if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end - 1, end + 2)):
         return None
     return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1], is_duty=True))
@@ -124,6 +126,13 @@ def influence(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return None
     is_negated = "!" in sentence.tags[said.start : said.head] or is_denied(sentence, start, end)
     return None if is_supposed(sentence, start, said.head + 1) else Reading(start, end, is_negated)
+
+
+def _is_of_harm(sentence: Sentence, start: int, end: int) -> bool:
+    """ "The damage was not assessed" and "no injuries were reported to the office" tell of the aftermath."""
+    subject = re.search("N(?=[XH][R!XH]*$)", sentence.tags[:start])
+    nouns = [*sentence.words[start : min(start + 2, end)], sentence.words[subject.start()] if subject else ""]
+    return not group("aftermath").isdisjoint(nouns)
 
 
 def _own_verb(sentence: Sentence, start: int) -> set[str]:

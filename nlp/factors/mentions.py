@@ -107,9 +107,11 @@ class MentionFinder:
 
 
 def _is_modifier(sentence: Sentence, kind: str, runs: list[Run]) -> bool:
-    """In "fatigue policy", "fog signal" and "corrosion protection" the last noun says what the words are about."""
+    """In "fatigue policy", "fog signal" and "fractured thumb" the last noun says what the words are about."""
     end = runs[-1][1]
     head, is_one_word = sentence.phrase(end, end + 1), end - runs[0][0] == 1
+    if head in group("body"):
+        return sentence.tags[end - 1] in "AE"
     if head in group("paperwork"):
         return sentence.tags[end - 1] in "NG" and (is_one_word or kind == "phrases")
     return head in group("instruments") and is_one_word and kind != "subjects" and sentence.tags[end - 1] in "NG"

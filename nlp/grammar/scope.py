@@ -55,7 +55,7 @@ _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?"
     r"|hypothesis) (?:of|for)|associated with|fear(?:ed|ing)|(?:trained|practised|prepared) (?:to deal with|for)"
     r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
-    r"|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
+    r"|request(?:ed|ing|s)?(?: for)?|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
     r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n't|no longer|only) (?!have)"

@@ -13,8 +13,9 @@ from orchestration.home.product import code_hash
 
 
 def home_lexicon(home: Home) -> Lexicon:
+    own_factors = [name for name, variable in home.variables.items() if variable.own and variable.from_text]
     try:
-        return load_lexicon(home.user_file("lexicon.toml"))
+        return load_lexicon(home.user_file("lexicon.toml"), own_factors)
     except LexiconError as error:
         raise InputError(str(error)) from None
 

@@ -55,4 +55,4 @@ def _write(folder: Path, delivery: Delivery, reading: Reading) -> None:
 
 
 def _folder(home: Home, delivery: Delivery) -> Path:
-    return home.cache("readings") / f"{delivery.id}-{code_hash('orchestration/readers')}"
+    return home.cache("readings") / f"{delivery.id}-{code_hash('orchestration/readers', 'nlp/grammar')}"

@@ -12,7 +12,7 @@ weather as (
 ),
 
 findings as (
-    select accident_id, wind_speed::varchar as wind_speed, wave_height::varchar as wave_height, accident_type
+    select accident_id, wind_speed::varchar as wind_speed, wave_height::varchar as wave_height, accident_type, type_is_learnt
     from {{ ref('int_text_findings') }}
 ),
 
@@ -65,8 +65,9 @@ candidates as (
     from links
     {% endfor %}
     union all by name
-    select *, 'narrative' as source, 4 as precedence
-    from (unpivot findings on columns(* exclude (accident_id)) into name field value value)
+    select accident_id, field, value, 'narrative' as source, 4 as precedence,
+        if(field = 'accident_type' and type_is_learnt, 'learnt', null) as method
+    from (unpivot findings on wind_speed, wave_height, accident_type into name field value value)
 
     union all by name
     -- One text that cites a factor outweighs others that do not, and 'cited' sorts first.

@@ -5,8 +5,8 @@
 
 with reports as (
     select reports.*, deliveries.file_name
-    from {{ source('landing', 'reports') }} as reports
-    inner join {{ source('landing', 'deliveries') }} as deliveries using (delivery)
+    from {{ ref('stg_text__reports') }} as reports
+    inner join {{ ref('stg_deliveries__files') }} as deliveries using (delivery)
 ),
 
 -- The file's name comes first, so that a user can force a link. It is also all that can link a scan.
@@ -111,6 +111,8 @@ select
     links.accident_id,
     coalesce(links.link_method, 'unlinked') as link_method,
     coalesce(accidents.occurred_on, reports.dates[1]) as occurred_on,
+    reports.summary,
+    len(reports.conclusions) > 0 as has_conclusions,
     reports.unread,
     (select arg_min(file_name, precedence) from repeats where repeats.delivery = reports.delivery) as copy_of
 from reports

@@ -10,9 +10,9 @@ sources:
           - {name: delivery, data_type: varchar, description: '{{ doc("delivery") }}'}
           - {name: row, data_type: bigint, description: '{{ doc("row") }}'}
           - {name: text, data_type: varchar, description: The passages that tell of the accident; NULL if it cannot be read.}
-          - {name: summary, data_type: varchar, description: "What happened, by its own summary."}
-          - {name: conclusions, data_type: "varchar[]", description: "The board's statements; NULL for a short narrative, which counts whole."}
-          - {name: verdicts, data_type: "varchar[]", description: "What the heading over each statement says of it; empty if nothing."}
+          - {name: summary, data_type: varchar, description: '{{ doc("report_summary") }}'}
+          - {name: conclusions, data_type: "varchar[]", description: '{{ doc("conclusions") }}'}
+          - {name: verdicts, data_type: "varchar[]", description: '{{ doc("verdicts") }}'}
           - {name: unread, data_type: varchar, description: "Why it cannot be read: scanned, not English, or nothing on its own accident."}
           - {name: particulars, data_type: varchar, description: "Its opening, and the lines that give ships' names and numbers."}
           - {name: imo_numbers, data_type: "bigint[]", description: The IMO numbers in the particulars.}
@@ -37,7 +37,36 @@ sources:
           - *text_hash
           - {name: factor, data_type: varchar, description: The variable.}
           - {name: state, data_type: varchar, description: cited or not_cited.}
+          - {name: is_ruled_out, data_type: boolean, description: The text denies it.}
           - {name: sentence, data_type: varchar, description: "The first sentence that cites it, or else denies it."}
+
+      - name: text_evidence
+        description: One row a sentence of a text and a factor that it names.
+        columns:
+          - *text_hash
+          - {name: position, data_type: integer, description: "Its place among the text's evidence, from 1."}
+          - {name: factor, data_type: varchar, description: The variable.}
+          - {name: role, data_type: varchar, description: '{{ doc("evidence_role") }}'}
+          - {name: sentence, data_type: varchar, description: The sentence.}
+          - {name: words, data_type: varchar, description: The words in it that name the factor.}
+          - {name: words_start, data_type: integer, description: '{{ doc("words_start") }}'}
+          - {name: words_end, data_type: integer, description: Where they end.}
+          - {name: hedged, data_type: boolean, description: '{{ doc("hedged") }}'}
+
+      - name: text_conclusions
+        description: One row a statement among a report's conclusions.
+        columns:
+          - *text_hash
+          - {name: position, data_type: integer, description: "Its place among the conclusions, from 1."}
+          - {name: kind, data_type: varchar, description: '{{ doc("conclusion_kind") }}'}
+          - {name: statement, data_type: varchar, description: The board's words.}
+          - {name: factors, data_type: "varchar[]", description: The report's factors that it cites.}
+
+      - name: learnt_types
+        description: One row an accident with a narrative and no recorded type.
+        columns:
+          - {name: accident_id, data_type: varchar, description: The accident.}
+          - {name: accident_type, data_type: varchar, description: The type that was recorded for narratives like it.}
 
       - name: text_relations
         description: One row a relation in a text and a pair of variables that its ends name.
@@ -50,3 +79,12 @@ sources:
           - {name: hedged, data_type: boolean, description: '{{ doc("hedged") }}'}
           - {name: cause_node, data_type: varchar, description: '{{ doc("relation_node") }}'}
           - {name: effect_node, data_type: varchar, description: '{{ doc("relation_node") }}'}
+
+models:
+  - {name: stg_text__findings, description: "The source `text_findings`, as it is."}
+  - {name: stg_text__factors, description: "The source `text_factors`, as it is."}
+  - {name: stg_text__evidence, description: "The source `text_evidence`, as it is."}
+  - {name: stg_text__conclusions, description: "The source `text_conclusions`, as it is."}
+  - {name: stg_text__relations, description: "The source `text_relations`, as it is."}
+  - {name: stg_text__learnt_types, description: "The source `learnt_types`, as it is."}
+  - {name: stg_text__reports, description: "The source `reports`, with the key of each one's findings."}
