@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from nlp.factors.mentions import Mention
 from nlp.grammar.sentences import Sentences
 
-_UNANSWERED = re.compile(r"\b(?:respon|answer|unanswered|repl[yi]|receiv|unsuccess|vain|avail\b|success|lost|loss of|no \w+ with)")
+_UNANSWERED = re.compile(
+    r"\b(?:respon|answer|unanswered|repl[yi]|receiv|unsuccess|vain|avail\b|success|lost|loss of|no \w+ with)"
+)
 _CALLING = re.compile(r"\b(?:attempts?|efforts?|tried|unable|could not)\b.*\b(?:contact|rais|reach|communicat)")
 _LOST = frozenset(
     ["missing", "disappeared", "disappearance", "search", "searching", "sank", "sunk", "body", "unconscious", "overdue"]

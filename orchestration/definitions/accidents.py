@@ -82,9 +82,9 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
     @dg.multi_asset(
         specs=table_specs(
             home,
-            ["derived.text_findings", "derived.text_factors", "derived.text_relations"],
-            deps=[*keys_of("int_texts", "fct_reports"), own_file("lexicon.toml")],
-            code=[f"{_STEPS}/text.py", f"{_STEPS}/mining.py", "nlp"],
+            [f"derived.text_{name}" for name in ("findings", "factors", "evidence", "conclusions", "relations")],
+            deps=[*keys_of("int_texts", "fct_reports"), *map(own_file, ["lexicon.toml", "variables.toml"])],
+            code=[f"{_STEPS}/text.py", f"{_STEPS}/mining.py", "nlp", *DECLARATIONS],
             group="text",
         )
     )
@@ -95,7 +95,22 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
 
         yield from run.write_tables(context, lambda: mine_texts(run.warehouse, partial(cached_findings, run.home)))
 
-    return [read_user_files, accident_places, accident_weather, mine_text, training_table, accident_model]
+    @dg.multi_asset(
+        specs=table_specs(
+            home,
+            ["derived.learnt_types"],
+            deps=keys_of("int_texts", "int_accident_values"),
+            code=[f"{_STEPS}/text.py", "modeling/accidents/narrative_type.py", *DECLARATIONS],
+            group="text",
+        )
+    )
+    def learnt_types(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
+        """For each narrative without a recorded type of accident, the type that narratives like it have."""
+        from orchestration.steps.accidents.text import learn_types
+
+        yield from run.write_tables(context, lambda: learn_types(run.warehouse))
+
+    return [read_user_files, accident_places, accident_weather, mine_text, learnt_types, training_table, accident_model]
 
 
 @dg.asset(

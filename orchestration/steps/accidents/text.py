@@ -23,7 +23,9 @@ def mine_texts(warehouse: Warehouse, read: Callable[[Sequence[str]], tuple[list[
     """
     rows = warehouse.query("select distinct text_hash, text, conclusions, verdicts from int_texts order by text_hash")
     reports = {
-        row.text_hash: [Statement(text, verdict or None) for text, verdict in zip(row.conclusions, row.verdicts, strict=True)]
+        row.text_hash: [
+            Statement(text, verdict or None) for text, verdict in zip(row.conclusions, row.verdicts, strict=True)
+        ]
         for row in rows.dropna(subset="conclusions").itertuples()
     }
     findings, newly_read = read([*rows["text"], *(each.text for report in reports.values() for each in report)])
@@ -64,7 +66,9 @@ def learn_types(warehouse: Warehouse) -> dict[str, Any]:
 def _factor_rows(findings: Findings) -> Iterator[Row]:
     for factor, state in findings["states"].items():
         role = "cited" if state == "cited" else "denied"
-        agreeing = (row["sentence"] for row in _evidence_rows(findings) if (row["factor"], row["role"]) == (factor, role))
+        agreeing = (
+            row["sentence"] for row in _evidence_rows(findings) if (row["factor"], row["role"]) == (factor, role)
+        )
         if state:
             is_ruled_out = factor in findings["ruled_out"]
             yield {"factor": factor, "state": state, "is_ruled_out": is_ruled_out, "sentence": next(agreeing, None)}

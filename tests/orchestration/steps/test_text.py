@@ -12,7 +12,9 @@ from orchestration.steps.accidents import mining, text
 from orchestration.warehouse.database import Warehouse
 from tests.building import query
 
-TWICE = "The collision of the two coasters in the outer part of the northern approach channel was caused by ice accretion."
+TWICE = (
+    "The collision of the two coasters in the outer part of the northern approach channel was caused by ice accretion."
+)
 ACCIDENTS = pd.DataFrame(
     [
         ("C0000001", "NORDIC TERN (IMO 9074729)", "2019-03-03", "The ship grounded because the mate fell asleep."),
@@ -29,7 +31,16 @@ ACCIDENTS = pd.DataFrame(
 # Synthetic narratives with a recorded type, to learn from.
 TYPED = pd.DataFrame(
     [
-        (f"C1{n:06}", f"SHIP {n}", f"{2000 + n // 12}-{n % 12 + 1:02}-01", *(("Fire or explosion", f"Smoke filled hold {n}.") if n % 2 else ("Occupational accident", f"The cook hurt a wrist in galley {n}.")))
+        (
+            f"C1{n:06}",
+            f"SHIP {n}",
+            f"{2000 + n // 12}-{n % 12 + 1:02}-01",
+            *(
+                ("Fire or explosion", f"Smoke filled hold {n}.")
+                if n % 2
+                else ("Occupational accident", f"The cook hurt a wrist in galley {n}.")
+            ),
+        )
         for n in range(120)
     ],
     columns=["Reference", "ShipsInvolved", "IncidentDateTime", "InitialEvent", "SummaryOfEvents"],
@@ -122,7 +133,9 @@ def test_a_statement_counts_once_however_many_documents_repeat_it(mined):
 @pytest.mark.slow
 def test_a_report_gives_the_factors_of_its_conclusions_and_its_denial_outranks_a_narrative(mined):
     columns = "alcohol_or_drugs, equipment_failure, fatigue, icing"
-    assert rows(mined, f"select {columns} from fct_accidents where reference in ('C0000006', 'C0000007') order by reference") == [
+    assert rows(
+        mined, f"select {columns} from fct_accidents where reference in ('C0000006', 'C0000007') order by reference"
+    ) == [
         ("cited", "not_cited", "not_cited", "cited"),
         ("not_cited", "not_cited", "not_cited", "cited"),
     ]
@@ -130,7 +143,9 @@ def test_a_report_gives_the_factors_of_its_conclusions_and_its_denial_outranks_a
         (1, "contributed", "The pilot was drunk.", "[alcohol_or_drugs]"),
         (2, "did_not_contribute", "There was no steering failure.", "[]"),
     ]
-    marked = "select role, sentence[words_start + 1 : words_end] from fct_text_evidence where reference = 'C0000006.txt'"
+    marked = (
+        "select role, sentence[words_start + 1 : words_end] from fct_text_evidence where reference = 'C0000006.txt'"
+    )
     assert rows(mined, f"{marked} order by position") == [
         ("cited", "pilot was drunk"),
         ("denied", "steering failure"),

@@ -94,6 +94,7 @@ models:
       - {name: severity, data_type: varchar, description: '{{ doc("severity") }}'}
       - {name: narrative, data_type: varchar, description: The distinct accounts of events that its sources give.}
       - {name: from_narrative, data_type: "varchar[]", description: "The variables whose value was read from text, and so is not known at first notice."}
+      - {name: type_is_learnt, data_type: boolean, description: The type of accident was learnt from narratives like this one.}
       - {name: from_later_register, data_type: "varchar[]", description: '{{ doc("fusion_from_later_register") }}'}
 
   - name: fct_accident_references

@@ -13,7 +13,8 @@ with fused as (
     select
         accident_id,
         {{ columns_from_values(circumstances) }},
-        list(field order by field) filter (source = 'narrative') as from_narrative
+        list(field order by field) filter (source = 'narrative') as from_narrative,
+        bool_or(field = 'accident_type' and method = 'learnt') as type_is_learnt
     from {{ ref('fct_accident_values') }}
     where ship_no = 0
     group by accident_id
@@ -50,6 +51,7 @@ select
     {% endfor -%}
     narratives.narrative,
     coalesce(fused.from_narrative, []) as from_narrative,
+    coalesce(fused.type_is_learnt, false) as type_is_learnt,
     coalesce(subject.from_later_register, []) as from_later_register
 from {{ ref('int_accidents') }} as accidents
 left join fused using (accident_id)
