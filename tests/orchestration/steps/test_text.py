@@ -156,7 +156,7 @@ def test_a_report_gives_the_factors_of_its_conclusions_and_its_denial_outranks_a
 
 @pytest.mark.slow
 def test_where_the_rules_are_silent_the_type_is_learnt_and_marked(mined):
-    learnt = "fct_accidents join fct_accident_values using (accident_id) where method = 'learnt'"
+    learnt = "fct_accidents where type_is_learnt"
     assert rows(mined, f"select reference, accident_type, from_narrative::varchar from {learnt}") == [
         ("C0000008", "occupational", "[accident_type]")
     ]
