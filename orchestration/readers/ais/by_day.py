@@ -75,16 +75,16 @@ def _unreadable(name: str, layout: Layout, examples: list[Reject]) -> InputError
             f"{name} has NMEA sentences that are damaged or have no time, so they cannot be placed on a day. Record "
             "them with tag blocks (\\c:UNIXTIME*hh\\), or with a time such as 2024-01-31 13:45:00 before each."
         )
-    shown = "".join(f" Row {row}: {reason} in '{text}'." for row, reason, text in examples[:1])
     if examples and examples[0].reason == LOST_DIGITS:
         return InputError(
-            f"The MMSIs of {name} have lost digits.{shown} Excel shows a long number as 3.67E+08 and saves only what "
-            "it shows, so different ships would become one. Add the original file, without opening it in Excel."
+            f"The MMSIs of {name} have lost digits, as in row {examples[0].row}. Excel shows a long number as 3.67E+08 "
+            "and saves only what it shows, so different ships would become one. Add the original file, without "
+            "opening it in Excel."
         )
+    shown = "".join(f" Row {row}: {reason} in '{text}'." for row, reason, text in examples[:1])
     return InputError(
         f"Most records of {name} cannot be read.{shown} An MMSI must be plain digits, positions decimal degrees (or "
-        "have a scale in the mapping), and each time a date with a time of day, or Unix time; for the likes of "
-        "01/02/2024 13:45, give --date-order."
+        "have a scale in the mapping), and each time a date with a time of day, or Unix time."
     )
 
 

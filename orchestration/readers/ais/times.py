@@ -10,18 +10,19 @@ import pyarrow.compute as pc
 
 from orchestration.errors import InputError
 from orchestration.readers.ais.cells import distinct, floats
-from orchestration.readers.values import YEAR_LAST, parse_dates
+from orchestration.readers.values import YEAR_LAST, ZONES, parse_dates
 
 DAY_SECONDS = 86_400
 EARLIEST, LATEST = pd.Timestamp("2000").timestamp(), pd.Timestamp("2100").timestamp()
 SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30").timestamp()
 
 COMPACT = r"^(20\d{6}|20\d\d-\d\d-\d\d)[T_ -]?(\d\d)(\d\d)(\d\d)?(\D|$)"
+YEAR_AT_END = r"^(\pL.*?) (\d\d?:\d\d.*) (20\d\d)$"  # as Unix's `date` and Java write it
 NUMBER = r"^\d+([.,]\d*)?$"
 DATE_AND_CLOCK = (
     r"(?i)^(?P<date>.+?)[T_, ]+(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)?(?:[.,]\d+)?)? *"
-    r"(?:(?P<half>[AP])\.?M\.?)? *(?:Z|UTC|GMT)? *"
-    r"(?:(?P<sign>[+-])(?P<offset_hours>\d\d?):?(?P<offset_minutes>\d\d)?(?: +[A-Z]+)?)?$"
+    rf"(?:(?P<half>[AP])\.?M\.?)? *(?:Z\b)?[(\[]?(?P<zone>{'|'.join(ZONES)})? *"
+    r"(?:(?P<sign>[+-])(?P<offset_hours>\d\d?):?(?P<offset_minutes>\d\d)?(?: +[A-Z]+)?)?[)\]]?$"
 )
 
 
@@ -41,6 +42,7 @@ def _from_text(text: pa.Array, date_order: str | None) -> np.ndarray:
         if (pc.min(pc.binary_length(text)).as_py() or 0) > len("2024-01-31"):
             return floats(text.cast(pa.timestamp("s")).cast(pa.int64()))
     text = pc.replace_substring_regex(text, COMPACT, r"\1 \2:\3:\4\5")
+    text = pc.replace_substring_regex(text, YEAR_AT_END, r"\1 \3 \2")
     return np.fmax(_from_numbers(text), _from_clocks(text, date_order))
 
 
@@ -65,13 +67,29 @@ def _from_clocks(text: pa.Array, date_order: str | None) -> np.ndarray:
     hour = np.where((half != "") & (hour <= 12), hour % 12 + 12 * (half == "P"), hour)
     clock = np.where((hour < 24) & (minute < 60) & (second < 60), hour * 3600 + minute * 60 + second, np.nan)
     offset = np.where(sign == "-", -60, 60) * (offset_hours * 60 + offset_minutes)
+    zone = pc.index_in(pc.utf8_lower(parts["zone"]), pa.array(ZONES))
+    offset += 3600 * floats(pa.array(ZONES.values()).take(zone).fill_null(0))
     dates, codes = distinct(parts["date"].fill_null(""))
-    return np.array([_midnight(date, date_order) for date in dates.to_pylist()]).take(codes) + clock - offset
+    written = dates.to_pylist()
+    order = date_order or _order_shown(written, np.bincount(codes))
+    return np.array([_midnight(date, order) for date in written]).take(codes) + clock - offset
+
+
+def _order_shown(dates: list[str], counts: np.ndarray) -> str | None:
+    """Whether the day or the month comes first, if most of a block's dates are such as 31/01/2024."""
+    numeric = {at: found for at, date in enumerate(dates) if (found := YEAR_LAST.fullmatch(date)) and found[2] != "."}
+    if counts[list(numeric)].sum() <= counts.sum() / 2:
+        return None
+    usual = numeric[max(numeric, key=counts.__getitem__)]  # so that a damaged line settles nothing
+    if max(int(usual[1]), int(usual[3])) <= 12:
+        raise InputError(
+            f"The date '{usual[0]}' can have the day or the month first. Give --date-order dmy or --date-order mdy."
+        )
+    return "dmy" if int(usual[1]) > 12 else "mdy"
 
 
 @lru_cache(maxsize=4096)
 def _midnight(date: str, order: str | None) -> float:
-    # One day's file cannot show by itself whether the day or the month comes first.
     if not order and (numeric := YEAR_LAST.fullmatch(date)):
         if numeric[2] != ".":
             return np.nan

@@ -79,7 +79,8 @@ SPELLINGS = """20240305_181007|20240305T181007Z|20240305181007|20240305 18:10:07
 |2024-03-05 18:10:07 UTC|2024-03-05 18:10:07.318 +0000 UTC|2024-03-05 19:10:07 +0100 CET|2024-03-05T13:10:07-05
 |2024-03-05T23:40:07,5+05:30|2024-03-05 06:10:07 PM|5-Mar-2024 18:10:07|Tue, 05 Mar 2024 18:10:07 GMT
 |05.03.2024 18:10:07|05-MAR-24 06.10.07.000 PM|1709662207|1709662207.9|1709662207318|1709662207318000
-|1709662207318000000|45356.7570255"""
+|1709662207318000000|45356.7570255|2024-03-05 19:10:07 CET|2024-03-05 18:10:07 (UTC)|2024-03-05T18:10:07Z[UTC]
+|Tue Mar 05 18:10:07 UTC 2024|Tue Mar  5 18:10:07 2024"""
 
 
 def test_the_usual_spellings_are_one_moment():
@@ -101,6 +102,17 @@ def test_what_names_no_moment_for_certain_is_no_time():
     assert np.isnan(unix_seconds(pa.array([*written, "", None]), None)).all()
     with pytest.raises(InputError, match=r"13/03/2024.*--date-order"):
         unix_seconds(pa.array(["12/03/2024 18:10", "13/03/2024 18:10"]), "mdy")
+
+
+@pytest.mark.parametrize("form", ["{day}/03/2024 18:10:{second:02}", "3/{day}/2024 6:10:{second:02} PM"])
+def test_a_day_over_twelve_shows_the_date_order_unless_it_is_a_stray(form):
+    def seconds(*days):
+        return unix_seconds(pa.array([form.format(day=day, second=at) for at, day in enumerate(days)]), None).tolist()
+
+    expected = ["2024-03-12 18:10:00", "2024-03-13 18:10:01", "2024-03-13 18:10:02"]
+    assert seconds(12, 13, 13) == [pd.Timestamp(moment).timestamp() for moment in expected]
+    with pytest.raises(InputError, match="--date-order"):
+        seconds(12, 12, 13)
 
 
 def test_a_quote_that_was_not_doubled_costs_no_letter():

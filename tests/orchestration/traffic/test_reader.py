@@ -128,7 +128,7 @@ def test_compressed_files_are_read_and_refused_when_cut_off(suffix, tmp_path, st
         (NOAA + NOAA.splitlines()[2] + '"8', "cut off"),
         (POSITIONS[:-12], "cut off"),
         ("!AIVDM,1,1,,B,15M67FC000G?ufbE`FepT@3n00Sa,0*5C\n", "no time"),
-        (NOAA.replace("2024-03-05T", "03/05/2024 "), "Row 3.*03/05/2024.*--date-order"),
+        (NOAA.replace("2024-03-05T", "03/05/2024 "), "03/05/2024.*--date-order"),
         (NOAA.replace("T10:00:00", "").replace("T10:10:00", ""), "no readable time"),
         (NOAA.replace("55.5", "55 30 N"), "decimal degrees"),
         (NOAA.replace("636000001", "6.36E+08"), "lost digits.*Excel"),
