@@ -8,7 +8,7 @@ import numpy as np
 from modeling.analysis.effects import joints
 from modeling.analysis.intervals import Z_95
 from modeling.analysis.question import Question, adverse_state, ask
-from modeling.analysis.wording import percent, sentence_case
+from modeling.analysis.wording import listed, percent, sentence_case
 
 # Two states of 100 rows each, which can show a difference of 14 points. With fewer, finding none says nothing.
 ENOUGH_TO_COMPARE = 50
@@ -39,10 +39,14 @@ def cannot_tell(question: Question, names: Iterable[str]) -> dict[str, str]:
 
 
 def absent(question: Question) -> dict[str, str]:
-    """The same for the variables that had too little data to be in the model at all."""
+    """The same for those with too little data to be in the model at all. All with one remedy share a sentence."""
+    remedies = {name: _remedy(question, name) for name in question.model.absent}
+    alike: dict[str, list[str]] = {}
+    for name, remedy in remedies.items():
+        alike.setdefault(remedy, []).append(question.say.name(name))
     return {
-        name: f"Unknown: the training data has too few values of {question.say.name(name)}.{_remedy(question, name)}"
-        for name in question.model.absent
+        name: f"Unknown: the training data has too few values of {listed(alike[remedy])}.{remedy}"
+        for name, remedy in remedies.items()
     }
 
 

@@ -22,7 +22,7 @@ def compare(old: Bundle, new: Bundle) -> dict[str, Any]:
         "new": new.version,
         "notes": list(dict.fromkeys([*old.notes, *new.notes])),
         "data": {
-            "rows": {"old": _rows(old), "new": _rows(new)},
+            "rows": {"old": rows_of(old), "new": rows_of(new)},
             "deliveries": _added_and_removed(_deliveries(old), _deliveries(new)),
         },
         "settings": _differing(_settings(old), _settings(new)) if _settings(old) and _settings(new) else [],
@@ -47,8 +47,12 @@ def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[dict[str,
     return [pair for pair in _paired(old, new) if pair["old"] != pair["new"]]
 
 
-def _rows(bundle: Bundle) -> int | None:
-    return len(bundle.tables["training"]) if "training" in bundle.tables else None
+def rows_of(bundle: Bundle) -> int | None:
+    """How many cases it learnt from. Where the training rows are a sample, each stands for several."""
+    if "training" not in bundle.tables:
+        return None
+    weights = bundle.documents.get("study", {}).get("weights")
+    return round(bundle.tables["training"][weights].sum()) if weights else len(bundle.tables["training"])
 
 
 def _deliveries(bundle: Bundle) -> list[dict[str, str]]:

@@ -17,7 +17,7 @@ FIGURES = ["probability", "low", "high"]
 def rank(
     model: Model, declared: Mapping[str, Variable], fleet: pd.DataFrame, training: pd.DataFrame, has_skill: bool
 ) -> pd.DataFrame:
-    """Without skill all ships share the fleet's rate. One of a kind that was not learnt from gets no figure."""
+    """Without skill all ships get the fleet's rate and no rank. One of a kind that was not learnt from gets neither."""
     figures = _by_evidence(model, fleet, training) if has_skill else _fleet_rate(training)
     ranking = fleet.filter(["imo", "name", "inspections"]).reset_index(drop=True).assign(**figures)
     for name in PROPERTIES:
@@ -26,7 +26,8 @@ def rank(
         ranking.loc[unseen, FIGURES] = np.nan
         ranking.loc[unseen, "reasons"] = [f"nothing was learnt about {name}={state}" for state in states[unseen]]
     ranking = ranking.sort_values(["probability", "imo"], ascending=[False, True], ignore_index=True)
-    ranking.insert(0, "rank", ranking["probability"].rank(method="min", ascending=False).astype("Int64"))
+    ranks = ranking["probability"].rank(method="min", ascending=False) if has_skill else None
+    ranking.insert(0, "rank", pd.Series(ranks, ranking.index, "Int64"))
     return ranking
 
 

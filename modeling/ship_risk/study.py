@@ -32,6 +32,13 @@ from modeling.validation.folds import random_folds
 
 FEWEST_ACCIDENTS = 10  # To learn from, and as many to test on.
 NO_SKILL = "In its test this model ranked ships no better than chance, so every ship gets the fleet's rate."
+ABOUT = {
+    "title": "Ship risk",
+    "unit": "ship-year",
+    "weights": "weight",
+    "aftermath": {ACCIDENT: OUTCOMES, CAUSE: OUTCOMES[1:], **dict.fromkeys(OUTCOMES[1:], CONSEQUENCES)},
+    "map": {"target": SEVERITY, "unit": "accident", "leads": True},
+}
 
 
 class TooLittle(ModelError):
@@ -81,8 +88,7 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, described: Mapping[str,
         "circumstances": circumstances(training, model.variables, described),
     }
     adverse = {ACCIDENT: "yes", SEVERITY: "very_serious", CAUSE: "collision"}
-    aftermath = {ACCIDENT: OUTCOMES, CAUSE: OUTCOMES[1:], **dict.fromkeys(OUTCOMES[1:], CONSEQUENCES)}
-    about = {"title": "Ship risk", "unit": "ship-year", "adverse": adverse, "aftermath": aftermath, "weights": "weight"}
+    about = ABOUT | {"adverse": {name: state for name, state in adverse.items() if state in declared[name].states}}
     has_skill = bool(metrics["better_than_chance"])
     tables = {"ranking": rank(model, declared, fleet, training, has_skill), "training": training}
     return Bundle(

@@ -24,7 +24,7 @@ def own_suites(user_files: Mapping[str, bytes], subject: str, rows: pd.DataFrame
             expectations = [_described(each, f"{name}, number {at}", rows) for at, each in enumerate(saved, start=1)]
         except (GreatExpectationsError, KeyError, TypeError, ValueError) as error:
             said = " ".join(str(error).split())
-            raise InputError(f"{name} is not a suite as Great Expectations 1 saves it: {said}") from None
+            raise InputError(f"{name} is not a suite as Great Expectations 1 saves it, in JSON: {said}") from None
         yield Suite(name, rows, expectations)
 
 

@@ -13,7 +13,8 @@ TRAINING = "training"
 
 def suites_for(user_files: Mapping[str, bytes], subject: str) -> dict[str, bytes]:
     """A file's name begins with its subject: `accidents.json`, `accidents-dates.json`."""
-    suites = {name: content for name, content in user_files.items() if re.fullmatch(rf"{FOLDER}/.*\.(?i:json)", name)}
+    # YAML too, so that a suite saved so is refused and not passed over.
+    suites = {name: user_files[name] for name in user_files if re.fullmatch(rf"{FOLDER}/.*\.(?i:json|ya?ml)", name)}
     subjects = {name: re.split(r"[^a-z]", name.lower().removeprefix(f"{FOLDER}/"))[0] for name in suites}
     if strays := [name for name in suites if subjects[name] not in (*TABLES, TRAINING)]:
         raise InputError(f"The name of {strays[0]} must begin with what it checks: {', '.join(TABLES)} or {TRAINING}.")

@@ -74,7 +74,7 @@ def _is_thin(effect: Mapping[str, Any]) -> bool:
 
 
 def print_warnings(warnings: Iterable[str], prefix: str = "") -> None:
-    for warning in warnings:
+    for warning in dict.fromkeys(warnings):
         console.print(prefix + warning, style="yellow")
 
 

@@ -41,7 +41,7 @@ def rank(
 ) -> None:
     """List the fleet by the chance of an accident in the next year, with reasons."""
     from modeling.analysis.wording import Words
-    from orchestration.report.ship_risk import COMPARISON, SHIPS_SHOWN, ranking_section
+    from orchestration.report.ship_risk import COMPARISON, SHIPS_SHOWN, on_the_ranking, ranking_section
 
     bundle = open_bundle(home, model, "ship-risk")
     if "ranking" not in bundle.tables:
@@ -56,10 +56,9 @@ def rank(
         messages.print(f"Wrote {len(ranking):,} ships to {out}.")
     sections = [section for section in report["sections"] if section["title"] == COMPARISON]
     if metrics["better_than_chance"]:
-        sections.insert(
-            0, ranking_section(ranking.head(top or SHIPS_SHOWN), Words(bundle.model and bundle.model.variables))
-        )
-    shown = {**report, "sections": sections}
+        say = Words(bundle.model and bundle.model.variables)
+        sections.insert(0, ranking_section(ranking.head(top or SHIPS_SHOWN), say))
+    shown = {"findings": on_the_ranking(metrics, bundle.tables["ranking"]), "sections": sections}
     emit(_items(ranking) if as_json else shown, as_json, print_report)
 
 

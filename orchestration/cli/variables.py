@@ -40,7 +40,7 @@ def variables(
     names = [question.target] if name else question.variables
     emit([describe_variable(question, each) for each in names], as_json, _show_states if name else _show)
     if not name:
-        for reason in absent(question).values():
+        for reason in dict.fromkeys(absent(question).values()):
             messages.print(reason, style="yellow")
 
 

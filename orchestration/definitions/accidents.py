@@ -8,6 +8,7 @@ from typing import Any
 import dagster as dg
 
 from modeling.bundles import Bundle, read_bundle, write_bundle
+from orchestration.checks.descriptions import TRAINING
 from orchestration.definitions.active_run import ActiveRun
 from orchestration.definitions.inputs import deliveries, own_file, settings
 from orchestration.definitions.metadata import check_result, plain_metadata
@@ -17,6 +18,7 @@ from orchestration.errors import CheckFailed, MissingInput
 from orchestration.home import Home
 from orchestration.home.files import digest, file_hash, remove, staged, visible
 from orchestration.home.studies import ACCIDENTS
+from orchestration.operations import alerts
 from orchestration.steps.accidents import kinds, model, places, weather
 from orchestration.steps.deliveries.verdicts import in_use
 from orchestration.steps.publish import benchmark
@@ -30,7 +32,6 @@ _MARTS = (
     "fct_coverage",
     "fct_releases",
 )
-_TRAINING_CHECK = "There are enough accidents to learn from, and each value is a declared state or within its bounds."
 
 
 def assets(home: Home) -> list[dg.AssetsDefinition]:
@@ -117,7 +118,7 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
     deps=[
         *keys_of(*_MARTS),
         deliveries("accidents"),
-        *map(own_file, ["expert.toml", "variables.toml"]),
+        *map(own_file, ["expert.toml", "variables.toml", "expectations"]),
         *settings("training"),
     ],
     code_version=code_version(
@@ -130,7 +131,7 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
     ),
     group_name="accidents",
     kinds={"python", "greatexpectations"},
-    check_specs=[dg.AssetCheckSpec("expectations", asset="training_table", description=_TRAINING_CHECK)],
+    check_specs=[dg.AssetCheckSpec("expectations", asset="training_table", description=TRAINING)],
     output_required=False,
 )
 def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
@@ -145,10 +146,12 @@ def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[Acti
 
         expert = home.user_file("expert.toml")
         bundle = training_rows.gather(run.warehouse, home.settings.training, home.variables, releases, expert)
-        findings = check_training_table(bundle.tables["training"], bundle.documents["recipe"]["variables"])
+        declared = bundle.documents["recipe"]["variables"]
+        findings = check_training_table(bundle.tables["training"], declared, home.user_files)
         yield check_result(context.asset_key, "expectations", findings)
         if errors := [each for each in findings if each.blocks]:
-            raise CheckFailed(" ".join(f"Expected {e.expected}; found {e.observed}. {e.advice}" for e in errors))
+            raise CheckFailed("\n".join(map(alerts.describe, errors)))
+        run.outcome.alert(*(alerts.training_alert(each) for each in findings if not each.passed))
         remove(_kept(home))
         with staged(_kept(home)) as draft:
             write_bundle(draft, bundle)

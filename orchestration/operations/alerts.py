@@ -39,6 +39,13 @@ def delivery_alert(verdict: Verdict) -> Alert:
     return Alert(digest([delivery.id, verdict.state, *own]), "error" if is_quarantined else "warning", title, body)
 
 
+def training_alert(warning: Finding) -> Alert:
+    """Its counts change with every release, so it is news again only for other rows, or another check of the user's."""
+    own = warning.expected if warning.check.startswith(OWN_SUITES) else None
+    key = digest(["training", warning.check, own, warning.examples])
+    return Alert(key, "warning", "Warning on the training table", f"{describe(warning)}\nThe training goes on.")
+
+
 def remedy(delivery_id: str, state: str) -> str:
     if state != "quarantined":
         return f"It is used. To take it out: `highsea withdraw {delivery_id}`."

@@ -7,7 +7,7 @@ from typing import Any
 from modeling.analysis.question import Question, ask, unit_of
 from modeling.analysis.wording import Words, listed, percent, points_between
 from modeling.bundles import Bundle
-from orchestration.report import traffic
+from orchestration.report import ship_risk, traffic
 from orchestration.report.findings import leading_names
 
 DELIVERED = {
@@ -35,7 +35,8 @@ def news(previous: Bundle, bundle: Bundle, changes: dict[str, Any]) -> Iterator[
     if previous.model and bundle.model:
         before, after = ask(previous), ask(bundle)
         yield from _coverage(before, after)
-        yield from list(_conclusions(before, after)) or ["The conclusions are unchanged."]
+        own = ship_risk.changes(previous, bundle) if bundle.study == "ship-risk" else []
+        yield from [*own, *_conclusions(before, after)] or ["The conclusions are unchanged."]
 
 
 def _data(deliveries: dict[str, list[dict[str, str]]], settings_changed: bool) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from modeling.analysis.changes import compare
+from modeling.analysis.changes import compare, rows_of
 from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question, ask, unit_of
 from modeling.analysis.scenarios import stage_tables
@@ -127,7 +127,7 @@ def _basis(bundle: Bundle) -> str:
     rows, unit = bundle.tables["training"], unit_of(bundle)
     days = [str(day)[:10] for day in rows["occurred_on"].dropna()] if "occurred_on" in rows else []
     period = f", from {min(days)} to {max(days)}" if days else ""
-    return f"It rests on {len(rows):,} {unit}s{period}."
+    return f"It rests on {rows_of(bundle):,} {unit}s{period}."
 
 
 def _funnel(bundle: Bundle) -> dict[str, int] | None:
@@ -143,11 +143,9 @@ def _funnel(bundle: Bundle) -> dict[str, int] | None:
 def _map(bundle: Bundle) -> dict[str, Any] | None:
     if not (bundle.model and "training" in bundle.tables):
         return None
-    question = ask(bundle)
+    own = bundle.documents.get("study", {}).get("map", {})
+    question = ask(bundle, own.get("target"))
     assert question.training
     dots = maps.dots(bundle.tables["training"], question.training.codes(question.target) == question.index)
-    return (
-        {"land": maps.land_path(*maps.WORLD), "state": question.say.findings({question.target: question.state}), **dots}
-        if dots
-        else None
-    )
+    state = question.say.findings({question.target: question.state})
+    return dots and {"land": maps.land_path(*maps.WORLD), "state": state, "unit": unit_of(bundle), **own, **dots}

@@ -12,12 +12,12 @@ NOTABLE_RATIO = 1.25
 
 def where_when_why(circumstances: dict[str, Any], learnt: dict[str, int], say: Words) -> Iterator[str]:
     counts = circumstances["accidents"]
-    places = [_commonest(counts.get(name), what) for name, what in [("sea_area", "area"), ("waters", "kind of waters")]]
-    if any(places):
-        yield f"Where: {' '.join(filter(None, places))}"
-    yield f"When: {_years(circumstances['by_year'])} {_commonest(counts.get('time_of_day'), 'hour')}".strip()
-    if kinds := _commonest(counts["cause"], "type"):
-        yield f"What happened: {kinds}"
+    areas, waters, hours, kinds = (counts.get(name) for name in ("sea_area", "waters", "time_of_day", "cause"))
+    if areas or waters:
+        yield f"Where. {_commonest(areas, 'sea areas')} {_commonest(waters, 'waters')}".strip()
+    yield f"When. {_years(circumstances['by_year'])} {_commonest(hours, 'times of day')}".strip()
+    if kinds:
+        yield f"What happened. {_commonest(kinds, 'types')}"
     rate = learnt["accidents"] / learnt["ship_years"]
     high = [
         (group["rate"], f"{say.findings({name: group['group']})} ({percent(group['rate'], 2)} a year)")
@@ -27,9 +27,9 @@ def where_when_why(circumstances: dict[str, Any], learnt: dict[str, int], say: W
     ]
     if high:
         groups = listed([words for _, words in sorted(high, reverse=True)[:MOST_NAMED]])
-        yield f"Why: accidents were clearly more common with {groups}. These are signs, and need not be causes."
+        yield f"Why. Accidents were clearly more common with {groups}. These are signs, and need not be causes."
     else:
-        yield "Why: no type, age or size of ship had clearly more accidents than the whole fleet."
+        yield "Why. No type, age or size of ship had clearly more accidents than the whole fleet."
 
 
 def rates_section(circumstances: dict[str, Any], say: Words) -> dict[str, Any]:
@@ -61,16 +61,16 @@ def _commonest(counts: list[list[Any]] | None, what: str) -> str:
     if not counts:
         return ""
     total = sum(count for _, count in counts)
-    shares = [f"{label} {percent(count / total, 0)}" for label, count in counts[:MOST_NAMED]]
-    return f"Of the {total:,} accidents with a known {what}: {', '.join(shares)}."
+    shares = [f"{label} ({percent(count / total, 0)})" for label, count in counts[:MOST_NAMED]]
+    return f"The commonest {what} were {listed(shares)}, of {total:,} accidents where this is known."
 
 
 def _years(years: list[dict[str, Any]]) -> str:
     if len(years) == 1:
-        return f"All are of {years[0]['group']}."
+        return f"All the accidents are of {years[0]['group']}."
     best, worst = (pick(years, key=lambda year: year["rate"]) for pick in (min, max))
     verdict = "more than chance would give" if worst["interval"][0] > best["interval"][1] else "which may be chance"
     return (
-        f"The yearly share ran from {percent(best['rate'], 2)} in {best['group']} to "
+        f"The share of ships with an accident ran from {percent(best['rate'], 2)} in {best['group']} to "
         f"{percent(worst['rate'], 2)} in {worst['group']}, {verdict}."
     )

@@ -16,42 +16,55 @@ SHIPS_SHOWN = 20
 RANKING, COMPARISON = "The ships most at risk", "Beside other methods"
 LIMITS = [
     "It forecasts reported accidents. Flags report unevenly, and the latest years are still filling in.",
-    "Deficiencies are signs of a hidden risk. The model does not say what mending one would change.",
     "Places and hours are counts of accidents. They show where these ships sail, as much as where it is dangerous.",
 ]
+WITH_INSPECTIONS = "Deficiencies are signs of a hidden risk. The model does not say what mending one would change."
+WITHOUT_INSPECTIONS = "It has no inspections to learn from, and goes by the ships' particulars alone."
+IS_PAST = "The ranked year is among those learnt from, since the fleet's data ends before the accidents do."
 
 
 def describe(bundle: "Bundle") -> dict[str, Any]:
     metrics, ranking = bundle.documents["metrics"], bundle.tables["ranking"]
-    say = Words(bundle.model and bundle.model.variables)
-    learnt, tested, own = metrics["learnt_from"], metrics["tested_on"], metrics["scores"]["network"]
+    say, learnt = Words(bundle.model and bundle.model.variables), metrics["learnt_from"]
     findings = [
-        f"Of {learnt['ship_years']:,} ship-years, {learnt['accidents']:,} had a reported accident: "
-        f"{percent(learnt['accidents'] / learnt['ship_years'], 2)} of the ships a year.",
+        f"{percent(learnt['accidents'] / learnt['ship_years'], 2)} of the ships had a reported accident in a year: "
+        f"{learnt['accidents']:,} in {learnt['ship_years']:,} ship-years.",
         *where_when_why(metrics["circumstances"], learnt, say),
+        *on_the_ranking(metrics, ranking),
     ]
-    period = f"for the year from {metrics['forecast_from']}"
-    if metrics["better_than_chance"]:
-        findings.append(f"It ranks {ranking['rank'].count():,} ships {period}.")
-    else:
-        findings.append(
-            f"It cannot tell which of the {len(ranking):,} ships are more at risk {period}, and names none."
-        )
-    if unranked := ranking["rank"].isna().sum():
-        findings.append(f"{unranked:,} ships get no figure, since it learnt from none of their kind.")
-    findings.append(
-        f"Tested on {tested['scheme']}, its top tenth had {_top_tenth(own)} of the accidents, where chance gives 10%. "
-        f"It expected {own['expected_accidents']:,.0f} accidents, and there were {tested['accidents']:,}."
-    )
-    if metrics["forecast_is_past"]:
-        findings.append(
-            "The ranked year is among those learnt from, since the fleet's data ends before the accidents do."
-        )
-    if not metrics["hidden_states"]:
-        findings.append("It has no inspections to learn from, and goes by the ships' particulars alone.")
+    limits = [*LIMITS, WITH_INSPECTIONS if metrics["hidden_states"] else WITHOUT_INSPECTIONS]
     ships = [ranking_section(ranking.head(SHIPS_SHOWN), say)] if metrics["better_than_chance"] else []
     sections = [*ships, rates_section(metrics["circumstances"], say), *_sections(metrics)]
-    return {"findings": findings, "limits": LIMITS, "sections": sections}
+    return {"findings": findings, "limits": limits, "sections": sections}
+
+
+def on_the_ranking(metrics: dict[str, Any], ranking: "pd.DataFrame") -> Iterator[str]:
+    tested, own = metrics["tested_on"], metrics["scores"]["network"]
+    period = f"the year from {metrics['forecast_from']}"
+    if metrics["better_than_chance"]:
+        yield f"The model ranks {ranking['rank'].count():,} ships for {period}."
+    else:
+        yield f"The model cannot tell which of the {len(ranking):,} ships are more at risk in {period}, and names none."
+    if unknown := ranking["probability"].isna().sum():
+        yield f"It gives no figure for {unknown:,} of the ships, since it learnt from none of their kind."
+    yield (
+        f"Tested on {tested['scheme']}, the tenth that it ranked first had {_top_tenth(own)} of the accidents, where "
+        f"chance gives 10%. It expected {own['expected_accidents']:,.0f} accidents, and there were "
+        f"{tested['accidents']:,}."
+    )
+    if metrics["forecast_is_past"]:
+        yield IS_PAST
+
+
+def changes(previous: "Bundle", bundle: "Bundle") -> list[str]:
+    """What a manager would ask of a new version: can it rank, and who is new at the top?"""
+    could, can = (each.documents["metrics"]["better_than_chance"] for each in (previous, bundle))
+    if could != can:
+        return [f"It {'now' if can else 'no longer'} ranks ships better than chance."]
+    before, now = (each.tables["ranking"].dropna(subset="rank").head(SHIPS_SHOWN) for each in (previous, bundle))
+    new = now[~now["imo"].isin(before["imo"])].fillna({"name": ""}).to_dict("records")
+    names = [f"{ship.get('name', '')} (IMO {ship['imo']})".strip() for ship in new]
+    return [f"New among the {len(now)} ships most at risk: {listed(names, most=5)}."] if names else []
 
 
 def ranking_section(ranking: "pd.DataFrame", say: Words) -> dict[str, Any]:
