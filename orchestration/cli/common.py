@@ -2,12 +2,14 @@
 
 import codecs
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
+from rich.segment import Segment
 
 from modeling.plain import plain
 from orchestration.home import Home, studies
@@ -47,9 +49,20 @@ EncodingOption = Annotated[
 
 _SHORT = 15  # characters: an id, a date or a number
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class PlainConsole(Console):
+    """Drops the control characters by which delivered text could steer the terminal."""
+
+    def render(self, *arguments: Any, **keywords: Any) -> Iterable[Segment]:
+        for part in super().render(*arguments, **keywords):
+            yield part if part.control else part._replace(text=_CONTROLS.sub("", part.text))
+
+
 # Markup is off: ship names and narratives may hold brackets. Style with rich.text.Text or `style=`.
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-messages = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+console = PlainConsole(markup=False, highlight=False, emoji=False, soft_wrap=True)
+messages = PlainConsole(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 
 def bundle_path(home: Path | None, model: str = "champion", study: str = "accidents") -> Path:
@@ -96,7 +109,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str
         collapse_padding=True,
     )
     # Piped output has no width of its own, and folded cells would defeat grep.
-    screen = console if console.is_terminal else Console(markup=False, emoji=False, width=200)
+    screen = console if console.is_terminal else PlainConsole(markup=False, emoji=False, width=200)
     widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
     # Rich crops what may not fold, so short columns are kept whole only if that leaves room for the others.
     has_room = sum(min(width, _SHORT) + 2 for width in widths) <= screen.width

@@ -65,6 +65,5 @@ def _origin(value: dict[str, Any]) -> str:
 
 
 def _line(cell: Any) -> str:
-    """On one line, and without the control characters by which delivered text could steer the terminal."""
-    text = "".join(filter(str.isprintable, " ".join(("" if cell is None else str(cell)).split())))
+    text = " ".join(("" if cell is None else str(cell)).split())
     return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}… (--json has all)"
