@@ -45,8 +45,9 @@ changes as (
     where absent_from is not null
 
     union all by name
-    -- Files of one release have no order, so what the one that was passed over says is shown.
-    select source, reference, field, other.value as old, kept.value as new, max(other.record_no) as record_no,
+    -- Files of one release have no order, so what the one that was passed over says is shown. Names are
+    -- compared without case or punctuation.
+    select source, reference, replace(field, 'name_key', 'name') as field, other.value as old, kept.value as new, max(other.record_no) as record_no,
         'conflict: ' || kept.file_name || ', of the same date, says otherwise' as rule
     from (
         select chosen.*, records.release_no, records.delivery_no, records.file_name
@@ -54,7 +55,7 @@ changes as (
         inner join {{ ref('int_accident_records') }} as records using (record_no)
     ) as kept
     inner join {{ ref('int_record_values') }} as other using (source, reference, slot, field, release_no)
-    where other.delivery_no != kept.delivery_no and other.value != kept.value and field != 'name_key'
+    where other.delivery_no != kept.delivery_no and other.value != kept.value and field != 'name'
     group by all
 
     union all by name

@@ -1,0 +1,95 @@
+"""A second home of made-up records: consequences, revised releases, and a source with variables of its own."""
+
+from orchestration.readers.gisis import layouts
+
+MISSING = "Missing: assumed lost"
+AT_SEA, UPRIVER = "41° 12.00' N 9° 15.00' W", "33° 12.00' S 60° 18.00' W"
+
+# Each is a reference's number, its ships, and its other cells.
+LEGACY = [
+    (1, "ASTER", {"severity": "Very serious", "event": "Grounding", "deaths_of_crew": 5, "deaths_of_others": 2,
+                  "consequences": "Loss of life,Total loss of the ship"}),
+    (2, "BRYONY", {"severity": "Serious", "consequences": "Pollution,Serious injuries"}),
+    (3, "CLOVER", {"severity": "Unspecified", "deaths_of_passengers": 12}),
+    (4, "DAISY", {"consequences": "Loss of life", "deaths_of_crew": 0}),
+    (5, "ELDER", {"event": MISSING, "narrative": "The master reported flooding, and no more was heard."}),
+    (6, "FLAX", {"event": MISSING, "consequences": "Loss of life", "deaths_of_passengers": 30}),
+    (7, "GENTIAN", {"event": MISSING, "consequences": "Loss of life", "narrative": "He fell overboard and sank."}),
+    (8, "HEATHER", {"event": "Grounding", "described_ship_type": "Yacht"}),
+    (9, "IRIS", {"narrative": "The injury was caused by a line that whipped back."}),
+]  # fmt: skip
+_UNCHANGED = [
+    (1, "ASTER", {"severity": "Marine casualty"}),
+    *((number, ships, {}) for number, ships, _ in LEGACY[1:7]),
+    (8, "HEATHER", {"event": "Others - Others", "ship_type_list": "Other Activities"}),
+    (9, "IRIS", {}),
+    (10, "JASMINE", {"location": "River", "position_text": AT_SEA}),
+    (11, "KINGCUP", {"location": "River", "position_text": UPRIVER}),
+    (14, "LUPIN", {"severity": "Marine incident"}),
+    (21, "NETTLE (IMO 9074729)", {"when": "2005-01-15 10:00", "severity": "Marine incident"}),
+]
+FIRST = [
+    *_UNCHANGED,
+    (12, "ROWAN (IMO 9343687)", {"flag_list": "Panama"}),
+    (13, "MARYGOLD (IMO 9502972)", {"flag_list": "Malta"}),
+    (20, "NETTLE (IMO 9074729)", {"when": "2005-01-15 10:00", "severity": "Very serious", "event": "Fire"}),
+]
+SECOND = [*_UNCHANGED, (12, "WILLOW", {}), (13, "MARIGOLD", {}), (15, "OXLIP", {"event": "Fire"})]
+SECOND_TOO = [(15, "OXLIP", {"event": "Grounding"})]
+# It spans most of the others' dates, but is plainly a selection, so it deletes none.
+SELECTION = [_UNCHANGED[0], _UNCHANGED[-1]]
+RELEASES = [
+    (2021, layouts.LEGACY, LEGACY),
+    *(
+        (year, layouts.CURRENT, listed)
+        for year, listed in [(2022, FIRST), (2023, SECOND), (2023, SECOND_TOO), (2024, SELECTION)]
+    ),
+]
+
+COASTGUARD = """case,day,kind,stage,fog,pilot,dead,hurt,lost,craft,metres,hull,spill,story
+K1,2021-03-01,Collision,Under way,Fog,Y,1,0,no,Junk,31.5,<5 mm,no,
+K1,2021-03-01,Collision,Under way,Fog,Y,2,4,yes,Ferry,120,>5 mm,no,
+K2,2021-04-01,collision,Alongside,,N,1,0,no,Junk,12,Steel,No pollution,
+K2,2021-04-01,Collision,Alongside,,N,1,0,no,Junk,12,Steel,No pollution,
+K3,2021-05-01,Fouled net,BERTHED,n/a,,0,0,no,junk,9000,steel,Oil,
+K4,2021-06-01,,Laid up,,,,,,Sampan,8,,,The boat ran aground.\x1b]0;title\x07\x9b31m
+"""
+MAPPING = """source = "coastguard"
+[columns]
+reference = "case"
+occurred_on = "day"
+event = "kind"
+stage = "stage"
+visibility = "fog"
+pilot = "pilot"
+deaths = "dead"
+hull = "hull"
+pollution = "spill"
+narrative = "story"
+[[ships]]
+ship_type = "craft"
+length = "metres"
+injuries = "hurt"
+total_loss = "lost"
+"""
+_MAIB = "Occurrence_Id,Local_Date_Main_Event,Occurrence_Severity,Main_Event_L1"
+_PERSON = "m1,2022-02-01,Very Serious,Capsizing,v1,Loss of ship -> Actual loss"
+MAIB = {
+    "occurrences.csv": f"{_MAIB},Visibility\nm1,2022-02-01,Very Serious,Capsizing,Moderate - 2.0 <=Vis < 5.0 nm\n",
+    "persons.csv": f"{_MAIB},Vessel_Profile_Id,Loss_Of_Vessel_Damage,Physical_Condition_L1\n"
+    + "".join(f"{_PERSON},{fate}\n" for fate in ("Death (confirmed)", "Missing (death presumed)", "Injured")),
+}
+USER_FILES = {
+    "variables.toml": """
+        stage = { group = "environment", states = ["berthed", "under_way"] }
+        pilot = { group = "management", states = ["no", "yes"] }
+        length = { group = "ship", unit = "m", bounds = [1, 500] }
+        hull = { group = "ship" }
+        snap_back = { group = "human", from_text = true }
+        [accident_type]
+        [ship_type]
+    """,
+    "lexicon.toml": '[concepts.snap_back]\nphrases = ["whipped back"]\n',
+    "vocabularies/stage.csv": "words,state\nAlongside,berthed\n",
+    "corrections.csv": "record,field,value\nC14,deaths,1\nK4,hull,Wood\n",
+}
