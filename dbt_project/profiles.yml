@@ -5,4 +5,4 @@ highsea:
       type: duckdb
       path: "{{ env_var('HIGHSEA_BUILD_FILE') }}"
       threads: 1
-      keep_open: false
+      keep_open: true  # or dbt would close and checkpoint the file after every model and test

@@ -45,6 +45,7 @@ def invoke(home: Home, *arguments: str) -> Any:
     for name in [name for name in os.environ if name.startswith("DBT_")]:
         del os.environ[name]
     os.environ.update(HIGHSEA_BUILD_FILE=str(home.build_file), DO_NOT_TRACK="1")
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
     home.build.mkdir(parents=True, exist_ok=True)
@@ -55,7 +56,10 @@ def invoke(home: Home, *arguments: str) -> Any:
     for node in _parsed["objects"].nodes.values() if _parsed else ():
         if getattr(node, "compiled", False):
             node.compiled, node.extra_ctes_injected, node.extra_ctes = False, False, []
-    outcome = dbtRunner(manifest=_parsed.get("objects")).invoke([*arguments, *folders, *quiet])
+    try:
+        outcome = dbtRunner(manifest=_parsed.get("objects")).invoke([*arguments, *folders, *quiet])
+    finally:
+        DuckDBConnectionManager.close_all_connections()  # dbt would keep the file locked until the process ends
     if isinstance(outcome.exception, Exception) and not isinstance(outcome.exception, OSError):
         raise CheckFailed(f"dbt {arguments[0]} failed: {outcome.exception}") from outcome.exception
     if outcome.exception:  # a full disk, or an interruption
