@@ -34,13 +34,11 @@ def assert_same(ours, theirs):
 
 
 def _timed(function, path):
-    """The features; wall seconds, CPU seconds and peak gigabytes; and the wall seconds of doing it all once more."""
+    """The features, and the wall seconds, CPU seconds and peak gigabytes that they took."""
     wall, cpu = time.perf_counter(), time.process_time()
     table = function(path)
     gigabytes = megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss) / 1024
-    first, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    function(path)
-    return table, [first, cpu, gigabytes, time.perf_counter() - wall - first]
+    return table, [time.perf_counter() - wall, time.process_time() - cpu, gigabytes]
 
 
 def _quickest(functions, path, runs):
@@ -63,9 +61,9 @@ def main():
             os.sync()  # or the disk is still busy with it
             (ours, cost), (theirs, peer_cost) = _quickest([highsea_features, peer], path, 5 if rows <= 1e6 else 1)
         assert_same(ours, theirs)
-        lines.append([layout, rows, *cost, *peer_cost, peer_cost[0] / cost[0], peer_cost[3] / cost[3]])
-    costs = [f"{program}, {cost}" for program in ("Highsea", "pandas") for cost in ("wall s", "CPU s", "GB", "again s")]
-    print_table(["Layout", "Rows", *costs, "Ratio of wall time", "Ratio again"], lines, ".2f")
+        lines.append([layout, rows, *cost, *peer_cost, peer_cost[0] / cost[0]])
+    costs = [f"{program}, {cost}" for program in ("Highsea", "pandas") for cost in ("wall s", "CPU s", "GB")]
+    print_table(["Layout", "Rows", *costs, "Ratio of wall time"], lines, ".2f")
 
 
 if __name__ == "__main__":

@@ -88,6 +88,8 @@ def main():
     show("Forecasts: MAE / RMSE", rows)
     show("Positions half an hour ahead, and alerts", [routes(*each) for each in fitted("routes")])
 
+    show("Circles", [{"data": name, **row} for name, report in fitted("routes") for row in report["circles"]])
+
     suez = studies["Suez"][1]
     periods = suez["periods"].query("observed")
     shares = (periods["ships_stopped"] / periods["ships"]).groupby(periods["period_start"] > GROUNDING)

@@ -51,10 +51,10 @@ def _where(places: pd.DataFrame, summary: dict[str, Any]) -> Iterator[str]:
         return
     levels, hours = len(summary["levels"]["profile"]), summary["grid"]["period_hours"]
     for opening, row in zip(("The most dangerous water is", "The second is", "The third is"), rows, strict=False):
-        why = f" When in use, it has on average in {hours} hours: {row['why']}." if row["why"] else ""
         yield (
             f"{opening} {_place(row)}: level {row['mean_level']:.1f} of {levels} on average, and at the highest level "
-            f"{row['share_at_highest']:.0%} of the time.{why}"
+            f"{row['share_at_highest']:.0%} of the time. While ships are there, {hours} hours bring on average: "
+            f"{row['why']}."
         )
 
 

@@ -70,4 +70,5 @@ def _why(criteria: dict[str, float], means: dict[str, float]) -> str:
     """The criteria in which a cell stands out most, as its means over the periods with a ship in it."""
     highest = sorted(criteria, key=criteria.__getitem__, reverse=True)[:3]
     figures = {name: f"{mean:,.{0 if mean >= 10 else 1}f}" for name, mean in means.items()}
-    return ", ".join(REASONS[name].format(**figures) for name in highest if criteria[name] > STANDS_OUT)
+    reasons = [name for name in highest if criteria[name] > STANDS_OUT] or ["ships"]
+    return ", ".join(REASONS[name].format(**figures) for name in reasons)

@@ -1,15 +1,17 @@
 """The summary in words and tables, the same for the terminal, the report and the explorer."""
 
+from collections.abc import Iterator
 from typing import Any
 
 Part = tuple[str, list[list[dict[str, Any]]]]
 """A text and its tables."""
 
-LIMITS = [
-    "AIS shows only ships that send it, within reach of a receiver. Many small craft do not.",
-    "Danger levels rank kinds of traffic in this data. They are not rates of accidents, and differ between regions.",
-    "Accident probability uses the traffic of the same period, which an accident can itself change.",
-]
+HEADINGS = {
+    "mean_speed": "mean speed, knots",
+    "median_distance": "miles between ships",
+    "wind_speed": "wind, m/s",
+    "wave_height": "waves, m",
+}
 
 
 def describe(summary: dict[str, Any], findings: list[str]) -> dict[str, Any]:
@@ -27,25 +29,44 @@ def describe(summary: dict[str, Any], findings: list[str]) -> dict[str, Any]:
         sections.append({"title": title, "text": text, "rows": tables[0]})
         sections += [{"title": f"{title}: methods compared", "text": "", "rows": rows} for rows in tables[1:]]
     sections += [{"title": "Records set aside", "text": "", "rows": aside}] if aside else []
-    return {"findings": [_intake(summary), *findings], "limits": LIMITS, "sections": sections}
+    return {"findings": [_intake(summary), *findings], "limits": list(_limits(summary)), "sections": sections}
 
 
 def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
     def cell(value: Any) -> Any:
         return value.replace("_", " ") if isinstance(value, str) else value
 
-    return [{name.replace("_", " "): cell(row[name]) for name in columns} for row in rows]
+    return [{HEADINGS.get(name, name.replace("_", " ")): cell(row[name]) for name in columns} for row in rows]
 
 
 def _intake(summary: dict[str, Any]) -> str:
-    grid, tracks_from = summary["grid"], summary["tracks_from"]
-    later = f" Routes and the graph use the tracks from {tracks_from}." * (tracks_from > summary["modelled_from"])
+    grid, modelled_from, tracks_from = summary["grid"], summary["modelled_from"], summary["tracks_from"]
     return (
-        f"{summary['ships']:,} ships and {summary['positions']:,} positions from {summary['records']:,} records, "
-        f"{summary['first_day']} to {summary['last_day']}. The models use {summary['cell_periods']:,} cell-periods "
-        f"({summary['cells']:,} cells of {grid['cell_degrees']:g}°, periods of {grid['period_hours']} h) from "
-        f"{summary['modelled_from']}.{later}"
+        f"{summary['ships']:,} ships sent {summary['positions']:,} positions from {summary['first_day']} to "
+        f"{summary['last_day']}. They are counted in cells of {grid['cell_degrees']:g}° and periods of "
+        f"{grid['period_hours']} hours."
+        + f" The models use the days from {modelled_from}." * (modelled_from > summary["first_day"])
+        + f" Routes and the graph use the tracks from {tracks_from}." * (tracks_from > modelled_from)
     )
+
+
+def _limits(summary: dict[str, Any]) -> Iterator[str]:
+    yield "AIS shows only ships that send it, within reach of a receiver. Many small craft do not."
+    if summary["levels"]:
+        yield (
+            "Danger levels rank kinds of traffic in this data. They are not rates of accidents, and differ between "
+            "regions. A close encounter is two ships on course to pass near each other, which is routine in a harbour."
+        )
+    if summary["forecast"]:
+        errors = {row["method"]: row["mae"] for row in summary["forecast"]["errors"] if row["variable"] == "ships"}
+        yield (
+            f"On later periods, the forecast for a cell was off by {errors['gaussian_network']:.2f} ships on average. "
+            f"Repeating the period before was off by {errors['last_value']:.2f}."
+        )
+    if summary["accident_probability"]:
+        yield "Accident probability uses the traffic of the same period, which an accident can itself change."
+    if summary["routes"]:
+        yield "An alert says that a ship did something rare, not that it was in danger."
 
 
 def _levels(report: dict[str, Any]) -> Part:

@@ -7,7 +7,7 @@ from orchestration.cli.common import console, print_table
 
 def print_report(report: dict[str, Any]) -> None:
     """The findings and sections of a side study's document `report`."""
-    console.print(*report["findings"], end="\n\n", soft_wrap=False)
+    console.print(*report["findings"], sep="\n", end="\n\n", soft_wrap=False)
     for section in report["sections"]:
         console.print(section["title"], style="bold")
         if section["text"]:

@@ -19,8 +19,8 @@ import pyarrow.compute as pc
 from modeling.decoding import encoding_of
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.home.files import write_atomically
-from orchestration.readers.ais import SUFFIXES, columnar, delimited, nmea, speeds
-from orchestration.readers.ais.layouts import BUILT_IN, NMEA, Chunk, Layout, read_mapping
+from orchestration.readers.ais import SUFFIXES, columnar, delimited, speeds
+from orchestration.readers.ais.layouts import BUILT_IN, NMEA, SENTENCE, Chunk, Layout, read_mapping
 from orchestration.readers.ais.reports import as_parquet, encode_by_day
 from orchestration.readers.ais.values import NO_POSITION, typed
 from orchestration.readers.reading import Reading, ReadOptions, Reject
@@ -146,7 +146,9 @@ def _chunks(path: Path, options: ReadOptions) -> Iterator[Callable[[], Chunk]]:
             text = _in_utf8(stream, options.encoding)
             if not (start := text.peek(4096)[:4096]).strip():
                 raise InputError(f"{path.name} is empty.")
-            if nmea.SENTENCE.search(start):
+            if SENTENCE.search(start):
+                from orchestration.readers.ais import nmea  # pyais is slow to import
+
                 lines = yield from nmea.chunks(text, path.name, lines)
             else:
                 lines = yield from delimited.chunks(text, path.name, layouts, lines)

@@ -1,6 +1,7 @@
 """The layouts of AIS files: which column holds which field."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -51,6 +52,7 @@ _DANISH = _MOTION | {"time": "Timestamp", "name": "Name", "ship_type": "Ship typ
 _POSITION = {"latitude": "latitude", "longitude": "longitude"}
 
 NMEA = Layout("nmea", {})
+SENTENCE = re.compile(rb"!\w\wVD[MO],[^*]{0,200}\*\w\w")
 BUILT_IN = (
     Layout("noaa", _NOAA | {"latitude": "LAT", "longitude": "LON"}),
     Layout("noaa_2025", _NOAA | _POSITION),

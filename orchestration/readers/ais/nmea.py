@@ -14,10 +14,9 @@ from pyais.messages import AISSentence, NMEASentenceFactory
 
 from orchestration.errors import InputError
 from orchestration.readers.ais.cells import Cells
-from orchestration.readers.ais.layouts import FIELDS, NMEA, Chunk
+from orchestration.readers.ais.layouts import FIELDS, NMEA, SENTENCE, Chunk
 from orchestration.readers.reading import Reject
 
-SENTENCE = re.compile(rb"!\w\wVD[MO],[^*]{0,200}\*\w\w")
 TAG_TIME = re.compile(rb"[\\,]c:(\d+)")
 TAG_GROUP = re.compile(rb"[\\,](?:g:\d+-\d+-|\dG\d:)(\d+)")
 STATION = re.compile(rb"[\\,]s:([^,*]+)|\*\w\w.*?,([rbB]\w{6,})")  # the second is the US Coast Guard's field

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from modeling.bundles import read_bundle, write_bundle
 from orchestration.home import Home
+from orchestration.report.render import render
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +97,21 @@ def test_a_mangled_address_shows_the_usual_view(page, address):
     expect(page.locator("#worst button").first).to_be_visible()
     expect(page.locator("#chosen")).to_be_hidden()
     expect(page.locator("#error")).to_be_hidden()
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_second_report_says_what_is_new_and_where_when_and_why(width, page, bundle):
+    places = bundle.tables["places"]
+    before = replace(bundle, tables={**bundle.tables, "places": places[::-1]})
+    page.set_viewport_size({"width": width, "height": 800})
+    page.set_content(render(replace(bundle, version="v0002"), before))
+    worst, least = places.iloc[0], places.iloc[-1]
+    expect(page.locator("#news")).to_contain_text(f"is now {worst['place']}, not {least['place']}")
+    for words in (f"The most dangerous water is {worst['place']}", worst["why"], "The worst time was on"):
+        expect(page.locator("#findings")).to_contain_text(words)
+    darkest = max(page.locator("#map rect").all(), key=lambda cell: float(cell.get_attribute("opacity")))
+    assert centre(page.locator("#map text").first) == pytest.approx(centre(darkest), abs=3)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_an_open_page_follows_a_new_champion(page, address, traffic_home, bundle, cli):
