@@ -21,8 +21,11 @@ def reporting_years(accidents: pd.DataFrame, releases: pd.DataFrame) -> pd.DataF
     counts = counts.reindex(range(counts.index.min(), counts.index.max() + 1) if len(counts) else [], fill_value=0)
     releases = releases.assign(age=_age(releases["released"], releases["year"]))
     age = releases.groupby("year")["age"].max().reindex(counts.index)
+    curve = _delay_curve(releases)
+    if curve.empty:
+        age = age.clip(upper=_thinning_out(accidents, counts) - counts.index.to_series())
     reported = pd.Series(np.where(age < YEARS_FILLING_IN, np.nan, 1.0), counts.index)
-    if len(curve := _delay_curve(releases)):
+    if len(curve):
         measured = (age >= curve.index[0]) | (age >= YEARS_FILLING_IN)
         reported = reported.mask(measured, np.interp(age, [*curve.index, YEARS_TO_SETTLE], [*curve, 1]))
     problem = pd.Series(None, counts.index, dtype="str").mask(~(reported >= ENOUGH_REPORTED), "still filling in")
@@ -70,6 +73,17 @@ def _delay_curve(releases: pd.DataFrame) -> pd.Series:
         shares.insert(0, min(later * (pair.known / pair.known_now) ** (1 / span), shares[0]))
         ages.insert(0, pair.age)
     return pd.Series(shares[:-1], ages[:-1], dtype=float)
+
+
+def _thinning_out(accidents: pd.DataFrame, counts: pd.Series) -> float:
+    """The last year, if its months hold under half the accidents of those before; else infinity.
+
+    Such a download was made while that year's reports were coming in, whatever date it was added with.
+    """
+    last = counts.index[counts >= FEWEST_RECORDS].max()
+    months = accidents["month"][accidents["year"] == last].max()
+    expected = counts.get(last - 1, 0) * months / 12
+    return last if pd.notna(expected) and expected >= 40 and counts[last] < expected / 2 else np.inf
 
 
 def _lacking(accidents: pd.DataFrame, counts: pd.Series) -> pd.Series:

@@ -1,11 +1,12 @@
 """A fleet's ship-years, with the accidents of the ships that it covers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from modeling.analysis.reporting import spans
+from modeling.analysis.wording import listed, words
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.network.labels import listing, meaning
@@ -54,12 +55,12 @@ class Fleet:
             parts[name] = rows
         return replace(self, **parts, is_counted=all(self.knows(column) for column in chosen if chosen[column]))
 
-    def spelt(self, column: str, values: Collection[str], aliases: Mapping[str, str]) -> list[str]:
+    def spelt(self, column: str, values: Collection[str], flags: Mapping[str, Sequence[str]]) -> list[str]:
         """The fleet's own names for flags or types as someone wrote them."""
         known = sorted((self.exposure if self.knows(column) else self.ships)[column].dropna().unique())
-        names = {meaning(word): name for word, name in [*aliases.items(), *zip(known, known, strict=True)]}
+        names = {meaning(word): name for name in known for word in (name, *flags.get(name, ()))}
         for value in values:
-            if names.get(meaning(value)) not in known:
+            if meaning(value) not in names:
                 raise ModelError(f"The fleet has no {column.replace('_', ' ')} '{value}'. It has {listing(known)}.")
         return [names[meaning(value)] for value in values]
 
@@ -91,9 +92,16 @@ def open_fleet(
             f"Files that were added together give different numbers of ships for {spans(disputed)}; those ships are "
             "left out. `highsea withdraw` the wrong file."
         )
+    if len(revised := counts["year"][counts["is_revised"] & counts["year"].isin(asked)]):
+        notes.append(f"Files overlap in {spans(revised)} and differ; the later release's numbers of ships are used.")
     used = asked[problems.isna()]
     if used.empty:
         raise ModelError(" ".join([f"No year has both {OUTCOMES[outcome]} and a count of ships.", *notes]))
+    exposure = counts[counts["year"].isin(used)]
+    for column in ("flag", "ship_type"):
+        if len(broken := exposure.groupby(column)["year"].nunique().loc[lambda years: years < len(used)]):
+            names = listed([label(bundle, each) for each in broken.index], 3)
+            notes.append(f"Some years have no count for {names}; the accidents of those years are left out too.")
     accidents = bundle.tables["accidents"].query("year in @used")
     ships = bundle.tables["ships"].query("fleet == @name").drop(columns="fleet")
     ships = ships.merge(accidents[["accident_id", "year", "accident_type", *OUTCOMES]], on="accident_id")
@@ -107,8 +115,15 @@ def open_fleet(
     scope = f"The fleet ({name}) counts {SCOPES[name.split('_')[0]]}."
     if counts["is_undated"].any():
         scope += " Its register has no dates: if it lists only ships still afloat, the rates are too low."
-    exposure = counts[counts["year"].isin(used)]
     return Fleet(name, exposure, latest, ships, years.loc[used], left_out, (*bundle.notes, scope, *notes))
+
+
+def label(bundle: Bundle, group: object) -> str:
+    """A flag as its country's name, and any other group in words."""
+    names = [name for name in bundle.documents["flags"].get(group, ()) if len(name) > 2]
+    if not names:
+        return words(group)
+    return " ".join(word if word in ("and", "of", "the", "d") else word.capitalize() for word in names[0].split())
 
 
 def _choose(

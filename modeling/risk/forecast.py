@@ -51,10 +51,16 @@ class History:
         shares = ((weights * counts).sum(axis=0) + 0.5) / (totals @ weights + 0.5)
         return level * shares / shares.sum(), 1 + (seen @ weights**2) / (seen @ weights) ** 2
 
+    def growth_since(self, year: int) -> pd.Series:
+        """By what factor each group's level has changed."""
+        if year not in self.seen or not self.counts.size:
+            return pd.Series(1.0, self.counts.columns)
+        return pd.Series(self.expected()[0] / self.before(year + 1).expected()[0], self.counts.columns)
+
     def drift(self) -> float:
         """The squared relative error beyond chance that the forecasts of earlier years had."""
         excess, size = USUAL_DRIFT**2, 1.0
-        for year in self.seen.index[FEWEST_YEARS:]:
+        for year in self.seen.index[1:]:
             mean, chance = self.before(year).expected()
             mean = mean * self.seen[year]
             weight = 1 / (1 + chance / (USUAL_DRIFT**2 * mean)) ** 2  # a small count says little about drift
@@ -62,7 +68,7 @@ class History:
             size += weight.sum()
         return max(excess / size, 0)
 
-    def forecast(self, year: int, scale: float = 1) -> pd.DataFrame:
+    def forecast(self, year: int, scale: Any = 1) -> pd.DataFrame:
         """`mean`, `low` and `high` for each group."""
         mean, chance = self.expected()
         mean, ahead = mean * scale, year - self.seen.index[-1]
@@ -83,14 +89,15 @@ def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> 
     year = int(years.index[-1] + 1) if year is None else year
     result: dict[str, Any] = {"year": year, "by": by, **dict.fromkeys(FORECAST), "notes": [*bundle.notes]}
     very_serious = History.of(bundle, "very_serious").before(year)
+    very_serious_groups = History.of(bundle, "very_serious", by).before(year)
     for outcome in FORECAST:
         whole = History.of(bundle, outcome)
         history = whole.before(year)
         if len(history.seen) < FEWEST_YEARS or year > history.seen.index[-1] + FURTHEST:
             continue
-        scale, last = 1.0, history.seen.index[-1]
+        last = history.seen.index[-1]
+        scale = very_serious.growth_since(last).get("all", 1.0)
         if last in very_serious.seen and very_serious.seen.index[-1] > last:
-            scale = very_serious.expected()[0].sum() / very_serious.before(last + 1).expected()[0].sum()
             result["notes"].append(
                 f"{OUTCOMES[outcome].capitalize()} are recorded until {last}, and taken to have moved with very "
                 "serious accidents since."
@@ -101,7 +108,8 @@ def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> 
             "history": (whole.counts.sum(axis=1) / whole.seen).to_dict(),
         }
         if by and (groups := History.of(bundle, outcome, by).before(year)).counts.size:
-            result[outcome]["groups"] = _rows(groups.forecast(year, scale).sort_values("mean", ascending=False))
+            scales = very_serious_groups.growth_since(last).reindex(groups.counts.columns, fill_value=scale).to_numpy()
+            result[outcome]["groups"] = _rows(groups.forecast(year, scales).sort_values("mean", ascending=False))
     if not any(result[outcome] for outcome in FORECAST):
         known = spans(years.index[years[list(FORECAST)].any(axis=1)]) or "none"
         raise ModelError(

@@ -11,7 +11,7 @@ from modeling.analysis.reporting import spans
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.risk.draws import DRAWS, borrowed_share, estimate, generator, interval
-from modeling.risk.fleet import FLAGS_DIFFER, Fleet, open_fleet
+from modeling.risk.fleet import FLAGS_DIFFER, Fleet, label, open_fleet
 from modeling.risk.rates import coverage_notes
 
 COUNTED = ["very_serious", "total_loss", "deaths"]
@@ -94,6 +94,7 @@ def loss_of_life(
         "fleet": whole.name,
         "flags": chosen.get("flag", []),
         "ship_types": chosen.get("ship_type", []),
+        "names": [label(bundle, each) for values in chosen.values() for each in values],
         "years": spans(whole.seen.index),
         "ship_years": part.exposure["ship_years"].sum(),
         "fatal_accidents": int(own.sum()),

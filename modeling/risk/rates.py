@@ -11,7 +11,7 @@ from modeling.analysis.yearly_change import yearly_change
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.risk.draws import DRAWS, borrowed_share, generator, interval
-from modeling.risk.fleet import FLAGS_DIFFER, Fleet, open_fleet
+from modeling.risk.fleet import FLAGS_DIFFER, Fleet, label, open_fleet
 from modeling.risk.outcomes import OUTCOMES
 
 GROUPS = ("flag", "ship_type", "year")
@@ -40,13 +40,16 @@ def rates(
     funnel = change = None
     if outcome == "deaths":
         draws = _death_rates(rows, cases, by)
+    elif by == "year":  # drawn toward one mean, the years would hide part of a change
+        draws = _own_rates(rows["count"].to_numpy(), rows["seen"].to_numpy())
     else:
         draws, spread = _pooled_rates(rows["count"].to_numpy(), rows["seen"].to_numpy())
-        if by != "year" and overall:
+        if overall:
             rows["stands_out"], funnel = _funnel(rows, overall, spread)
     if by == "year":
         change = yearly_change(rows["count"], rows["seen"])
     rows = rows.assign(rate=PER * draws[0], interval=interval(PER * draws), raw_rate=PER * rows["count"] / rows["seen"])
+    rows.insert(0, "name", [label(bundle, group) for group in rows.index])
     rows = rows if by == "year" else rows.sort_values("rate", ascending=False, kind="stable")
     return {
         "by": by,
@@ -64,10 +67,16 @@ def rates(
 
 def coverage_notes(ships: Fleet, outcome: str) -> list[str]:
     what = OUTCOMES["loss_of_life" if outcome == "deaths" else outcome]
-    notes = [f"{ships.left_out[outcome]:,} {what} are left out, as those of ships that it does not count."]
+    notes = [f"{ships.left_out[outcome]:,} {what} of other ships, or of unknown flag or type, are left out."]
     if (seen := ships.ship_years_seen(outcome).sum() / ships.exposure["ship_years"].sum()) < 0.995:
         notes.append(f"About {seen:.0%} of the cases of these years are reported and recorded; rates allow for that.")
     return notes + ["A fatal accident without a number of dead counts as one death."] * (outcome == "deaths")
+
+
+def _own_rates(counts: np.ndarray, exposure: np.ndarray) -> np.ndarray:
+    """The mid-p Poisson interval, which begins at 0 for a count of 0."""
+    shapes = counts + np.arange(DRAWS)[:, np.newaxis] % 2
+    return np.vstack([counts, generator().gamma(shapes)]) / exposure
 
 
 def _pooled_rates(counts: np.ndarray, exposure: np.ndarray) -> tuple[np.ndarray, float]:

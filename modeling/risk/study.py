@@ -18,7 +18,7 @@ def study(
     years: pd.DataFrame,
     exposure: pd.DataFrame,
     ships: pd.DataFrame,
-    flags: Mapping[str, str],
+    flags: Mapping[str, Sequence[str]],
     accident_types: Sequence[str],
 ) -> Bundle:
     """`years` is from `reporting_years`; `exposure` and `ships` are as in `fct_exposure` and `fct_exposure_ships`."""

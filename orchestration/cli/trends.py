@@ -1,10 +1,12 @@
 """`highsea trends`: accidents by year and by any variable."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from modeling.analysis.wording import Words
 from orchestration.cli.common import (
     ANALYSE,
     HomeOption,
@@ -39,19 +41,20 @@ def trends(
     """Count accidents by year and by a variable, with the very serious share and the yearly change."""
     from modeling.analysis import trends as analysis
 
-    result = analysis.trends(open_bundle(home, model, study), by, since, until)
+    bundle = open_bundle(home, model, study)
+    result = analysis.trends(bundle, by, since, until)
     if out:
         from orchestration.readers.tables import write_parts
 
         write_parts([analysis.table(result)], out, [*result["notes"], *result["remarks"]])
-    emit(result, as_json, _show)
+    emit(result, as_json, partial(_show, Words(bundle.model and bundle.model.variables)))
 
 
-def _show(result: dict[str, Any]) -> None:
+def _show(say: Words, result: dict[str, Any]) -> None:
     from orchestration.report.trends import sentence
 
     first, last = result["period"]
-    console.print(f"Accidents of {first}–{last} by {result['by']}, with the very serious share", style="bold")
+    console.print(f"Accidents of {first}–{last} by {say.name(result['by'])}, with the very serious share", style="bold")
     for start in range(0, len(result["series"]), STATES_ABREAST):
         states = result["series"][start : start + STATES_ABREAST]
         rows = [
@@ -64,7 +67,7 @@ def _show(result: dict[str, Any]) -> None:
             ["Yearly change", *(each and f"{each['yearly']:+.1%}" for each in changes)],
             ["95% interval", *(each and "{:+.1%} to {:+.1%}".format(*each["interval"]) for each in changes)],
         ]
-        print_table(["Year", *(state["area"] for state in states)], rows)
+        print_table(["Year", *(say.state(result["by"], state["area"]) for state in states)], rows)
     console.print(sentence(result), *result["remarks"], "(– not recorded; * incomplete)", soft_wrap=False)
 
 

@@ -21,6 +21,9 @@ KEYS = [field.name for field in fields(Measure) if field.name not in ("place", "
 NEEDED = [field.name for field in fields(Measure) if field.default is MISSING]
 LISTS = ("accident_types", "flags", "ship_types")
 SHARES = ("reduction", "discount_rate")
+REMARKS = re.compile(
+    r"(?i)(note|remark|comment|description|source)s?"
+)  # any other unknown entry may be a misspelt cost
 MOST_MEASURES, LONGEST_LIFE, LARGEST = 20, 100, 1e12
 
 Entry = tuple[str, dict[str, Any], dict[str, str]]
@@ -38,7 +41,11 @@ def read_measures(path: Path, encoding: str | None = None) -> tuple[list[Measure
     measures: dict[str, Measure] = {}
     threshold = None
     for place, values, lines in entries:
-        read = {key: _value(key, value, lines.get(key, place)) for key, value in values.items()}
+        read = {
+            key: _value(key, value, lines.get(key, place))
+            for key, value in values.items()
+            if not REMARKS.fullmatch(key)
+        }
         if (own := read.pop("threshold", threshold)) != threshold and threshold:
             raise InputError(f"{lines['threshold']}: all measures are ranked against one threshold.")
         threshold = own
@@ -108,12 +115,14 @@ def _value(key: str, value: Any, place: str) -> Any:
 
 def _parsed(key: str, value: Any) -> Any:
     if key not in (*KEYS, "threshold"):
-        raise ValueError(f"is not an entry of a measure. Those are {', '.join(KEYS)}")
+        raise ValueError(f"is not an entry of a measure. Those are {', '.join(KEYS)} and notes")
     if key in LISTS:
         names = value if isinstance(value, list) else re.split(r"[,;]", str(value))
         return tuple(filter(None, (str(name).strip() for name in names)))
     if key == "name":
-        return str(value)
+        if not str(value).strip():
+            raise ValueError("is empty")
+        return " ".join(str(value).split())
     if key == "lowers":
         if not (choice := {header_key(name): name for name in LOWERS}.get(header_key(str(value)))):
             raise ValueError(f"is none of {', '.join(LOWERS)}")
@@ -134,7 +143,7 @@ def _parsed(key: str, value: Any) -> Any:
 def _range(value: Any, is_share: bool) -> tuple[float, float]:
     ends = value if isinstance(value, list) else [value]
     if isinstance(value, str):
-        ends = re.split(r"\s+to\s+|(?<=[\d%])\s*[-–]\s*(?=[\d.])", value.strip())
+        ends = re.split(r"\s+to\s+|(?<=[\d%])\s*[-–]\s*(?=[\d.$€£¥])", value.strip())
     in_percent = is_share and any(str(end).endswith("%") for end in ends)
     numbers = [_number(end, is_share) / (100 if in_percent else 1) for end in ends]
     if not 1 <= len(numbers) <= 2 or not all(map(math.isfinite, numbers)):
@@ -150,7 +159,7 @@ def _number(end: Any, is_share: bool) -> float:
     if not isinstance(end, str):
         return float(end) if type(end) in (int, float) else math.nan
     # A share has no thousands, and money no thousandths.
-    text = end.removesuffix("%").replace(",", ".").strip() if is_share else end
+    text = end.removesuffix("%").replace(",", ".").strip() if is_share else end.strip(" $€£¥")
     if is_share and re.fullmatch(r"\d+\.\d{3}", text):
         return float(text)
     return float(parse_numbers(pd.Series([text], dtype="str"), whole=not is_share).iloc[0])

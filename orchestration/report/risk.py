@@ -52,16 +52,16 @@ def rates_section(result: Result) -> Result:
     if result["change"]:
         finding += f" The rate {change_words(result['change'])}."
     if result["funnel"]:
-        above = [words(row["group"]) for row in rows if row["stands_out"] == "above"]
-        finding = f"By {words(by)}, {listed(above, 6) or 'none'} reported more {what} than chance explains."
-        finding += f" The overall rate is {figure(result['overall'])}."
+        above = [row["name"] for row in rows if row["stands_out"] == "above"]
+        finding = f"By {words(by)}, {listed(above, 6) or 'none'} had more reported {what} than chance explains."
+    is_shrunk = by != "year" or result["outcome"] == "deaths"
     table = [
         {
-            sentence_case(by): words(row["group"]),
+            sentence_case(by): row["name"],
             "Fatal accidents" if result["outcome"] == "deaths" else "Accidents": row["accidents"],
             **({"Deaths": row["count"]} if result["outcome"] == "deaths" else {}),
             "Ship-years": round(row["ship_years"]),
-            "Raw rate": figure(row["raw_rate"]),
+            **({"Raw rate": figure(row["raw_rate"])} if is_shrunk else {}),
             "Rate (95% interval)": _between(row["rate"], row["interval"]),
             **({"Beyond chance": row["stands_out"] or ""} if result["funnel"] else {}),
         }
@@ -69,6 +69,10 @@ def rates_section(result: Result) -> Result:
     ]
     chart = risk_charts.rates_by_year if by == "year" else risk_charts.funnel_plot if result["funnel"] else None
     how = "A small fleet's rate is drawn toward the others', so that one accident does not put it on top."
+    if result["funnel"]:
+        how += (
+            f" A collision counts for each {words(by)} in it, and the overall rate is then {figure(result['overall'])}."
+        )
     title = f"{what.capitalize()} {PER}, by {words(by)}, {result['years']}"
     return _section(result, title, finding, how * (by != "year"), table, [chart(result)] if chart else [])
 
@@ -94,7 +98,7 @@ def forecast_section(result: Result) -> Result:
 
 def loss_section(result: Result) -> Result:
     pll, disasters = result["pll"], result["disasters"]
-    whose = ", ".join(map(words, [*result["flags"], *result["ship_types"]])) or "the whole fleet"
+    whose = ", ".join(result["names"]) or "the whole fleet"
     finding = (
         f"The potential loss of life of {whose} is {figure(pll['mean'])} a ship-year, or {_scaled(pll, 1_000)} deaths "
         f"{PER}, by the accidents of {result['years']}."
@@ -193,13 +197,12 @@ def measure_rows(result: Result) -> list[Result]:
 def _measure(row: Result) -> dict[str, str]:
     cells = {}
     if given := row.get("proposer"):
-        types = f" in {listed([words(name) for name in given['accident_types']])} accidents"
         reduction = " to ".join(dict.fromkeys(f"{100 * end:g}%" for end in given["reduction"]))
-        cells["The proposer's effect"] = (
-            f"{reduction} fewer {words(given['lowers'])}{types * bool(given['accident_types'])}"
-        )
+        cells["The proposer's effect"] = f"{reduction} fewer {words(given['lowers'])}"
+        cells["Accident types"] = ", ".join(map(words, given["accident_types"])) or "all"
         which = ", ".join(map(words, [*given["flags"], *given["ship_types"]]))
-        cells["Ships and years"] = f"{row['ships']:,.0f}{f' ({which})' * bool(which)} for {given['lifetime']}"
+        cells["Ships"] = f"{row['ships']:,.0f}{f' ({which})' * bool(which)}"
+        cells["Years"] = str(given["lifetime"])
     labels = {
         "accidents_saved": "Very serious accidents saved",
         "ships_saved": "Ships saved",
@@ -211,7 +214,7 @@ def _measure(row: Result) -> dict[str, str]:
     }
     for name, label in labels.items():
         cells[label] = _scaled(row[name]) if row[name] else "no life saved" if "caf" in name else "not recorded"
-    cells["Chance that it is under the threshold"] = f"{row['chance_net']:.0%} (gross {row['chance_gross']:.0%})"
+    cells["Chance under the threshold"] = f"{row['chance_net']:.0%} (gross {row['chance_gross']:.0%})"
     cells["Verdict"] = row["verdict"]
     if given:
         first = row["hangs_on"][0]

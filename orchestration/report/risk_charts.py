@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-from modeling.analysis.wording import words
 from modeling.risk.outcomes import OUTCOMES
 from orchestration.report.charts import Axis, Chart, figure
 
@@ -26,7 +25,7 @@ def funnel_plot(result: Result) -> Chart:
     chart.line(sizes, result["funnel"]["usual"][1], "dashed")
     chart.line([sizes[0], sizes[-1]], [result["overall"]] * 2)
     for row in sorted(rows, key=lambda row: (row["stands_out"] != "above", -row["ship_years"])):
-        at, name = (row["ship_years_seen"], row["raw_rate"]), words(row["group"])
+        at, name = (row["ship_years_seen"], row["raw_rate"]), row["name"]
         title = f"{name}: {row['accidents']:,} in {row['ship_years']:,.0f} ship-years"
         chart.dot(*at, title, is_marked=bool(row["stands_out"]))
         if row["stands_out"] or len(rows) < 10:

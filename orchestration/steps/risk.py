@@ -41,7 +41,7 @@ def assess_risk(warehouse: Warehouse, settings: Training, measure_files: Sequenc
         years[years["year"] >= accidents["year"].min()],
         warehouse.query("from fct_exposure order by all"),
         warehouse.query(SHIPS, [sources, settings.since]),
-        {name: code for code, names in flag_codes().items() for name in names},
+        flag_codes(),
         declared_states()["accident_type"],
     )
     measures, threshold, problem = _own_measures(measure_files)

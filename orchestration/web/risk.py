@@ -11,6 +11,7 @@ from modeling.bundles import Bundle, plain
 from modeling.errors import ModelError
 from modeling.risk import forecast, rates
 from modeling.risk.appraisal import appraise
+from modeling.risk.fleet import label
 from modeling.risk.loss_of_life import loss_of_life
 from modeling.risk.measures import Measure
 from modeling.risk.outcomes import OUTCOMES
@@ -54,7 +55,8 @@ def router(home: Home) -> APIRouter:
         bundle = champion() if home.registry("risk").champion() else None
         context: dict[str, Any] = {"sections": [], "error": None, "result": {}}
         if bundle:
-            context["exposure"] = bundle.tables["exposure"]
+            context["exposure"] = exposure = bundle.tables["exposure"]
+            context["flags"] = {flag: label(bundle, flag) for flag in exposure["flag"].dropna().unique()}
             try:
                 result, in_words, _ = _answer(bundle, choices)
                 tested = risk.backtest_section(bundle) if choices.view == "forecast" else None

@@ -52,6 +52,12 @@ def test_years_that_the_files_lack_in_whole_or_part_are_found():
     assert spans(reporting_years(rows, releases).dropna(subset="problem")["year"]) == "2015, 2023"
 
 
+def test_a_download_that_thins_out_is_not_trusted_whatever_its_date():
+    releases = pd.DataFrame({"released": pd.Timestamp("2030-01-01"), "year": YEARS, "records": 9, "known": 9})
+    rows = dated(dict.fromkeys(YEARS, 240) | {2022: 170, 2023: 70, 2024: 1})
+    assert spans(reporting_years(rows, releases).dropna(subset="problem")["year"]) == "2022–2024"
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_yearly_change_is_statsmodels(seed):
     random = np.random.default_rng(seed)

@@ -28,11 +28,11 @@ def bundle_of(accidents, ships, years=YEARS, reported=None, counted=None):
     exposure = pd.DataFrame(
         [(year, flag, size) for year in counted or years for flag, size in ships.items()],
         columns=["year", "flag", "ship_years"],
-    ).assign(fleet="table_by_flag", ship_type=None, is_undated=False)
+    ).assign(fleet="table_by_flag", ship_type=None, is_undated=False, is_revised=False)
     covered = rows.merge(exposure[["year", "flag", "fleet"]])[
         ["fleet", "accident_id", "is_subject", "flag", "ship_type"]
     ]
     shares = pd.DataFrame({"year": years, "reported": [(reported or {}).get(year, 1.0) for year in years]})
     shares["problem"] = pd.Series("still filling in", shares.index).where(shares["reported"] < 0.8)
     once = rows.drop_duplicates("accident_id").drop(columns=["flag", "is_subject"])
-    return study(once, shares, exposure, covered, {"panama": "PAN"}, ["fire", "sinking", "grounding"])
+    return study(once, shares, exposure, covered, {"PAN": ["pa", "panama"]}, ["fire", "sinking", "grounding"])

@@ -42,6 +42,17 @@ def test_consequences_that_are_no_longer_recorded_follow_the_very_serious_accide
     assert result["total_loss"]["interval"][0] == 0
 
 
+def test_in_each_group_they_follow_its_own_very_serious_accidents():
+    rows = history([100] * 5, deaths=1) + history([100] * 5, deaths=1, kind="sinking")
+    rows += history([0] * 5 + [20] * 5, loss_of_life=None) + history(
+        [0] * 5 + [180] * 5, loss_of_life=None, kind="sinking"
+    )
+    result = forecast(bundle_of(rows, {"PAN": 1e4}), by="accident_type")
+    fatal, very_serious = ([row["mean"] for row in result[name]["groups"]] for name in ("loss_of_life", "very_serious"))
+    assert fatal == pytest.approx(very_serious)
+    assert fatal == pytest.approx([180, 20], abs=3)
+
+
 def test_a_year_out_of_reach_is_refused():
     for year in (2012, 2040):
         with pytest.raises(ModelError, match="2011–2020"):

@@ -45,6 +45,13 @@ def test_a_fleet_alone_has_the_poisson_interval():
     assert row["interval"] == pytest.approx(stats.gamma(40.5).ppf([0.025, 0.975]) / 10, rel=0.03)
 
 
+def test_years_keep_their_own_rates():
+    first, second = rates(bundle_of([accident(2011)] * 40, {"PAN": 1_000}, YEARS[:2]), "year")["rows"]
+    assert (first["rate"], second["rate"], second["interval"][0]) == (40, 0, 0)
+    assert first["interval"] == pytest.approx([29.0, 53.9], rel=0.02)  # mid-p
+    assert second["interval"][1] == pytest.approx(-np.log(0.05), rel=0.1)
+
+
 def test_late_reports_and_missing_years_give_no_wrong_denominator():
     rows = [accident(year) for year in YEARS for _ in range({2019: 90, 2020: 20}.get(year, 100))]
     bundle = bundle_of(

@@ -31,7 +31,8 @@ def test_the_example_is_the_same_as_a_table(tmp_path, suffix):
 def test_cells_as_people_type_them(tmp_path):
     path = tmp_path / "m.csv"
     path.write_text(
-        "Name;Reduction;Initial cost;Lifetime;Discount rate;Flags\nRafts;10-30 %;1.200 to 1 500;10;0,035;PAN, MLT"
+        "Name;Reduction;Initial cost;Lifetime;Discount rate;Flags;Remarks\n"
+        "Rafts;10-30 %;$1.200 to 1 500 €;10;0,035;PAN, MLT;from a quote"
     )
     ((measure,), _) = read_measures(path)
     assert (measure.reduction, measure.initial_cost) == ((0.1, 0.3), (1_200, 1_500))
@@ -50,6 +51,7 @@ def test_cells_as_people_type_them(tmp_path):
         ("lifetime", "life", "line 11: life = 10 is not an entry"),
         ("lifetime = 10", "", "line 7: the measure lacks lifetime"),
         ("initial_cost = 1200", "", "line 7: the measure lacks initial_cost"),
+        ("Other", " ", "line 8: .* is empty"),
         ("Other", "Rafts", "line 8: another measure"),
         ("[[measure]]", "[[measures]]", "line 7: 'measures' is out of place"),
         ("= 10", "= ten", "line 11"),

@@ -11,6 +11,7 @@ models:
       - {name: ship_type, data_type: varchar, description: "The type, or `other_merchant` for UNCTAD's tankers and other ships; NULL if not split."}
       - {name: ship_years, data_type: double, description: The number of ships; NULL if two files of one release disagree.}
       - {name: is_undated, data_type: boolean, description: "Whether it rests on register entries without dates, which may lack lost ships."}
+      - {name: is_revised, data_type: boolean, description: Whether another file gave a different number.}
 
   - name: fct_exposure_ships
     description: One row per fleet and ship of an accident that the fleet's count for that year covers.

@@ -9,11 +9,21 @@ with involved as (
         ships.flag,
         ships.ship_type,
         accidents.occurred_year as year,
-        -- Without an IMO number, a ship counts only if it is of a merchant type and was not on inland waters.
         coalesce(ships.ship_type not in ('fishing', 'recreational'), true)
         and coalesce(ships.gross_tonnage >= 100, true)
-        and (ships.imo is not null or (ships.ship_type != 'other' and accidents.waters is distinct from 'inland'))
-            as is_merchant
+        and (
+            ships.imo is not null
+            or (
+                ships.ship_type != 'other'
+                and accidents.waters is distinct from 'inland'
+                -- Where most ships have an IMO number, those without one, a size or waters are river and lake craft.
+                and (
+                    ships.gross_tonnage is not null
+                    or accidents.waters is not null
+                    or avg((ships.imo is not null)::integer) over (partition by accidents.source) < 0.5
+                )
+            )
+        ) as is_merchant
     from {{ ref('fct_accident_ships') }} as ships
     inner join {{ ref('fct_accidents') }} as accidents using (accident_id)
 ),
