@@ -18,6 +18,7 @@ SCOPES = {
     "table": "all ships of the flags and types that it lists, of any size",
     "register": "the ships that it lists",
 }
+SIZEABLE = 0.0005  # of a fleet; 50 of the world's ships
 FLAGS_DIFFER = "Flags differ in how fully they report, so a high rate may mean good reporting, and a low one poor."
 
 
@@ -98,10 +99,8 @@ def open_fleet(
     if used.empty:
         raise ModelError(" ".join([f"No year has both {OUTCOMES[outcome]} and a count of ships.", *notes]))
     exposure = counts[counts["year"].isin(used)]
-    for column in ("flag", "ship_type"):
-        if len(broken := exposure.groupby(column)["year"].nunique().loc[lambda years: years < len(used)]):
-            names = listed([label(bundle, each) for each in broken.index], 3)
-            notes.append(f"Some years have no count for {names}; the accidents of those years are left out too.")
+    if broken := listed([label(bundle, each) for each in _with_gaps(exposure)], 3):
+        notes.append(f"Some years have no count for {broken}, whose accidents in those years are left out.")
     accidents = bundle.tables["accidents"].query("year in @used")
     ships = bundle.tables["ships"].query("fleet == @name").drop(columns="fleet")
     ships = ships.merge(accidents[["accident_id", "year", "accident_type", *OUTCOMES]], on="accident_id")
@@ -124,6 +123,16 @@ def label(bundle: Bundle, group: object) -> str:
     if not names:
         return words(group)
     return " ".join(word if word in ("and", "of", "the", "d") else word.capitalize() for word in names[0].split())
+
+
+def _with_gaps(exposure: pd.DataFrame) -> list[str]:
+    """The flags and types that lack a year. The very smallest come and go, as they gain or lose their last ship."""
+    found = []
+    for column in ("flag", "ship_type"):
+        sizes = exposure.groupby([column, "year"])["ship_years"].sum().unstack()
+        is_sizeable = sizes.mean(axis=1) >= SIZEABLE * sizes.sum().mean()
+        found += sizes.index[sizes.isna().any(axis=1) & is_sizeable].tolist()
+    return found
 
 
 def _choose(

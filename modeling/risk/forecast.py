@@ -51,11 +51,18 @@ class History:
         shares = ((weights * counts).sum(axis=0) + 0.5) / (totals @ weights + 0.5)
         return level * shares / shares.sum(), 1 + (seen @ weights**2) / (seen @ weights) ** 2
 
-    def growth_since(self, year: int) -> pd.Series:
-        """By what factor each group's level has changed."""
-        if year not in self.seen or not self.counts.size:
-            return pd.Series(1.0, self.counts.columns)
-        return pd.Series(self.expected()[0] / self.before(year + 1).expected()[0], self.counts.columns)
+    def is_outlasted(self, other: "History") -> bool:
+        return self.seen.index[-1] in other.seen.index[:-1] and not other.counts.empty
+
+    def growth(self, very_serious: "History") -> Any:
+        """Since its last year, a consequence moves with each group's very serious accidents, and stays among them."""
+        if not self.is_outlasted(very_serious):
+            return 1
+        now, then = (
+            pd.Series(each.expected()[0], each.counts.columns).reindex(self.counts.columns)
+            for each in (very_serious, very_serious.before(self.seen.index[-1] + 1))
+        )
+        return (now / np.maximum(then, self.expected()[0])).fillna(1).to_numpy()
 
     def drift(self) -> float:
         """The squared relative error beyond chance that the forecasts of earlier years had."""
@@ -95,21 +102,20 @@ def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> 
         history = whole.before(year)
         if len(history.seen) < FEWEST_YEARS or year > history.seen.index[-1] + FURTHEST:
             continue
-        last = history.seen.index[-1]
-        scale = very_serious.growth_since(last).get("all", 1.0)
-        if last in very_serious.seen and very_serious.seen.index[-1] > last:
+        if history.is_outlasted(very_serious):
+            last = history.seen.index[-1]
             result["notes"].append(
                 f"{OUTCOMES[outcome].capitalize()} are recorded until {last}, and taken to have moved with very "
                 "serious accidents since."
             )
         history = History(history.counts.reindex(columns=["all"], fill_value=0), history.seen)
-        result[outcome] = _rows(history.forecast(year, scale))[0] | {
+        result[outcome] = _rows(history.forecast(year, history.growth(very_serious)))[0] | {
             "from_years": spans(history.seen.index),
             "history": (whole.counts.sum(axis=1) / whole.seen).to_dict(),
         }
         if by and (groups := History.of(bundle, outcome, by).before(year)).counts.size:
-            scales = very_serious_groups.growth_since(last).reindex(groups.counts.columns, fill_value=scale).to_numpy()
-            result[outcome]["groups"] = _rows(groups.forecast(year, scales).sort_values("mean", ascending=False))
+            growth = groups.growth(very_serious_groups)
+            result[outcome]["groups"] = _rows(groups.forecast(year, growth).sort_values("mean", ascending=False))
     if not any(result[outcome] for outcome in FORECAST):
         known = spans(years.index[years[list(FORECAST)].any(axis=1)]) or "none"
         raise ModelError(
