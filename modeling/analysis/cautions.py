@@ -12,7 +12,7 @@ from modeling.analysis.wording import listed, percent, sentence_case
 
 # Two states of 100 rows each, which can show a difference of 14 points. With fewer, finding none says nothing.
 ENOUGH_TO_COMPARE = 50
-LEAST_DIFFERENCE = 0.02
+LEAST_DIFFERENCE = 0.03
 
 
 def cannot_tell(question: Question, names: Iterable[str]) -> dict[str, str]:
@@ -104,7 +104,7 @@ def _too_few(question: Question, name: str, counts: np.ndarray) -> str:
         else f"it is known for only {counts.sum():,} {unit}s"
     )
     return (
-        f"Unknown: the data cannot tell whether {say.name(name)} bears on {say.name(question.target)}, as {few}. "
+        f"Unknown: the data cannot tell whether {say.name(question.target)} depends on {say.name(name)}, as {few}. "
         f"That is not the same as no effect.{_remedy(question, name)}"
     )
 
@@ -121,8 +121,9 @@ def _harmful(question: Question, name: str) -> list[str]:
     if variable.role == "text":
         return ["cited"]
     expert: dict[str, Any] = question.bundle.documents.get("recipe", {}).get("expert", {})
+    other_outcomes = set(question.model.targets) - {question.target}
     for direction in expert.get("directions", ()):
-        if direction["cause"] == name:
+        if direction["cause"] == name and direction["effect"] not in other_outcomes:
             ends = {"highest": variable.recorded[-1:], "lowest": variable.recorded[:1]}
             adverse = ends[direction["adverse"]] if isinstance(direction["adverse"], str) else direction["adverse"]
             return [state for state in variable.recorded if state in adverse]

@@ -77,10 +77,13 @@ def _show(result: dict[str, Any]) -> None:
             ],
         )
         counted = " Each ship in an accident counts." * (support["unit"] == "ship")
-        console.print(f"{support['matches']:,} of {support['rows']:,} training {support['unit']}s match.{counted}")
+        known = sum(support["outcomes"].values())
+        graded = f", {known:,} with a known {result['target']}" * (known < support["matches"])
+        matches = f"{support['matches']:,} of {support['rows']:,} training {support['unit']}s match"
+        console.print(f"{matches}{graded}.{counted}")
         for name, seen in support["findings"].items():
             until = f", until {seen['last_year']}" if seen["last_year"] else ""
-            console.print(f"  {name}: {seen['matches']:,} match, of {seen['observed']:,} in which it is known{until}")
+            console.print(f"  {name} is known for {seen['observed']:,}{until}; this finding rests on {seen['matches']:,}")
     else:
         print_table(["State", "Probability"], [[state, percent(chance)] for state, chance in posterior.items()])
     if result["given"]:

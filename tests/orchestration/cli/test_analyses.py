@@ -65,7 +65,7 @@ def test_variables_name_what_a_question_can_use(cli, tmp_path):
 def test_figures_on_few_rows_and_reporting_variables_are_marked(cli):
     shown = cli("sensitivity", "--given", "gross_tonnage=320", "--given", "accident_type=fire", "--states").out
     assert ("flag*" in shown, "waters*" in shown) == (True, False)
-    assert "cannot tell whether fatigue bears on severity" in shown
+    assert "cannot tell whether severity depends on fatigue" in shown
     assert "†" in cli("sensitivity", "--given", "fatigue=cited").out
     assert "†" not in cli("sensitivity").out
     assert "† Under 30" in cli("scenarios", "--by", "fatigue").out
