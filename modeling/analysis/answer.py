@@ -75,7 +75,8 @@ def matching_rows(question: Question, since: date | None = None, until: date | N
 
     if question.cases is None:
         raise ModelError("This model carries no training rows to list. Use a bundle, not a network file.")
-    rows = question.bundle.tables[question.cases.table][question.cases.matching(question.conditions)]
+    matching = question.cases.matching(question.conditions) & question.cases.naming(question.members)
+    rows = question.bundle.tables[question.cases.table][matching]
     if question.cases is not question.training:
         accidents = question.bundle.tables["training"]
         rows = accidents[accidents["accident_id"].isin(rows["accident_id"])]
@@ -140,10 +141,10 @@ def _warnings(question: Question, support: dict[str, Any], unknown: dict[str, st
         ]
         graded = sum(support["outcomes"].values())
         warnings.append(f"The {graded:,} matching {unit}s disagree with the model: they show {listed(pairs)}.")
-    for name, members in question.members.items():
-        groups = question.model.variables[name].groups
-        others = [each for each, group in groups.items() if group in allowed_states(question.evidence[name])]
-        if len(others) > len(members):
-            warnings.append(f"The answer is for a group with like outcomes, not for {listed(members)} alone.")
-    backwards = cautions.against_direction(question, question.evidence)
-    return [*warnings, *backwards.values(), *cautions.reporting_warning(question, question.conditions)]
+    backwards = cautions.against_direction(question, question.evidence).values()
+    return [
+        *warnings,
+        *cautions.pooled(question),
+        *backwards,
+        *cautions.reporting_warning(question, question.conditions),
+    ]

@@ -63,6 +63,13 @@ class Cases:
             rows &= np.append(allowed, allowed.all())[self.codes(name)]
         return rows
 
+    def naming(self, members: Mapping[str, list[str]]) -> np.ndarray:
+        """Which rows have one of these very members of a group, such as a flag."""
+        rows = np.ones(len(self), bool)
+        for name, named in members.items():
+            rows &= self._bundle.tables[self.table][name].isin(named).to_numpy()
+        return rows
+
     def effective_rows(self, target: str, conditions: Mapping[str, Any], beliefs: Mapping[str, np.ndarray]) -> float:
         """How many rows the answer is worth, given that the model adds up the findings' effects.
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from modeling.analysis.effects import joints
+from modeling.analysis.findings import allowed_states
 from modeling.analysis.intervals import Z_95
 from modeling.analysis.question import Question, adverse_state, ask
 from modeling.analysis.wording import listed, percent, sentence_case
@@ -62,6 +63,22 @@ def reporting_warning(question: Question, names: Iterable[str]) -> list[str]:
         "accidents. A higher share here does not mean less safe ships."
         for name in names
         if question.model.variables[name].role == "reporting"
+    ]
+
+
+def pooled(question: Question) -> list[str]:
+    """Where a finding names a member of a group, such as a rare flag: that, and what its own rows show."""
+    named = []
+    for name, members in question.members.items():
+        states = allowed_states(question.evidence[name])
+        if sum(group in states for group in question.model.variables[name].groups.values()) > len(members):
+            named += members
+    if not named or (cases := question.cases) is None:
+        return []
+    own = cases.counts(question.target, cases.matching(question.conditions) & cases.naming(question.members))
+    return [
+        f"The answer is for a group, as {listed(named)} alone has too few {cases.unit}s. Of its {own.sum():,} that "
+        f"match, {own[question.index]:,} were “{question.say.state(question.target, question.state)}”."
     ]
 
 

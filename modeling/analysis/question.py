@@ -77,21 +77,22 @@ class Question:
         return {**self.evidence, **self.interventions}
 
     def posed(self, beside: Iterable[str] = (), recorded: Iterable[str] = ()) -> dict[str, Any]:
-        """The evidence as the network needs it. It counts ships if the question or a name `beside` it is about one."""
+        """The evidence as the network needs it, with all that a finding on a name `beside` it would imply."""
         return self.evidence | self.model.implied([*self.conditions, *beside], [self.target, *recorded])
 
     def by_counting(self, names: Iterable[str]) -> list[list[str]]:
-        """The names in groups that can share a propagation: those about a ship, and the others."""
-        groups: dict[bool, list[str]] = {}
+        """The names in groups that can share a propagation: those whose findings imply the same."""
+        groups: dict[str | None, list[str]] = {}
         for name in names:
-            groups.setdefault(self.model.variables[name].of_ship, []).append(name)
+            groups.setdefault(self.model.variables[name].implies, []).append(name)
         return list(groups.values())
 
     def beliefs(self, names: Collection[str] = ()) -> dict[str, np.ndarray]:
         """The posterior of each variable, among the cases in which it is recorded."""
         beliefs = {}
         for group in self.by_counting(names or self.variables):
-            for name, belief in self.network.posteriors(self.posed(group), group).items():
+            counting = {name: found for name, found in self.model.implied((), group).items() if name not in group}
+            for name, belief in self.network.posteriors(self.posed() | counting, group).items():
                 known = belief[: len(self.model.variables[name].recorded)]
                 beliefs[name] = known / max(known.sum(), 1e-300)
         return beliefs

@@ -11,6 +11,7 @@ from modeling.analysis import cautions
 from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question, adverse_state, ask, model_of
 from modeling.bundles import Bundle
+from modeling.bundles.variable import UNRECORDED
 from modeling.network import Network
 from modeling.network.graph import Arc
 
@@ -121,16 +122,24 @@ def influences(network: Network) -> dict[Arc, Influence]:
 
 
 def _family_influences(network: Network, child: str) -> Iterator[tuple[Arc, Influence]]:
+    """Among the cases in which both ends are recorded, since gaps that go together are no influence."""
     parents, table = network.parents[child], network.tables[child]
     if not parents:
         return
     by_size = np.argsort(table.shape[:-1], kind="stable")  # a joint costs a propagation for each row of its last axis
     weights = network.joint([parents[axis] for axis in by_size]).transpose(by_size.argsort())[..., None]
-    family = weights * table
-    possible = family > 0
+    table = table * _is_recorded(network, child)
+    weights = weights * table.sum(axis=-1, keepdims=True)
+    table = table / table.sum(axis=-1, keepdims=True).clip(1e-300)
     for axis, parent in enumerate(parents):
-        others = family.sum(axis=axis, keepdims=True)
+        known = np.moveaxis(np.moveaxis(weights, axis, -1) * _is_recorded(network, parent), -1, axis)
+        family = known * table
+        possible, others = family > 0, family.sum(axis=axis, keepdims=True)
         without = np.broadcast_to(others / others.sum(axis=-1, keepdims=True).clip(1e-300), family.shape)
         bits = max(0.0, float((family[possible] * np.log2(table[possible] / without[possible])).sum()))
-        held = weights.sum(axis=axis, keepdims=True) * table
+        held = known.sum(axis=axis, keepdims=True) * table
         yield (parent, child), Influence(bits, np.einsum(held, range(held.ndim), [axis, held.ndim - 1]))
+
+
+def _is_recorded(network: Network, name: str) -> np.ndarray:
+    return np.array(network.states[name]) != UNRECORDED

@@ -107,7 +107,8 @@ class SimilarAccidents:
     ) -> dict[str, Any]:
         reasons: dict[str, Any] = {"shared": {}, "differs": {}}
         for name in sorted(distances, key=lambda name: -self.weights[name]):
-            if (code := self._fields[name].codes[position]) >= 0:
+            # That a narrative is silent on a factor is no reason worth giving.
+            if (code := self._fields[name].codes[position]) >= 0 and row[name] != "not_cited":
                 reasons["shared" if distances[name][code] <= NEAR else "differs"][name] = row[name]
         theirs = self._texts.weights(row["narrative"] or "") if words else {}
         common = sorted(words.keys() & theirs, key=lambda word: (-words[word] * theirs[word], word))

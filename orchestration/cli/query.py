@@ -83,7 +83,9 @@ def _show(result: dict[str, Any]) -> None:
         console.print(f"{matches}{graded}.{counted}")
         for name, seen in support["findings"].items():
             until = f", until {seen['last_year']}" if seen["last_year"] else ""
-            console.print(f"  {name} is known for {seen['observed']:,}{until}; this finding rests on {seen['matches']:,}")
+            console.print(
+                f"  {name} is known for {seen['observed']:,}{until}; this finding rests on {seen['matches']:,}"
+            )
     else:
         print_table(["State", "Probability"], [[state, percent(chance)] for state, chance in posterior.items()])
     if result["given"]:

@@ -72,4 +72,4 @@ def _node(question: Question, name: str, sheet: Sheet, beliefs: list[float], is_
 
 
 def _lines(text: str, width: float) -> list[str]:
-    return wrap(text, int(width / LETTER), max_lines=2, placeholder="…") or [""]
+    return wrap(text, int(width / LETTER), max_lines=3, placeholder="…") or [""]

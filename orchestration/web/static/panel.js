@@ -60,7 +60,8 @@ function backing(answer) {
   if (answer.error) return [el("p", { class: "error", role: "alert" }, answer.error)];
   const { support, state, target } = answer;
   const count = (number) => numbers.format(number);
-  const matches = support && `${count(support.matches)} of the ${count(support.rows)} ${support.unit}s learnt from match. `;
+  const among = support && `${count(support.rows)} ${support.unit}s`;
+  const matches = support && (support.matches < support.rows ? `${count(support.matches)} of the ${among} learnt from match. ` : `Learnt from ${among}. `);
   const graded = support && Object.values(support.outcomes).reduce((sum, each) => sum + each, 0);
   const share = graded > 0 && `${count(support.outcomes[state])} of ${count(graded)} were “${label(target, state)}”.`;
   const notes = [...answer.warnings, answer.assumption].filter(Boolean);

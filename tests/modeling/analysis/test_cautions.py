@@ -8,7 +8,7 @@ import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from modeling import DataWarning, ModelError, Network, load_model
-from modeling.analysis.answer import answer, compare_answers
+from modeling.analysis.answer import answer, compare_answers, matching_rows
 from modeling.analysis.explain import explain
 from modeling.analysis.intervals import difference_interval, wilson_interval
 from modeling.analysis.question import ask
@@ -17,7 +17,7 @@ from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import describe_arcs
 from modeling.analysis.worst import worst_combinations
 from modeling.bundles import Bundle, Model, Variable
-from tests.analysed import accident_bundle, stored
+from tests.analysed import accident_bundle, stored, training_rows
 
 NETWORK = Network(
     {
@@ -48,7 +48,7 @@ NETWORK = Network(
     },
 )
 DECLARED = {
-    "ship_type": {"of_ship": True},
+    "ship_type": {"of_ship": True, "implies": "every_ship"},
     "age": {"has_unrecorded": True},
     "wind": {"has_unrecorded": True, "filled_by": "`weather.fetch`"},
     "lookout": {"role": "text"},
@@ -82,6 +82,18 @@ def test_a_finding_about_a_ship_counts_every_ship_in_every_analysis():
     for item in worst_combinations(ask(BUNDLE), top=100)["combinations"]:
         assert item["probability"] == pytest.approx(answer(ask(BUNDLE, given=item["conditions"]))["probability"])
     assert answer(ask(BUNDLE))["support"]["matches"] == len(ROWS)
+
+
+def test_a_rare_flag_lists_and_counts_its_own_accidents():
+    rows = training_rows()
+    rows["flag"] = rows["flag"].mask((rows["flag"] == "PAN") & (rows.index % 10 == 0), "AUS")
+    bundle = accident_bundle(rows=rows)
+    flag = replace(bundle.model.variables["flag"], groups={"PAN": "group_1", "AUS": "group_1"})
+    model = replace(bundle.model, variables={**bundle.model.variables, "flag": flag})
+    question, own = ask(replace(bundle, model=model), given=["flag=AUS"]), rows[rows["flag"] == "AUS"]
+    assert sorted(matching_rows(question)["reference"]) == sorted(own["reference"])
+    said = f"Of its {len(own)} that match, {(own['severity'] == 'very_serious').sum()} were"
+    assert any(said in warning for warning in answer(question)["warnings"])
 
 
 def test_being_recorded_is_no_state_and_explains_nothing():
@@ -156,8 +168,8 @@ def test_python_warns_and_refuses_as_the_commands_do(tmp_path):
     model = load_model(stored(tmp_path / "model", BUNDLE).folder)
     with pytest.warns(DataWarning) as said:
         model.query("severity", {"wind": "gale"})
-    assert "cannot tell whether wind" in str(said[0].message)
-    with pytest.warns(DataWarning, match="cannot tell whether wind"):
+    assert "cannot tell whether severity depends on wind" in str(said[0].message)
+    with pytest.warns(DataWarning, match="cannot tell whether severity depends on wind"):
         model.predict_proba(pd.DataFrame({"wind": ["gale"]}), "severity")
     with pytest.raises(ModelError, match="response"):
         model.query("severity", do={"rescue": "cited"})
