@@ -2,7 +2,7 @@
 
 from orchestration.readers.gisis import layouts
 
-MISSING = "Missing: assumed lost"
+MISSING, LOST = "Missing: assumed lost", "Total loss of the ship"
 AT_SEA, UPRIVER = "41° 12.00' N 9° 15.00' W", "33° 12.00' S 60° 18.00' W"
 
 # Each is a reference's number, its ships, and its other cells.
@@ -17,12 +17,16 @@ LEGACY = [
     (7, "GENTIAN", {"event": MISSING, "consequences": "Loss of life", "narrative": "He fell overboard and sank."}),
     (8, "HEATHER", {"event": "Grounding", "described_ship_type": "Yacht"}),
     (9, "IRIS", {"narrative": "The injury was caused by a line that whipped back."}),
+    (16, "POPPY", {"consequences": LOST, "narrative": "A seaman fell overboard. The ship was never found."}),
+    *((number, "QUINCE (IMO 9250000)", {"when": f"2012-{day} 10:00", "event": "Capsizing", "consequences": LOST})
+      for number, day in [(17, "01-01"), (18, "02-02")]),
 ]  # fmt: skip
 _UNCHANGED = [
     (1, "ASTER", {"severity": "Marine casualty"}),
     *((number, ships, {}) for number, ships, _ in LEGACY[1:7]),
     (8, "HEATHER", {"event": "Others - Others", "ship_type_list": "Other Activities"}),
     (9, "IRIS", {}),
+    *((number, ships, {"when": cells.get("when")}) for number, ships, cells in LEGACY[9:]),
     (10, "JASMINE", {"location": "River", "position_text": AT_SEA}),
     (11, "KINGCUP", {"location": "River", "position_text": UPRIVER}),
     (14, "LUPIN", {"severity": "Marine incident"}),

@@ -93,6 +93,14 @@ def test_a_ship_that_vanished_is_no_accident_to_a_person(accident):
     assert accident("C5", "narrative") == ("The master reported flooding, and no more was heard.",)
 
 
+def test_no_narrative_makes_a_lost_ship_an_accident_to_a_person(accident):
+    assert accident("C16", "accident_type, total_loss") == (None, "yes")
+
+
+def test_a_ship_that_is_lost_twice_is_listed(rows):
+    assert rows("select reference, other_reference, days_apart from fct_doubtful_pairs") == [("C17", "C18", 32)]
+
+
 def test_a_vaguer_word_replaces_no_exact_one(accident):
     assert accident("C8", "ship_type, accident_type") == ("recreational", "grounding")
 

@@ -24,6 +24,10 @@ variables as (
     select * from {{ ref('stg_home__variables') }}
 ),
 
+losses as (
+    select accident_id from reported where field = 'total_loss' and value = 'yes'
+),
+
 -- Reported values that the rest of the record contradicts. They give way to the position or the narrative.
 doubts as (
     select accident_id, 'waters' as field, 'the position is on the open sea' as doubt
@@ -33,7 +37,7 @@ doubts as (
     union all
     select accident_id, 'accident_type', 'the ship was lost, and the narrative tells how'
     from reported
-    semi join (from reported where field = 'total_loss' and value = 'yes') as losses using (accident_id)
+    semi join losses using (accident_id)
     where field = 'accident_type' and value = 'occupational'
 ),
 
@@ -68,6 +72,8 @@ candidates as (
     select accident_id, field, value, 'narrative' as source, 4 as precedence,
         if(field = 'accident_type' and type_is_learnt, 'learnt', null) as method
     from (unpivot findings on wind_speed, wave_height, accident_type into name field value value)
+    -- The story of a lost ship dwells on its crew.
+    where not (value = 'occupational' and accident_id in (from losses))
 
     union all by name
     -- One text that cites a factor outweighs others that do not, and 'cited' sorts first.

@@ -65,7 +65,7 @@ changes as (
     inner join accidents using (accident_id)
     left join {{ ref('int_accident_values') }} as reported using (accident_id, ship_no, field)
     where field in ('severity', 'waters', 'accident_type') and fused.method != 'reported' and fused.source != 'analyst'
-        and fused.value is distinct from reported.value
+        and coalesce(fused.value != reported.value, field = 'severity')
 
     union all by name
     select accidents.source, accidents.reference, field, replaced as old, value as new, 'analyst: ' || method as rule

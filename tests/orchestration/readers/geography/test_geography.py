@@ -75,6 +75,7 @@ def test_every_position_tells_a_kind_of_waters():
         (51.0, 1.5): "coastal",  # Dover Strait
         (38.6, -9.5): "coastal",  # off Cascais
         (41.2, -9.25): "open_sea",  # 24 miles off Leixões
+        (42.0, 50.5): "open_sea",  # the Caspian
         (47.6, -87.5): "inland",  # Lake Superior
         (-33.2, -60.3): "inland",  # the Paraná
     }
