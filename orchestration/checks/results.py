@@ -40,7 +40,7 @@ def examples(result: ExpectationValidationResult, rows: pd.DataFrame, shown: Seq
 
 def example_lines(rows: pd.DataFrame) -> list[str]:
     records = rows.head(EXAMPLES).to_dict("records")
-    return [", ".join(f"{name}: {_cell(value)}" for name, value in record.items()) for record in records]
+    return [", ".join(f"{name}: {_cell(value)}" for name, value in record.items()) for record in records if record]
 
 
 def _cell(value: Any) -> str:

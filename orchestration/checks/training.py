@@ -25,7 +25,10 @@ def check_training_table(
         return findings
     frame = frame.reset_index(drop=True)
     outcomes = frame[[name for name, each in variables.items() if each["group"] == "outcome"]]
-    rows = frame[[*KEYS, *variables]].assign(outcomes_known=outcomes.count(axis="columns"))
+    rows = frame[[*KEYS, *variables]].assign(
+        outcomes_known=outcomes.count(axis="columns"),
+        harms_known=outcomes.drop(columns="accident_type").count(axis="columns"),
+    )
     expectations = [*_accidents(), *_values(rows, variables)]
     return findings + validate([Suite(TRAINING, rows, expectations), *own_suites(user_files or {}, TRAINING, frame)])
 
@@ -54,11 +57,11 @@ def _accidents() -> Iterator[gxe.Expectation]:
         min_value=1,
         **named("outcome_known", "some accidents with a known outcome", "known outcomes", COVERAGE, level="error"),
     )
-    # Only a warning: a source that grades nothing still teaches its other outcomes.
-    yield gxe.ExpectColumnUniqueValueCountToBeBetween(
-        column="severity",
+    # Only a warning: a source that tells of no harm still teaches the type.
+    yield gxe.ExpectColumnSumToBeBetween(
+        column="harms_known",
         min_value=1,
-        **named("severity_known", "some accidents with a severity", "severities in use", COVERAGE),
+        **named("severity_known", "some accidents with a severity or a consequence", "such values", COVERAGE),
     )
 
 

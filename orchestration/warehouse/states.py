@@ -1,6 +1,7 @@
 """The variables and flags as plain data, for the learners, which know nothing of homes."""
 
 import csv
+import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -24,7 +25,7 @@ def describe(variables: Mapping[str, Declaration], *tables: "pd.DataFrame") -> d
         labels = dict(variable.labels)
         if variable.own and variable.kind == "category":
             found = {state for table in tables if name in table for state in table[name].dropna()}
-            labels |= {state: state.replace("_", " ") for state in sorted(found - labels.keys())}
+            labels |= {state: state.replace("_", " ") for state in sorted(found - labels.keys(), key=_by_number)}
         bounds = list(variable.bounds) if variable.bounds else None
         described[name] = asdict(variable) | {"states": list(labels), "labels": labels, "bounds": bounds}
     return described
@@ -37,3 +38,9 @@ def flag_codes() -> dict[str, list[str]]:
         row["flag"]: [alias for alias in (row["alpha_2"].lower(), *row["names"].split("|")) if alias]
         for row in csv.DictReader(lines)
     }
+
+
+def _by_number(state: str) -> tuple[float, str]:
+    """Bands such as `5-10` and `1,000-5,000` go by their first number."""
+    number = re.search(r"\d+(\.\d+)?", re.sub(r"[, ](?=\d{3}\b)", "", state, flags=re.ASCII))
+    return float(number[0]) if number else 0, state

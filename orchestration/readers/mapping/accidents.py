@@ -6,13 +6,12 @@ import pandas as pd
 
 from orchestration.errors import InputError
 from orchestration.home.variables import COMPUTED, Declaration
+from orchestration.readers.mapping.harm import CASUALTIES, accident_total, apply_with_harm
 from orchestration.readers.mapping.mapping import Columns, Mapping, built_in, load_mapping, recognise
 from orchestration.readers.mapping.moments import local_clock
 from orchestration.readers.mapping.references import case_numbers, continued, named_by_content
 from orchestration.readers.mapping.variables import (
-    CASUALTIES,
     TABLE,
-    accident_total,
     refuse_ambiguous_numbers,
     variable_cells,
 )
@@ -74,7 +73,8 @@ def check_fields(mapping: Path, reading: Reading, variables: dict[str, Declarati
 
 
 def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
-    mapped, of_ships = mapping.apply(table), [mapping.apply(table, columns) for columns in mapping.ships]
+    applied = [apply_with_harm(table, mapping, columns) for columns in (mapping.columns, *mapping.ships)]
+    mapped, *of_ships = (fields for fields, _ in applied)
     ship_headers = [name for columns in mapping.ships for origin in columns.values() for name in origin.column]
     has_ship = table.frame[table.find(ship_headers)].notna().any(axis="columns")
     text = continued(mapped.reindex(columns=FIELDS).astype("str"), has_ship)
@@ -113,6 +113,7 @@ def _reading(table: Table, mapping: Mapping, options: ReadOptions) -> Reading:
     tables["accident_corrections"] = pd.concat(lost, ignore_index=True)
     reasons = pd.Series("no reference", records.index).mask(is_shortened, f"no reference: {LOST_DIGITS}").mask(named)
     notes = [note for fields in (text, *of_ships) for note in notes_on_digits(fields)]
+    notes += [note for _, on_harm in applied for note in on_harm]
     return mapping.reading(table, tables, reasons, notes)
 
 

@@ -29,10 +29,14 @@ def case_numbers(records: pd.DataFrame, has_ship: pd.Series) -> pd.Series:
         occasions = numbers.groupby(_occasions(records).where(has_ship))
         numbers = numbers.fillna(occasions.transform("first").where(occasions.transform("nunique") == 1))
     years = days.dt.year.fillna(records["occurred_year"]).astype("Int64")
+    is_placed = records["latitude"].fillna(0) != 0
 
     def is_reused(*keys: pd.Series) -> pd.Series:
         dates = days.fillna(pd.to_datetime(years.astype("str"), format="%Y", errors="coerce")).groupby(list(keys))
-        return dates.transform("max") - dates.transform("min") > SAME_CASE
+        places = records[["latitude", "longitude"]].groupby(list(keys))
+        # At the very same position, it is one accident with a wrong date.
+        is_one_place = (places.transform("nunique", dropna=False) == 1).all(axis="columns") & is_placed
+        return (dates.transform("max") - dates.transform("min") > SAME_CASE) & ~is_one_place
 
     periods = years.astype("str").mask(is_reused(numbers, years) & days.notna(), days.dt.strftime("%Y-%m"))
     return numbers.mask(is_reused(numbers) & years.notna(), numbers + "@" + periods)

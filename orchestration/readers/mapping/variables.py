@@ -1,4 +1,4 @@
-"""The fields of an accident mapping that name declared variables, and the counts of dead and injured.
+"""The fields of an accident mapping that name declared variables.
 
 A reading does not depend on `variables.toml`, so editing that file never makes a stored delivery unreadable. Each cell
 is kept as words and as a number, and dbt takes whichever the declaration asks for.
@@ -13,7 +13,6 @@ from orchestration.home.variables import Declaration
 from orchestration.readers.reading import Reading
 from orchestration.readers.values import parse_numbers
 
-CASUALTIES = ("deaths", "injuries")
 TABLE = "accident_record_values"
 _COLUMNS = {"row": "int64", "ship_no": "Int64", "field": "str", "words": "str", "number": "float64", "fault": "str"}
 
@@ -29,20 +28,6 @@ def variable_cells(text: pd.DataFrame, fixed_fields: Collection[str], ship_no: i
             cells = cells.assign(number=None, fault=str(error))
         parts.append(cells.dropna(subset="words").astype(_COLUMNS))
     return pd.concat(parts, ignore_index=True)
-
-
-def accident_total(stated: pd.Series, of_ships: list[pd.Series], references: pd.Series) -> pd.Series:
-    """The dead or injured of each row's accident.
-
-    Rows that share a reference either repeat the accident's figure or each give their ship's. It is the latter if the
-    mapping has the column under [[ships]], or if the rows of any one accident differ.
-    """
-    if stated.groupby(references).nunique().gt(1).any():
-        stated = stated.groupby(references).transform("sum", min_count=1)
-    if not of_ships:
-        return stated
-    of_rows = pd.concat(of_ships, axis="columns").sum(axis="columns", min_count=1)
-    return stated.fillna(of_rows.groupby(references).transform("sum", min_count=1))
 
 
 def refuse_ambiguous_numbers(reading: Reading, variables: Mapping[str, Declaration]) -> None:

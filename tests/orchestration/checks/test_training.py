@@ -23,7 +23,7 @@ def table(**columns):
         (table().drop(columns="waters"), {"columns": "error"}),
         (table(severity=None), {"severity_known": "warning"}),
         (table(severity=None, accident_type=None), {"outcome_known": "error", "severity_known": "warning"}),
-        (table(severity=None, accident_type=None, loss_of_life="no"), {"severity_known": "warning"}),
+        (table(severity=None, accident_type=None, loss_of_life="no"), {}),
         (table(accident_id=[0, *range(9)]), {"one_row_an_accident": "error"}),
         (table(waters=["Port"] + ["port"] * 9), {"states_of_waters": "error"}),
         (table(wave_height=[80] + [2] * 9), {"range_of_wave_height": "warning"}),

@@ -68,3 +68,9 @@ def test_undeclared_states_come_from_the_rows_and_only_for_the_homes_variables(r
 def test_a_faulty_declaration_is_explained(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_bands_from_the_data_go_by_their_numbers(read):
+    bands = ["5-10 t", "20-100 t", "1,000-5,000 t", "over 10 000 t"]
+    described = describe(read('[band]\ngroup = "ship"'), pd.DataFrame({"band": sorted(bands)}))
+    assert described["band"]["states"] == bands

@@ -192,6 +192,35 @@ def test_a_case_number_that_is_used_again_is_another_accident(read):
     ]
 
 
+def test_one_case_at_one_position_is_one_accident_whatever_its_dates(read):
+    rows = ["1,2021-12-10,33.6,126.4,Fire,0,A", "1,2022-01-18,33.6,126.4,Fire,0,B"]
+    rows += ["2,2021-12-10,0,0,Fire,0,A", "2,2022-01-18,0,0,Fire,0,B"]
+    assert list(plain(read, rows)["reference"]) == ["1", "1", "2@2021", "2@2022"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "deaths"),
+    [
+        (["1,2", "0,3", "0,0", ",", "-1,1"], [3, 3, 0, None, 1]),
+        (["1,", ",2", "n.k.,", *[","] * 4], [1, 2, None, 0, 0, 0, 0]),  # filled only where someone died
+        (["1,", "0,", ",", ",", ","], [1, 0, None, None, None]),
+        (["1,", "2,", ","], [1, 2, None]),  # a list of fatal accidents
+    ],
+)
+def test_the_dead_and_the_missing_are_added_up(read, cells, deaths):
+    mapping = 'source = "s"\nmissing = ["n.k."]\n[columns]\noccurred_on = "day"\ndeaths = ["dead", "missing"]'
+    table = "day,dead,missing\n" + "\n".join(f"2020-01-01,{each}" for each in cells)
+    found = read(table, mapping).tables["accident_records"]["deaths"]
+    assert [None if pd.isna(count) else count for count in found] == deaths
+
+
+def test_a_column_of_ticks_says_no_where_it_is_empty(read):
+    mapping = 'source = "s"\n[columns]\noccurred_on = "day"\ntotal_loss = "lost"'
+    reading = read("day,lost\n2020-01-01,X\n2020-01-02,\n2020-01-03,", mapping)
+    assert list(reading.tables["accident_record_values"]["words"]) == ["X", "no", "no"]
+    assert "an empty cell counts as none" in reading.notes[0]
+
+
 @pytest.mark.parametrize("mapping", [PLAIN, UNNUMBERED])
 def test_rows_for_the_ships_of_one_accident_need_no_case_number(read, mapping):
     rows = [
