@@ -77,7 +77,13 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
         """ERA5 wind and waves at each accident's position and UTC hour. What is not covered stays unknown."""
         from orchestration.readers.open_meteo.fill import fill_gaps
 
-        files, fill = [each.path for each in in_use(run.home, "weather")], partial(fill_gaps, run.home)
+        def fill(points: Any, sampled: Any) -> Any:
+            filled, progress = fill_gaps(run.home, points, sampled)
+            if progress and progress.faults:
+                run.outcome.alert(alerts.weather_alert(progress.faults))
+            return filled, progress
+
+        files = [each.path for each in in_use(run.home, "weather")]
         yield from run.write_tables(context, lambda: weather.sample_at_accidents(run.warehouse, files, fill))
 
     @dg.multi_asset(

@@ -3,6 +3,7 @@
 import shlex
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,13 @@ def training_alert(warning: Finding) -> Alert:
     own = warning.expected if warning.check.startswith(OWN_SUITES) else None
     key = digest(["training", warning.check, own, warning.examples])
     return Alert(key, "warning", "Warning on the training table", f"{describe(warning)}\nThe training goes on.")
+
+
+def weather_alert(faults: list[str]) -> Alert:
+    """A fault that lasts is told again each month."""
+    advice = f"The run goes on without it, and the next tries again. If it lasts, check [weather] in {SETTINGS_FILE}."
+    key = digest([f"{date.today():%Y-%m}", faults])
+    return Alert(key, "warning", "Weather could not be fetched", "\n".join([*faults, advice]))
 
 
 def remedy(delivery_id: str, state: str) -> str:

@@ -17,6 +17,7 @@ DAYS_BEHIND = 6
 # An empty reply about a recent day may only mean that the archive is late, so it is not kept for good.
 DAYS_UNTIL_SETTLED = 30
 NO_DATA, OUT_OF_RANGE = "No data is available", "out of allowed range"
+USED_UP = "this run's time or Open-Meteo's quota is used up"
 FREE_HOSTS = ("archive-api.open-meteo.com", "marine-api.open-meteo.com")
 
 
@@ -40,7 +41,7 @@ class Fetcher:
     def fetch(self, asked: list[CellDay]) -> None:
         """One request. One land cell spoils it; each location is then asked for alone, which costs no more calls."""
         if not (self._quota.take(len(asked)) if self._is_free else self._quota.has_time()):
-            raise Interrupted("this run's time or Open-Meteo's quota is used up")
+            raise Interrupted(USED_UP)
         status, body = self._get(asked)
         if status == httpx.codes.OK:
             self._keep(asked, body if isinstance(body, list) else [body])

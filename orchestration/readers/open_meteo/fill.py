@@ -9,7 +9,7 @@ import pandas as pd
 
 from orchestration.home import Home
 from orchestration.readers.open_meteo.due import note_next_fetch
-from orchestration.readers.open_meteo.fetch import Fetcher, address, fetch_in_turn
+from orchestration.readers.open_meteo.fetch import USED_UP, Fetcher, address, fetch_in_turn
 from orchestration.readers.open_meteo.quota import Quota
 from orchestration.readers.open_meteo.replies import ARCHIVE, MARINE, CellDay, Service, cell_days, kept
 from orchestration.readers.weather import LOWEST_WAVE
@@ -22,6 +22,11 @@ COLUMNS = {ARCHIVE: ("wind_speed", "wind_source", 0), MARINE: ("wave_height", "w
 class Progress(NamedTuple):
     pending: int
     stopped: list[str]
+
+    @property
+    def faults(self) -> list[str]:
+        """Why it stopped, where more time would not have helped: an outage, or a wrong key or address."""
+        return [reason for reason in self.stopped if not reason.endswith(USED_UP)]
 
 
 def fill_gaps(home: Home, points: pd.DataFrame, weather: pd.DataFrame) -> tuple[pd.DataFrame, Progress | None]:

@@ -4,9 +4,10 @@ with records as (
     select
         inspections.*,
         released,
+        arrival,
         is_follow_up and detained is not true as is_repeat,
         inspected_on > released + 1 as is_future,
-        released = max(released) over (partition by source, imo, inspected_on) as is_latest
+        rank() over (partition by source, imo, inspected_on order by released desc, arrival desc) = 1 as is_latest
     from {{ source('landing', 'inspections') }} as inspections
     inner join {{ source('landing', 'deliveries') }} using (delivery)
 )
@@ -22,7 +23,7 @@ select
     case
         when is_future then 'rejected'
         when is_repeat then 'merged'
-        when row_number() over (partition by imo, inspected_on order by is_repeat, released desc, delivery, "row") = 1 then 'loaded'
+        when row_number() over (partition by imo, inspected_on order by is_repeat, released desc, arrival desc, delivery, "row") = 1 then 'loaded'
         else 'merged'
     end as outcome
 from records

@@ -6,6 +6,7 @@ with entries as (
         ships."row",
         deliveries.source,
         deliveries.released,
+        deliveries.arrival,
         ships.imo,
         ships.mmsi,
         ships.name,
@@ -32,7 +33,7 @@ with entries as (
 
 select
     coalesce(imo::varchar, 'MMSI ' || mmsi, name_key || ' ' || flag, delivery || ' ' || "row") as ship_id,
-    *,
+    * exclude (arrival),
     -- Flag and class change. A year alone vouches for them only once it is over, and no start only from the release.
     coalesce(if(start_is_year, make_date(year(valid_from) + 1, 1, 1), valid_from), released) as known_from,
     row_number() over (
@@ -41,6 +42,7 @@ select
             list_position(['imo_mmsi', 'eu_mrv', 'dismantled', 'equasis', 'eu_fleet'], source) nulls last,
             is_dated,
             released,
+            arrival,
             valid_from nulls first,
             delivery,
             "row"
