@@ -13,7 +13,7 @@ from orchestration.definitions.active_run import ActiveRun
 from orchestration.definitions.inputs import deliveries, own_file, settings
 from orchestration.definitions.metadata import check_result, plain_metadata
 from orchestration.definitions.specs import DECLARATIONS, code_version, keys_of, table_specs
-from orchestration.definitions.studies import model_asset, not_run, publish_model
+from orchestration.definitions.studies import model_asset, not_run, optional_asset, publish_model
 from orchestration.errors import CheckFailed, MissingInput
 from orchestration.home import Home
 from orchestration.home.files import digest, file_hash, remove, staged, visible
@@ -120,7 +120,10 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
     return [read_user_files, accident_places, accident_weather, mine_text, learnt_types, training_table, accident_model]
 
 
-@dg.asset(
+@optional_asset(
+    "training_table",
+    "expectations",
+    TRAINING,
     deps=[
         *keys_of(*_MARTS),
         deliveries("accidents"),
@@ -137,14 +140,12 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
     ),
     group_name="accidents",
     kinds={"python", "greatexpectations"},
-    check_specs=[dg.AssetCheckSpec("expectations", asset="training_table", description=TRAINING)],
-    output_required=False,
 )
 def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
     """The accidents to learn from, with the text and expert evidence on arcs. A failed check stops the study."""
-    home = run.home
+    home, key = run.home, dg.AssetKey("training_table")
     if not (releases := in_use(home, "accidents")):
-        yield not_run(context, run, ACCIDENTS, MissingInput("no accidents; add some with `highsea add accidents`"))
+        yield not_run(key, run, ACCIDENTS, MissingInput("no accidents; add some with `highsea add accidents`"))
         return
     with run.working(context):
         from orchestration.checks.training import check_training_table
@@ -154,7 +155,10 @@ def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[Acti
         bundle = training_rows.gather(run.warehouse, home.settings.training, home.variables, releases, expert)
         declared = bundle.documents["recipe"]["variables"]
         findings = check_training_table(bundle.tables["training"], declared, home.user_files)
-        yield check_result(context.asset_key, "expectations", findings)
+        if context.selected_asset_check_keys:
+            yield check_result(key, "expectations", findings)
+        if not context.selected_asset_keys:
+            return
         if errors := [each for each in findings if each.blocks]:
             raise CheckFailed("\n".join(map(alerts.describe, errors)))
         run.outcome.alert(*(alerts.training_alert(each) for each in findings if not each.passed))
@@ -162,7 +166,7 @@ def training_table(context: dg.AssetExecutionContext, run: dg.ResourceParam[Acti
         with staged(_kept(home)) as draft:
             write_bundle(draft, bundle)
     shown = {"dagster/row_count": len(bundle.tables["training"]), **plain_metadata(training_rows.facts(bundle))}
-    yield run.result(context.asset_key, digest(list(map(file_hash, visible(_kept(home))))), shown)
+    yield run.result(key, digest(list(map(file_hash, visible(_kept(home))))), shown)
 
 
 @model_asset(ACCIDENTS, reads=["training_table"], code=[f"{_STEPS}/model.py"])

@@ -96,6 +96,7 @@ class ActiveRun:
     @contextmanager
     def working(self, context: dg.AssetExecutionContext, work: str | None = None) -> Iterator[None]:
         """Announces a step, and records and alerts its failure."""
+        self._require_built_parents(context)
         name = context.op_def.name
         self.announce(work or name.replace("_", " "))
         self._is_in_step = True
@@ -122,6 +123,15 @@ class ActiveRun:
             self.record.fingerprint = fingerprint(self.home)
         self.record.has_ended = True
         self.record.save(self.home)
+
+    def _require_built_parents(self, context: dg.AssetExecutionContext) -> None:
+        """A new build file has empty tables, and what was made from those would pass for current."""
+        selected = context.selected_asset_keys
+        parents = {parent for key in selected for parent in self.lineage.parents[key] if parent in self.lineage.specs}
+        events = latest_events(self.instance, parents - selected)
+        for key in sorted(parents - selected):
+            if key not in events or (events[key].tags or {}).get(BUILD) != self.record.build:
+                raise dg.Failure(f"{key.to_user_string()} must be built first. Launch the job {RETRAIN}.")
 
     @cached_property
     def _due(self) -> set[dg.AssetKey]:

@@ -9,7 +9,7 @@ from sqlalchemy.exc import DatabaseError
 from orchestration.definitions import inputs, interruptions
 from orchestration.definitions.active_run import RETRAIN, ActiveRun
 from orchestration.definitions.history import Lineage
-from orchestration.definitions.instance import LOCATION, open_instance
+from orchestration.definitions.instance import LOCATION, open_instance, quick_history
 from orchestration.definitions.location import assets_of
 from orchestration.definitions.specs import keys_of
 from orchestration.errors import CheckFailed, Terminated
@@ -34,7 +34,7 @@ def retrain(run: Run, announce: Callable[[str], None] = lambda work: None, names
     """What fails in a step is recorded in `run`; this raises only if Dagster itself could not go on."""
     assets, run_id = assets_of(run.home), str(uuid.uuid4())
     try:
-        with open_instance(run.home) as instance:
+        with quick_history(), open_instance(run.home) as instance:
             interruptions.settle(instance, run.home)
             interruptions.show_alive(run.home, run_id)
             active = ActiveRun(run, instance, run_id, Lineage(assets))
@@ -67,6 +67,6 @@ def _execute(assets: list[dg.AssetsDefinition], active: ActiveRun, selection: li
         interruptions.mark_as_explained(instance, run_id)
         if error.cls_name in (KeyboardInterrupt.__name__, dg.DagsterExecutionInterruptedError.__name__):
             raise KeyboardInterrupt
-    if not (result.success or active.outcome.errors or active.waiting):
+    if not (result.success or active.outcome.errors or any(each.level == "error" for each in active.outcome.alerts)):
         errors = [getattr(event.event_specific_data, "error", None) for event in result.all_events if event.is_failure]
         raise CheckFailed(f"Dagster could not finish the run: {next(filter(None, errors), 'no cause given')}")

@@ -9,6 +9,7 @@ import dagster as dg
 from orchestration.definitions import interruptions
 from orchestration.definitions.active_run import RETRAIN, ActiveRun
 from orchestration.definitions.history import Lineage
+from orchestration.definitions.instance import quick_history
 from orchestration.home import Home
 from orchestration.operations import inbox
 from orchestration.operations.run import open_run
@@ -38,7 +39,7 @@ class RunResource(dg.ConfigurableResource):
         if is_retrain:
             inbox.wait_for_arrivals(self.home)
         try:
-            with open_run(self.home, unattended=True) as run:
+            with open_run(self.home, unattended=True) as run, quick_history():
                 run.alert(*(inbox.left_out(self.home) if is_retrain else []))
                 active = ActiveRun(run, context.instance, context.run.run_id, self.lineage)
                 yield active

@@ -19,22 +19,40 @@ from orchestration.steps import publish
 _SHARED_MODELING = ("analysis", "bundles", "inference", "learning", "network", "tsets", "validation")
 
 
-def model_asset(study: Study, *, reads: Iterable[str], code: Iterable[str]) -> Callable[..., dg.AssetsDefinition]:
-    """`dg.asset`, with what follows from the study's declaration. `reads` names its tables and other assets."""
+def optional_asset(name: str, check: str, meaning: str, **spec: Any) -> Callable[..., dg.AssetsDefinition]:
+    """An asset with one check, of which neither has a result while its input is missing. `dg.asset` would fail then."""
+
+    def decorate(compute: Callable[..., Iterator[Any]]) -> dg.AssetsDefinition:
+        return dg.multi_asset(
+            name=name,
+            specs=[dg.AssetSpec(name, description=compute.__doc__, **spec)],
+            check_specs=[dg.AssetCheckSpec(check, asset=name, description=meaning)],
+            can_subset=True,
+        )(compute)
+
+    return decorate
+
+
+def model_asset(
+    study: Study, *, reads: Iterable[str], code: Iterable[str], inputs: Iterable[dg.AssetKey] | None = None
+) -> Callable[..., dg.AssetsDefinition]:
+    """The asset that publishes a study. `reads` names its tables and other assets.
+
+    A change to any input of the study renews it. With `inputs`, the others do so only if they change those tables.
+    """
     shared = [
         "orchestration/report",
         "orchestration/steps/publish.py",
         *(f"modeling/{each}" for each in _SHARED_MODELING),
     ]
-    gate = "The new version is fit to be champion. If not, it is kept as a challenger and the champion stays."
-    return dg.asset(
-        name=study.asset,
-        deps=[*keys_of(*reads), *inputs_of(study)],
+    return optional_asset(
+        study.asset,
+        "gate",
+        "The new version is fit to be champion. If not, it is kept as a challenger and the champion stays.",
+        deps=[*keys_of(*reads), *(inputs_of(study) if inputs is None else inputs)],
         code_version=code_version(study.code, *code, *shared),
         group_name=group_of(study),
         kinds={"python"},
-        check_specs=[dg.AssetCheckSpec("gate", asset=study.asset, description=gate)],
-        output_required=False,
     )
 
 
@@ -47,7 +65,7 @@ def publish_model(
     also: Iterable[str] = (),
 ) -> Iterator[Any]:
     """Learn and publish the study unless its version is current. `facts` picks what the UI shows of a bundle."""
-    registry, missing = run.home.registry(study.name), None
+    registry, key, missing = run.home.registry(study.name), dg.AssetKey(study.asset), None
     if run.to_compute(context):
         run.require_current_inputs(context)
         with run.working(context):
@@ -56,7 +74,8 @@ def publish_model(
             except MissingInput as error:
                 missing = error
     if missing:
-        yield not_run(context, run, study, missing)
+        yield not_run(key, run, study, missing)
+    if missing or not registry.latest():
         return
     run.record.missing_inputs.pop(study.name, None)
     stored = read_bundle(registry.folder / str(registry.latest()))
@@ -75,12 +94,14 @@ def publish_model(
         ),
         "own files": ", ".join(used["user_files"]) or "none",
     }
-    yield run.result(context.asset_key, str(stored.version), shown)
-    yield check_result(context.asset_key, "gate", [gate])
+    if context.selected_asset_keys:
+        yield run.result(key, str(stored.version), shown)
+    if context.selected_asset_check_keys:
+        yield check_result(key, "gate", [gate])
 
 
-def not_run(context: dg.AssetExecutionContext, run: ActiveRun, study: Study, missing: MissingInput) -> Any:
+def not_run(key: dg.AssetKey, run: ActiveRun, study: Study, missing: MissingInput) -> Any:
     """The asset stays unmaterialised, and an observation says what it needs."""
     run.record.missing_inputs[study.name] = str(missing)
-    run.waiting.add(context.asset_key)
-    return dg.AssetObservation(context.asset_key, f"Not run: {missing}", metadata={"missing input": str(missing)})
+    run.waiting.add(key)
+    return dg.AssetObservation(key, f"Not run: {missing}", metadata={"missing input": str(missing)})

@@ -92,6 +92,7 @@ def ais_days(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]
     TRAFFIC,
     reads=["ais_days", "fct_traffic", "derived.ais_coverage", "derived.ais_outcomes", "landing.ports"],
     code=["orchestration/steps/traffic", "orchestration/readers/geography/shoreline.py"],
+    inputs=[deliveries("ais"), *settings("traffic")],  # most releases of accidents leave its tables as they were
 )
 def traffic_model(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
     """Fits and publishes danger levels, the forecast, accident probability, usual routes and the traffic graph."""

@@ -6,7 +6,7 @@ import pytest
 
 from orchestration.definitions.instance import open_instance
 from orchestration.definitions.location import definitions
-from orchestration.home.files import write_atomically
+from orchestration.home.files import remove, write_atomically
 from orchestration.home.studies import STUDIES
 from tests.orchestration.end_to_end.helpers import add, copy_of
 
@@ -58,6 +58,8 @@ def test_a_model_shows_its_scores_and_a_study_without_data_is_not_materialised(h
     assert [(each["file"], each["rows"] > 0) for each in files] == [(each.name, True) for each in home.deliveries]
     assert {column.type for column in shown(home, "int_accidents")["dagster/column_schema"].columns} >= {"DATE"}
     assert [shown(home, name) for name in ("traffic_model", "human_error_model")] == [None, None]
+    with open_instance(home) as instance:
+        assert [record.dagster_run.is_success for record in instance.get_run_records()] == [True]
 
 
 def test_a_model_is_not_published_from_stale_tables(home, cli, exports):
@@ -70,6 +72,16 @@ def test_a_model_is_not_published_from_stale_tables(home, cli, exports):
     [failure] = result.get_step_failure_events()
     assert "stale" in failure.step_failure_data.error.message
     assert home.registry("accidents").versions() == ["v0001"]
+
+
+def test_nothing_is_made_from_the_empty_tables_of_a_new_build_file(home):
+    remove(home.build)
+    job = definitions(home).resolve_job_def("retrain")
+    with open_instance(home) as instance:
+        places = dg.AssetKey(["derived", "accident_places"])
+        result = job.execute_in_process(instance=instance, asset_selection=[places], raise_on_error=False)
+    [failure] = result.get_step_failure_events()
+    assert "must be built first" in failure.step_failure_data.error.message
 
 
 def test_a_refused_file_turns_the_run_red_with_its_cause_until_it_is_deleted(home, exports, monkeypatch):
