@@ -44,9 +44,9 @@ def report(
     if out:
         write_atomically(out, report_of(bundle, risk))
     elif bundle.folder and "report.html" in bundle.files:
-        out = Home(home).cache("reports") / "report.html" if risk else bundle.folder / "report.html"
-        if risk:
-            write_atomically(out, report_of(bundle, risk))
+        out = bundle.folder / "report.html"
+        if (current := report_of(bundle, risk)) != bundle.files["report.html"]:
+            write_atomically(out := Home(home).cache("reports") / "report.html", current)
         if not as_json:
             webbrowser.open(out.resolve().as_uri())
     else:

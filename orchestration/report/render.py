@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from markupsafe import escape
+
 from modeling.analysis.changes import compare, rows_of
 from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question, ask, unit_of
@@ -60,9 +62,12 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
 def report_of(bundle: Bundle, risk: Bundle | None = None) -> bytes:
     """The stored report, or a new one for a model that has none, such as a network file.
 
-    The risk study has versions of its own, so its part is put in only now.
+    The risk study has versions of its own, so its part is put in only now. So is a later note, as on a withdrawal.
     """
     report = bundle.files["report.html"] if "report.html" in bundle.files else render(bundle).encode()
+    for note in bundle.notes:
+        if (said := escape(note).encode()) not in report:
+            report = report.replace(b"</header>", b'<p class="note">%s</p></header>' % said, 1)
     if risk:
         parts = environment().get_template("risk_parts.html").module
         for name in ("findings", "contents", "section"):

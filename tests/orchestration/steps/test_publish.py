@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -138,7 +139,7 @@ def test_a_rollback_that_an_earlier_highsea_recorded_as_a_hash_still_holds(relea
     assert [release(new_data=False), release()] == [("v0003", "v0001"), ("v0004", "v0004")]
 
 
-@pytest.mark.parametrize("study", ["accidents", "ship-risk", "traffic"])
+@pytest.mark.parametrize("study", [name for name, study in STUDIES.items() if study.kinds])
 def test_a_champion_that_holds_withdrawn_data_is_no_benchmark_and_gives_way(home, cli, exports, study):
     def worse_than_any_champion(bundle, champion):
         return champion and "it is worse than the champion"
@@ -158,6 +159,7 @@ def test_while_nothing_can_replace_it_every_answer_says_that_its_data_is_withdra
     assert release(new_data=False, refusal="too few rows") == ("v0003", "v0002")
     note = f"withdrawn: {exports[0].path.name}"
     assert (note in cli("query", "b").err, note in cli("status").out) == (True, True)
+    assert note in Path(cli("report", "--json").json["report"]).read_text()
     assert release() == ("v0004", "v0004")
     assert "withdrawn" not in cli("query", "b").err
 
