@@ -20,7 +20,11 @@ BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x
 
 def published(home, study="accidents", gate=lambda bundle, champion: None, also=()):
     """The version that has the home's inputs, and the champion."""
-    with home.locked(), patch("orchestration.steps.publish.resolve_name", return_value=gate):
+    with (
+        home.locked(),
+        patch("orchestration.steps.publish.resolve_name", return_value=gate),
+        patch("orchestration.report.render.render", return_value="<header></header>"),  # it needs a study's own tables
+    ):
         declared = replace(STUDIES[study], gate="given")
         stored = publish(home.refreshed(), declared, lambda: replace(BUNDLE, study=study), also)
     return stored.version, home.registry(study).champion()
@@ -76,9 +80,9 @@ def test_a_file_counts_only_for_the_studies_that_read_it(home):
     for name in USER_FILES:
         write_atomically(home.root / name, "# changed")
         readers[name] = renewed(home)
-    assert all(readers.values())
+    assert [name for name, studies in readers.items() if not studies] == ["expectations"]  # they only judge
     assert (readers["human_error.xlsx"], readers["expert.toml"]) == ({"human-error"}, {"accidents"})
-    assert readers["corrections.csv"] == {"accidents", "ship-risk", "traffic"}
+    assert readers["corrections.csv"] == {"accidents", "ship-risk", "traffic", "risk"}
     assert "home/human_error.xlsx" not in read_bundle(home.registry("accidents").alias).files
 
 
