@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import data_parser, print_frame, timed
-from benchmarks.ships import real_home
+from benchmarks.measuring import RELEASES, data_parser, print_frame, timed
 from modeling.ship_risk.hidden import choose_hidden
 from modeling.ship_risk.variables import NO_YES
 from orchestration.definitions.execute import materialize
@@ -37,22 +36,20 @@ def show_sections(bundle, *titles):
             show(section["title"], section["rows"])
 
 
+def learn(home):
+    materialize(home, "fct_ship_years", "fct_accidents", "dim_ships")
+    settings = home.settings
+    return timed(learn_ship_risk, Warehouse(home), settings.ship_risk, settings.training.since, home.variables)
+
+
 def real_fleets(data, folder):
-    """The EU MRV fleets and the next year's GISIS accidents. Returns the CPU seconds of the accident model's run."""
-    home, reading = timed(lambda: real_home(data, folder).refreshed())
-    _, learning = timed(lambda: materialize(home, "accident_model"))
-    materialize(home, "fct_ship_years", "dim_ships")
-    years = "select year(starts_on)::varchar as year, count(*) as ships, count(accident_id) as accidents"
-    show("EU MRV fleets", Warehouse(home).query(f"{years} from fct_ship_years group by 1 order by 1"))
-    show_sections(
-        learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since, home.variables),
-        "Beside other methods",
-        "Calibration",
-    )
-    return {
-        "Real accidents: read, check and clean the files": reading,
-        "Real accidents: learn, validate and publish": learning,
-    }
+    """The EU MRV fleets and the next year's GISIS accidents."""
+    home = Home(folder)
+    for name, released in RELEASES.items():
+        add(home, "accidents", [data / name], released)
+    add(home, "ships", [data / "ships"], released)
+    bundle, _ = learn(home.refreshed())
+    show_sections(bundle, "Which ships had accidents, and when", "Beside other methods")
 
 
 def tokyo_detentions(data):
@@ -111,16 +108,10 @@ def write_fleet(folder, count, random):
 
 
 def synthetic_fleet(folder, count):
-    """Returns the CPU seconds of reading the files, of the mart, and of the study."""
     rates, home = write_fleet(folder, count, np.random.default_rng(0)), Home(folder / "home")
-    kinds = ("ships", "inspections", "accidents")
-    _, reading = timed(lambda: [add(home, k, [folder / f"{k}.csv"], date(2024, 7, 1), synthetic=True) for k in kinds])
-    home = home.refreshed()
-    _, shared = timed(lambda: materialize(home, "fct_accidents", "dim_ships", "stg_inspections__records"))
-    _, mart = timed(lambda: materialize(home, "fct_ship_years"))
-    bundle, study = timed(
-        lambda: learn_ship_risk(Warehouse(home), home.settings.ship_risk, home.settings.training.since, home.variables)
-    )
+    for kind in ("ships", "inspections", "accidents"):
+        add(home, kind, [folder / f"{kind}.csv"], date(2024, 7, 1), synthetic=True)
+    bundle, seconds = learn(home.refreshed())
     show_sections(bundle, "Beside other methods", "Calibration", "How many hidden states")
     planted = np.array([DETAINED, *FOUND.values()]).T
     show(
@@ -139,11 +130,7 @@ def synthetic_fleet(folder, count):
             )
         ],
     )
-    return {
-        "Synthetic fleet: read, check and clean the files": reading + shared,
-        "Synthetic fleet: build the ship-years": mart,
-        "Synthetic fleet: learn, test and rank": study,
-    }
+    print(f"\nLearning, testing and ranking took {seconds:.1f} s of CPU time.")
 
 
 def main():
@@ -151,10 +138,9 @@ def main():
     parser.add_argument("--ships", type=int, default=150_000)
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        seconds = real_fleets(options.data, Path(folder) / "real")
+        real_fleets(options.data, Path(folder) / "real")
         tokyo_detentions(options.data)
-        seconds |= synthetic_fleet(Path(folder), options.ships)
-    show("Time", [{"Work": work, "CPU seconds": f"{each:.1f}"} for work, each in seconds.items()])
+        synthetic_fleet(Path(folder), options.ships)
 
 
 if __name__ == "__main__":

@@ -16,13 +16,15 @@ KEYS = {
     "accidents": ["reference"],
     "ships": ["imo", "valid_from", "reporting_year"],
     "inspections": ["imo", "inspected_on"],
+    "exposure": ["year", "flag", "ship_type", "scope"],
 }
 NOT_COMPARED = ["row", "delivered", "date_text", "position_text"]
 
 
 def conflict_suites(delivery: Delivery, reading: Reading, parts: Sequence[tuple[Delivery, Reading]]) -> Iterator[Suite]:
     """`parts` are the other files of its release. Layouts word things differently, so only alike ones are compared."""
-    keys, ours = KEYS.get(delivery.kind), reading.tables[TABLES[delivery.kind]]
+    keys = KEYS.get("ships" if reading.layout == "register" else delivery.kind)
+    ours = reading.tables[TABLES[delivery.kind]]
     if not keys or keys[0] not in ours:
         return
     ours, identities, pairs = ours.drop(columns=NOT_COMPARED, errors="ignore"), set(ours[keys[0]].to_numpy()), []
@@ -34,10 +36,11 @@ def conflict_suites(delivery: Delivery, reading: Reading, parts: Sequence[tuple[
             here, there = (_records(rows, list(ours), keys[0], shared) for rows in (ours, theirs))
             differing = {record[0] for record in here - there} & {record[0] for record in there - here}
             left, right = (_values(records, list(ours), keys, differing) for records in (here, there))
-            pairs += [(key[0], key[-1], left[key], right[key], other.name) for key in left if key in right]
+            pairs += [(*key, left[key], right[key], other.name) for key in left if key in right]
     if not pairs:
         return
-    values = pd.DataFrame(pairs, columns=[keys[0], "field", "here", "there", "other_file"], dtype=object)
+    columns = [*keys, "field", "here", "there", "other_file"]
+    values = pd.DataFrame(pairs, columns=columns, dtype=object).dropna(axis="columns", how="all")
     agree = gxe.ExpectColumnPairValuesToBeEqual(
         column_A="here",
         column_B="there",

@@ -35,7 +35,7 @@ def check_delivery(
     earlier = [each for each in others if each[0].order < delivery.order]
     usable = reading.records - len(reading.rejects)
     suites = [_size(delivery.kind, usable), *_rejects(reading)]
-    if reading.tables:
+    if reading.tables and delivery.kind != "exposure":  # its columns may be the years
         suites += _header(reading, [theirs for _, theirs in earlier if theirs.layout == reading.layout])
     if delivery.kind == "weather":
         suites.append(_wind_or_waves(reading))

@@ -9,6 +9,7 @@ _BY_KIND = {
     "before them in their gaps, wording, mix and number, and known records must not be revised wholesale or vanish.",
     "ships": f"{_TABLE} {_CONFLICTS}",
     "inspections": f"{_TABLE} {_CONFLICTS}",
+    "exposure": _CONFLICTS,
     "ports": "The list must cover the world.",
     "weather": "A file must hold wind or waves.",
 }

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from orchestration.errors import InputError
 
 FOLDER = "expectations"
-TABLES = {"accidents": "accident_records", "ships": "ships", "inspections": "inspections", "ports": "ports"}
+TABLES = {"accidents": "accident_records"} | {kind: kind for kind in ("ships", "inspections", "ports", "exposure")}
 """For each kind of delivery, the landing table whose rows a suite judges."""
 TRAINING = "training"
 

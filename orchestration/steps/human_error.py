@@ -8,7 +8,7 @@ from orchestration.errors import InputError, MissingInput
 from orchestration.home import Home
 from orchestration.home.files import write_atomically
 from orchestration.home.studies import HUMAN_ERROR
-from orchestration.steps.publish import champion_of, publish
+from orchestration.steps.publish import publish
 
 WORKBOOK = "human_error.xlsx"
 
@@ -21,9 +21,8 @@ def take_answers(home: Home, file: Path) -> Bundle:
     if not read_panel(content, file):
         raise InputError(f"{file} has no answers yet. Each expert fills a column, from C3 down.")
     with home.locked():
-        champion = champion_of(home, "human-error")
-        kept = champion.files.get(f"home/{WORKBOOK}") if champion else None
-        if own.exists() and own.read_bytes() not in (content, kept) and read_panel(own.read_bytes(), own):
+        kept = [path.read_bytes() for path in home.registry(HUMAN_ERROR.name).folder.glob(f"v*/home/{WORKBOOK}")]
+        if own.exists() and own.read_bytes() not in (content, *kept) and read_panel(own.read_bytes(), own):
             raise InputError(f"{own} has answers that no model keeps. Move it away, or read it with `highsea elicit`.")
         write_atomically(own, content)
         return publish(home.refreshed(), HUMAN_ERROR, lambda: pool_answers(content, own))

@@ -200,6 +200,15 @@ def test_registers_of_one_date_that_disagree_are_reported():
     assert finding.examples == ["imo: 9176187, field: gross_tonnage, here: 9000, there: 900, other_file: file"]
 
 
+def test_fleet_tables_of_one_date_that_disagree_are_reported():
+    def fleet(*ships):
+        rows = {"row": [2, 3], "year": 2020, "flag": ["Malta", "Panama"], "ship_type": None, "ships": ships}
+        return other("exposure", tables={"exposure": pd.DataFrame(rows)})
+
+    [finding] = failures(fleet(2000, 800), [fleet(2000, 8000)])
+    assert finding.examples == ["year: 2020, flag: Panama, field: ships, here: 800, there: 8000, other_file: file"]
+
+
 def other(kind, released=date(2020, 1, 1), **facts):
     reading = replace(Reading("layout", "source", 2000), **facts)
     return Delivery("id", kind, Path("file"), "", released, "layout", "source"), reading

@@ -33,6 +33,15 @@ def test_answers_become_a_model_that_other_commands_read(cli, filled):
     assert answer["posterior"]["yes"] == pytest.approx(0.75 * (0.7 + 0.9 + 1) / 3 + 0.25 * 0.2)
 
 
+def test_answers_that_the_gate_refused_can_be_mended(cli, filled, home):
+    certain = {f"{column}{row}": 1 for column in "CD" for row in range(3, 41)}
+    refused = cli("elicit", filled("slip.xlsx", **certain))
+    assert (refused.code, "1 was typed for 1%" in refused.err) == (1, True)
+    assert home.registry("human-error").champion() is None
+    assert cli("elicit", filled()).code == 0
+    assert home.registry("human-error").champion() == "v0002"
+
+
 def test_each_faulty_cell_is_named(cli, filled, home):
     outcome = cli("elicit", filled(C5=None, D7="so-so", D9=30, C2="senior"))
     assert outcome.code == 2
