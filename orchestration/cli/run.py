@@ -78,6 +78,8 @@ def show_run(result: dict[str, Any]) -> None:
     counts = ", ".join(f"{states.count(state)} {state}" for state in dict.fromkeys(states)) or "none"
     ending = f"{'Stopped' if failed else 'Done'} in {result['seconds']:.0f} s."
     console.print(f"\n{ending if result['new'] else 'Nothing new since the last run.'} Deliveries: {counts}.")
+    if unknown := len(result["unknown_values"]):
+        console.print(f"Words that no vocabulary knows became gaps: {unknown:,}. `highsea status` shows them.")
     show_studies(result["studies"])
 
 
