@@ -11,13 +11,23 @@ _NOT_A_CAUSE = re.compile(
     r"\b(?:not|no|none|neither|unlikely)\b(?! (?:only|be (?:ruled|excluded|discounted)))"
     r"(?:(?!\b(?:and|which|but|was|were)\b)[^.;,]){0,70}"
     r"\b(?:contribut\w+|(?:an?|causal) (?:\w+ )?factors?|(?:were|as) (?:\w+ )?factors|bearing on|(?:part|role) in)"
-    r"|\bnot (?:an?|the) (?:result|cause) of|\bruled out\b(?<!be ruled out)",
+    r"|\bnot (?:an?|the) (?:result|cause) of|\bruled out\b(?<!be ruled out)"
+    r"|\b(?:neither|none of) [^.;]{0,150}\b(?:(?:was|were) (?:an? )?(?:\w+ )?factors?|contributed)\b",
     re.I,
 )
 _A_CAUSE = re.compile(
     r"\b(?:contribut\w+|caus(?:ed?|al)|because|due to|result(?:ed|ing)?|led to|leading to|factor|consequence)\b", re.I
 )
 _OF_THE_ACCIDENT = re.compile(r"\b(?:contribut\w+ (?:to|factor)|causal factor|an? (?:\w+ )?factor in)\b", re.I)
+_UNSETTLED = re.compile(
+    r"\b(?:(?:could|can|was|is|has) ?not (?:\w+ ){0,3}(?:established|determined?|identified|known|possible to)"
+    r"|unable to (?:determine|establish)|is (?:unknown|unclear))\b(?!.*\b(?:but|However)\b.*\b(?:likely|probabl|certain))"
+)
+_PRAISE = re.compile(
+    r"\b(?:(?:was|were) (?:\w+ly )?(?:effective|appropriate|adequate|reasonable|prompt|timely|successful)|creditabl[ey]"
+    r"|met the (?:\w+ )?(?:standards|requirements))\b"
+)
+_IN_GENERAL = re.compile(r"\b(?:is|are|has|can|cannot|may|might|will|should|must|need|\w+s an?)\b")
 _A_RISK = re.compile(r"(?:If|When|Unless)\b.*\b(?:there is (?:an? )?(?:\w+ )?risk|may|can|will)\b")
 
 
@@ -72,20 +82,24 @@ def _verdict(statement: Statement, found: Findings) -> Verdict:
     """Where no heading tells, a finding contributed if it names a factor, a cause or the accident itself."""
     factors = set(found["factors"]) - {RESCUE}
     denies = any(each["denied"] for each in found["evidence"]) or _NOT_A_CAUSE.search(statement.text)
+    if statement.verdict in (None, "other") and not factors and _UNSETTLED.search(statement.text):
+        return "other"
     if statement.verdict in (None, "other") and denies and not factors:
         return "did_not_contribute"
     if statement.verdict == "other" and not denies and _OF_THE_ACCIDENT.search(statement.text):
         return "contributed"
     if statement.verdict:
         return statement.verdict
-    if _A_RISK.match(statement.text) or is_timeless(Sentence(0, re.findall(r"\w+|\S", statement.text.lower()))):
+    words = Sentence(0, re.findall(r"\w+|\S", statement.text.lower()))
+    if _A_RISK.match(statement.text) or (is_timeless(words) and _IN_GENERAL.search(statement.text)):
         return "risk"
     if re.match(r"(?:Although|While|Though)\b", statement.text) and _NOT_A_CAUSE.search(
         statement.text.partition(",")[0]
     ):
         return "did_not_contribute"
     tells_of_it = found["accident_type"] and not re.search(r"\b(?:after|response|at the time)\b", statement.text)
-    return "contributed" if factors or found["relations"] or tells_of_it else "other"
+    explains = found["relations"] or tells_of_it or _A_CAUSE.search(statement.text)
+    return "contributed" if factors or (explains and not _PRAISE.search(statement.text)) else "other"
 
 
 def _mentioned(evidence: Evidence) -> Evidence:

@@ -28,9 +28,13 @@ _SIGNING_OFF = re.compile(
     r"|Marine Accident Investigation Branch$|Safety recommendations shall|(?:Adopted|Issued):|\|"
 )
 _PROBABLE_CAUSE = re.compile(r"determine[sd]? (?:that )?the probable causes? of", re.I)
+_HEADLESS = re.compile(  # the ATSB's opening, where extraction has moved or lost the heading
+    r"These conclusions (?:identify|should not)|From the evidence available, the following findings"
+)
+_OPENS_LIST = re.compile(r"\bthe following\b(?! (?:day|morning|night|week|month|year|sea|wind))[^.]*\.$|:$", re.I)
 _NOT_CONTRIBUTING = re.compile(r"\b(?:not|none)\b.*\b(?:contribut|factors?\b|caus)", re.I)
 _CONTRIBUTING = re.compile(r"contribut|\bcause[sd]?\b|result of", re.I)
-_SECTION_MARKS = re.compile(r" ?\[(?:[\d.,;& -]|and)+\]| ?[\[(](?:\w+ )?safety issue[\])]", re.I)
+_SECTION_MARKS = re.compile(r" ?\[(?:[\d.,;& -]|and)+\]| ?[\[(](?:\w+ )?safety issue[\])]|(?<=\.) \([\d., ]+\)$", re.I)
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.)(?<!\bapprox\.) (?=[A-Z])")
 _EVENT = re.compile(
     r"\b(?:a?ground(?:ed)?|allided|colli[sd]\w+|contact(?:ed| with)|struck|hit|fire|explo[sd]\w+|s[au]nk|foundered|fell"
@@ -76,6 +80,8 @@ def _sections(paragraphs: list[Paragraph]) -> Iterator[_Section]:
             section = None
         if not section and this.kind is Kind.CONCLUSIONS:
             section = _Section(this, is_late=prose > _FRONT_MATTER)
+        elif not section and _HEADLESS.match(this.text):
+            section = _Section(paragraph("Conclusions"), is_late=prose > _FRONT_MATTER)
         if section:
             section.paragraphs.append(this)
         prose += len(this.text) * this.is_prose
@@ -91,8 +97,10 @@ def _ends(section: _Section, this: Paragraph, following: Paragraph) -> bool:
         return is_anew and not this.verdict and section.has_statements and len(this.number) < 2
     if _SIGNING_OFF.match(this.text):
         return True
+    if _is_past_probable_cause(section, this):
+        return True
     if this.is_within(heading):
-        return this.kind is Kind.ADVICE and this.is_title
+        return this.kind is Kind.ADVICE
     if this.kind:
         # With nothing above it, it is a subheading ("Context") or the last line of the heading.
         is_heading = this.is_title or this.kind in (Kind.ADVICE, Kind.BACK_MATTER)
@@ -100,9 +108,17 @@ def _ends(section: _Section, this: Paragraph, following: Paragraph) -> bool:
     if heading.number and this.number:
         return this.follows(heading)
     if len(this.number) > 1 and not heading.number:  # the analysis goes on, unless the findings are numbered so
-        return this.is_title or not all(each.number[:1] == this.number[:1] for each in section.paragraphs[1:2])
+        first = next((each for each in section.paragraphs if not each.is_title), this)
+        return this.is_title or first.number[:1] != this.number[:1]
     is_topic = _is_topic(this) and section.paragraphs[-1].text.endswith(".")
     return is_topic and not BULLET.match(following.text) and len(heading.number) != 1
+
+
+def _is_past_probable_cause(section: _Section, this: Paragraph) -> bool:
+    """The NTSB's last word is its probable cause, and what contributed. Lessons or the story may follow untitled."""
+    last = section.paragraphs[-1].text
+    is_stated = last.endswith(".") and any(_PROBABLE_CAUSE.search(each.text) for each in section.paragraphs)
+    return is_stated and this.is_prose and not _CONTRIBUTING.search(this.text[:60]) and not BULLET.match(this.text)
 
 
 def _is_topic(this: Paragraph) -> bool:
@@ -111,7 +127,7 @@ def _is_topic(this: Paragraph) -> bool:
 
 def _is_closing(this: Paragraph) -> bool:
     is_particulars = this.name.startswith("safetyissues") or re.search("particulars|details", this.name)
-    is_heading = this.is_title and (this.kind is Kind.ADVICE or (this.kind is Kind.STORY and is_particulars))
+    is_heading = this.kind is Kind.ADVICE or (this.is_title and this.kind is Kind.STORY and is_particulars)
     return bool(is_heading or this.kind is Kind.BACK_MATTER or _SIGNING_OFF.match(this.text))
 
 
@@ -131,16 +147,20 @@ def _statements(section: _Section) -> Iterator[Statement]:
             continue
         if bullet := BULLET.match(text):
             text = text[bullet.end() :]
+        elif _OPENS_LIST.search(text) and not _PROBABLE_CAUSE.search(text):
+            verdict = under_heading or _verdict_of_list(text)
+            continue
         elif _STANDING.search(text) and not _PROBABLE_CAUSE.search(text):
             continue
         is_subheading = this.is_title and this.is_short and (not bullet or len(this.number) > 1)
         if text.endswith(":"):
             verdict = under_heading or _verdict_of_list(text)
-        elif text and not is_subheading:
+        elif re.search("[A-Za-z]{3}", text) and not is_subheading:
             yield Statement(text, verdict)
 
 
 def _verdict_of_list(opening: str) -> Verdict | None:
+    opening = re.sub(r"\bnot (?:be read|listed|presented|in (?:any )?order)", "", opening)
     if _NOT_CONTRIBUTING.search(opening):
         return "did_not_contribute"
     return "contributed" if _CONTRIBUTING.search(opening) else None
@@ -163,7 +183,7 @@ def _joint(statement: str, this: Paragraph) -> str:
     """What stands between a statement and a paragraph that belongs to it; nothing if it does not."""
     outer, inner = BULLET.match(statement), BULLET.match(this.text)
     if not inner:
-        is_new = this.text.endswith(":") or _is_topic(this) or _STANDING.search(this.text)
+        is_new = _OPENS_LIST.search(this.text) or _is_topic(this) or _STANDING.search(this.text)
         return " " if this.text[0].islower() or (outer and not is_new) else ""
     is_fragment = this.text[inner.end() :][:1].islower()
     is_nested = outer and outer[0][0].isdigit() and not inner[0][0].isdigit()

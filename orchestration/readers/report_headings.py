@@ -26,26 +26,28 @@ _BOARD = "(?:the)?(?:maib|ntsb|atsb|bsu|taic|tsb|commission|board)"
 _RULES = "(?:rules|regulations|legislation|guidance|guidelines|requirements)"
 _CAUSE = "(?:probable|root|immediate|direct|initiating|underlying|main|primary|contributing|contributory|causal)"
 _CAUSES = (
-    rf"(?:the|other|summaryof)?(?:{_CAUSE}{{0,2}}causes?|{_CAUSE}{{1,2}}(?:safety)?factors?)"
-    rf"(?:(?:of|to)the{ACCIDENTS})?"
+    rf"(?:the|other|summaryof)?(?:{_CAUSE}{{0,2}}causes?|{_CAUSE}{{1,2}}(?:(?:and{_CAUSE})|safety)?(?:factors?|causes)"
+    rf"|factors(?:contributing|(?:that|which)contributed))(?:(?:of|to)the(?:{ACCIDENTS}|[a-z]{{4,9}}))?"
 )
 # The first that fits counts. "Findings" alone leaves it to each statement.
 _VERDICTS: dict[Verdict | None, str] = {
     "did_not_contribute": r"(?:other)?(?:safety)?(?:issues|factors|findings).*not(?:directly)?contribut.*"
     r"|(?:noncontribut\w+|excluded)(?:safety)?factors|exclusions",
     "contributed": rf"(?:findings?asto)?{_CAUSES}(?:and{_CAUSES})?|(?:other)?safetyissuesdirectly.*",
-    "risk": r"findings?astorisks?|otherfactors(?:that|which).*risk|othersafety(?:factors?|issues?)(?:identified.*)?",
-    "other": r"(?:other|additional)(?:key)?(?:findings?|conclusions?)",
-    None: r"(?:key|main|summaryof|investigation)?(?:findings?|conclusions?)(?:oftheinvestigation|ngkitenga)?"
-    rf"(?:and(?:findings|conclusions?|(?:safety)?recommendations?|{_CAUSES}))?|safetyissues(?:identified|that|which).*",
+    "risk": r"findings?(?:as|related|relating)torisks?|otherfactors(?:that|which).*risk|othersafety(?:factors?|issues?)(?:identified.*)?",
+    "other": r"(?:other|additional)(?:key)?(?:findings?|conclusions?)|findingother",
+    None: r"(?:key|main|summaryof|investigation|general|ngkitenga)?(?:findings?|conclusions?)"
+    r"(?:oftheinvestigation|ngkitenga)?"
+    rf"(?:and(?:findings|conclusions?|(?:safety)?recommendations?|{_CAUSES}))?"
+    r"|safetyissues(?:identified|arising|that|which).*",
 }
 _HEADINGS = {
     Kind.CONCLUSIONS: "|".join(_VERDICTS.values()),
     Kind.SUMMARY: rf"(?:executive|safety|investigation)?summary|synopsis|abstract|whathappened|whyithappened"
     rf"|what(?:we|{_BOARD})found",
     Kind.STORY: r"datasummary|introduction|(?:other)?factualinformation|narrative|background|context|discussion"
-    r"|(?:the)?(?:facts|occurrence|accident|incident|casualty|investigation)|(?:casualty|accident|safety)?analysis"
-    r"|otherfactors.*|safetyissues?(?:description|and(?:remedial)?actions?)?|sequenceofevents|eventsequence"
+    r"|(?:the)?(?:facts|occurrence|accident|incident|casualty|investigation)|(?:casualty|accident|safety|commentand)?analysis|comment"
+    r"|otherfactors.*|safetyissues?(?:description|and(?:remedial)?action.*)?|sequenceofevents|eventsequence"
     r"|(?:accident|casualty)events|courseoftheaccident.*|history.*|(?:the)?voyage|whythe.*"
     r"|(?:ship|vessel)s?(?:particulars|details)|(?:general|occurrence)details|detailsof(?:the)?(?:ship|vessel)",
     Kind.CONTENTS: r"(?:tableof)?contents|(?:(?:list|table)of)?(?:figures|tables|illustrations)",
@@ -57,7 +59,7 @@ _HEADINGS = {
     r"|(?:proactive|additional)?safetyactions?(?:taken.*)?|(?:actions?|measures)taken(?:andrecommendations?)?"
     r"|actions?takenby(?!(?:the)?(?:crew|master|skipper|pilot|bridge|officer)).*"
     r"|(?:post(?:accident|casualty)|corrective|remedial|preventive)(?:actions?|measures)|whath?a?sbeendone.*"
-    r"|(?:key|safety)?lessons?(?:learne?[dt])?|safetymessages?|whatwecanlearn|whomaybenefit"
+    r"|(?:key|safety)?lessons?(?:learne?[dt])?|safety(?:message|concern)s?|whatwecanlearn|whomaybenefit"
     r"|citations?|references|bibliography|submissions|sources(?:andsubmissions|ofinformation)?",
     Kind.DIGRESSION: rf"(?:{OTHER}|and|or|marine|{_BOARD}){{1,4}}(?:{ACCIDENTS}|investigations)"
     r"(?:(?:investigated|involving|andincidents).*)?"
@@ -133,10 +135,11 @@ def paragraph(text: str) -> Paragraph:
     is_short = title[:1].isupper() and (len(label) < _LONGEST_TITLE or is_long_title)
     is_title = is_short and not rest and (not label.endswith((".", ",", ";")) or (label.isupper() and is_long_title))
     is_labelled = is_short and bool(rest) and len(label.split()) <= _HEADING_WORDS
+    is_entry = label[-1:].isdigit() and not (is_long_title and label.isupper())  # of the contents; or a footnote's mark
     kind = None
     if (is_title or is_labelled) and _BACK_MATTER.match(title) and not title.endswith("."):
         kind = Kind.BACK_MATTER
-    elif (is_title or is_labelled) and not label[-1].isdigit():  # as an entry of the contents does
+    elif (is_title or is_labelled) and not is_entry:
         kind = next((kind for kind, pattern in _KINDS.items() if pattern.fullmatch(name)), None)
     number = tuple(map(int, opening["number"].split("."))) if opening["number"] else ()
     number = number[:1] if number[1:] == (0,) else number  # the TSB's 3.0 holds 3.1

@@ -19,7 +19,14 @@ _FOLIO = re.compile(r"(?:[›–-] ?)?(?:[Pp]age )?\d+(?:(?: of | ?/ ?)\d+)?(?: 
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])")
 _DOT_LEADER = re.compile(r"(?:\.{5}|(?:\. ){5}|…{2})[. ]{0,4}(?:\d|[ivx]+\b|$)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{3})(?<!orce)\d{1,2}\b|(?<=[a-z]{2}[.,)])\d{1,2}\b")
-_GLUED_ITEM = re.compile(r"(?:(?<=[a-z]{2}[.:])|(?<= \d{4}\.))(?=(?:\d{1,2}\.|•) [A-Z])")
+_LOST_BREAK = re.compile(
+    r"(?:(?<=[a-z]{2}[.:])|(?<= \d{4}\.))(?=(?:\d{1,2}\.|•) [A-Z]|(?i:conclusions|findings) *$)"
+    r"|(?:(?<=Conclusions|CONCLUSIONS)|(?<=Findings|FINDINGS))(?=[A-Z][a-z])",
+    re.M,
+)
+_LONE_MARK = re.compile(r"(?m)^ *(?:(•)\s*\n\s*(?=\w)|(\d{1,2}\.|\d{1,2}(?:\.\d{1,2}){1,2}\.?)\s*\n\s*(?=[A-Z]))")
+_GLUED_FOLIO = r"(?:[›–-] ?)?{}(?![.,])(?: ?[‹–|-])? ?"
+_SMALL_CAPITALS = re.compile("(?<!Mc)(?<!Mac)(?<=[a-z])[A-Z]")  # "ConClusIons"
 
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-\n(?=([^\W\d_]+))")
 _COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-(?=([^\W\d_]+))")
@@ -33,9 +40,10 @@ _STRAY_SPACE = re.compile(r"(?<=\w) (?=-\w|[,.;:)](?!\w)|'s\b)|(?<=\w-) (?!and |
 
 
 def paragraphs(text: str) -> list[str]:
-    pages = _without_running_lines(_pages(_GLUED_ITEM.sub("\n", text)))
+    pages = _without_running_lines(_pages(_LONE_MARK.sub(r"\1\2 ", _LOST_BREAK.sub("\n", text))))
     lines = [line for page in pages for line in _trimmed(_without_footnotes(page))]
     lines = [line for line in lines if not (_FOLIO.match(line) or _CAPTION.match(line) or _DOT_LEADER.search(line))]
+    lines = [line.upper() if _is_in_small_capitals(line) else line for line in lines]
     joined = _FOOTNOTE_MARK.sub("", join_lines(_without_false_breaks(lines), is_heading))
     return [each for each in _rejoin_words(_STRAY_SPACE.sub("", _dehyphenated(joined))).splitlines() if each]
 
@@ -50,7 +58,28 @@ def _pages(text: str) -> list[list[str]]:
                 pages.append([])
             else:
                 pages[-1].append(line)
-    return [trimmed for page in pages if (trimmed := _trimmed(page))]
+    return [trimmed for page in _without_glued_folios(pages) if (trimmed := _trimmed(page))]
+
+
+def _without_glued_folios(pages: list[list[str]]) -> list[list[str]]:
+    """In "193.1 Findings", only the other pages can tell that 19 is the page's number."""
+    offsets = Counter(
+        int(digits[1][:length]) - index
+        for index, page in enumerate(pages)
+        if page and (digits := re.match(r"\W{0,2}(\d{1,3})", page[0]))
+        for length in range(1, len(digits[1]) + 1)
+    )
+    for offset, count in offsets.most_common(1):
+        for index, page in enumerate(pages if count >= max(_OFTEN + 1, len(pages) // 4) else []):
+            if page and (folio := re.match(_GLUED_FOLIO.format(index + offset), page[0])) and not _FOLIO.match(page[0]):
+                page[0] = page[0][folio.end() :]
+    return pages
+
+
+def _is_in_small_capitals(line: str) -> bool:
+    words = _WORD.findall(line) if _SMALL_CAPITALS.search(line) else []
+    mixed = sum(bool(_SMALL_CAPITALS.search(word)) for word in words)
+    return mixed > len(words) / 2 or mixed > max(2, len(words) / 4)
 
 
 def _trimmed(lines: list[str]) -> list[str]:
@@ -88,7 +117,9 @@ def _without_glued_headers(pages: list[list[str]], often: int) -> list[list[str]
     """Extraction may glue a header to the first line of its page. On the first page, such a line is the title."""
     seen = Counter(tokens for page in pages for tokens, _ in _openings(page[0]))
     for page in pages:
-        ends = [end for tokens, end in _openings(page[0]) if seen[tokens] >= often and _is_header(tokens)]
+        repeated = [(tokens, end) for tokens, end in _openings(page[0]) if seen[tokens] >= often]
+        ends = [end for tokens, end in repeated if _is_header(tokens)]
+        ends = ends or [end for tokens, end in repeated if _is_boards_name(tokens, page[0][:end])]
         rest = page[0][max(ends, default=0) :].lstrip(" .")
         if ends and not (rest and page is pages[0]):
             page[0] = rest
@@ -99,6 +130,11 @@ def _is_header(tokens: tuple[str, ...]) -> bool:
     """It has a number, but does not end in a second one: that is the section's."""
     is_named = "page" in tokens or "report" in tokens
     return is_named and len(tokens) > 3 and "#" in tokens and not re.search("##[.#]*$", "".join(tokens))
+
+
+def _is_boards_name(tokens: tuple[str, ...], written: str) -> bool:
+    is_named = tokens[-1] in ("board", "bureau", "branch", "commission", "tribunal", "report", "brief", "canada")
+    return is_named and len(tokens) > 2 and all(word[0].isupper() or word == "of" for word in written.split())
 
 
 def _without_footnotes(page: list[str]) -> list[str]:

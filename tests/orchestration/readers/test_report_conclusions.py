@@ -3,7 +3,9 @@
 The letter that opens a line is the verdict expected of its statement; `.` marks a line that is no statement.
 """
 
+import re
 import textwrap
+from string import ascii_uppercase
 
 import pytest
 
@@ -16,7 +18,7 @@ STORY = (
     "Summary\nOn 3 March 2019 the coaster Tern left port. She grounded on a bar. Nobody was hurt.\n"
     "Narrative\nThe radar was defective. The Coast Guard rescued the crew.\n"
     + "".join(
-        f"The watch noted the time as she passed mark {mark} and the entry was later copied out.\n"
+        f"The watch noted the time as she passed mark {ascii_uppercase[mark % 26]}{'ABCD'[mark // 26]} and the entry was later copied out.\n"
         for mark in range(90)
     )
 )
@@ -140,6 +142,170 @@ LAYOUTS = {
         . Findings are listed in order of development.
         c 3.1 {SLEEP}
         . 4. Safety Recommendations""",
+    "maib with footnotes": f"""
+        . SECTION 3 - CONCLUSIONS
+        . 3.1 OTHER SAFETY ISSUES DIRECTLY CONTRIBUTING TO THE ACCIDENT12
+        c 1. {SLEEP} [2.3]
+        . 3.2 OTHER SAFETY ISSUES NOT DIRECTLY CONTRIBUTING TO THE ACCIDENT 13
+        d 1. {DRILLS} (2.6, 2.7)
+        . SECTION 4 - ACTIONS TAKEN""",
+    "maib in small capitals": f"""
+        . seCtIon 3 - ConClusIons
+        . 3.1 safety Issues dIreCtly ContrIbutIng to the aCCIdent whICh have resulted In reCommendatIons
+        c 1. {SLEEP}
+        . 3.2 safety Issues IdentIfIed durIng the InvestIgatIon whICh have not resulted In reCommendatIons
+        o 1. {DRILLS}
+        . seCtIon 4 - aCtIon taken
+        . The owner has replaced the faulty gyro.""",
+    "maib on two ships": f"""
+        . SECTION 3 - CONCLUSIONS
+        . 3.1 SAFETY ISSUES DIRECTLY CONTRIBUTING TO THE ACCIDENT {ADDRESSED}
+        . 3.1.1 The grounding
+        c 1. {SLEEP}
+        . 3.1.2 The voyage
+        c 2. The ship sailed with one officer.
+        . 3.2 SAFETY ISSUES IDENTIFIED DURING THE INVESTIGATION WHICH HAVE BEEN ADDRESSED
+        o 1. {DRILLS}
+        . SECTION 4 - RECOMMENDATIONS""",
+    "maib 2002": f"""
+        . SECTION 3 - CONCLUSIONS
+        . 3.1 CAUSE AND CONTRIBUTING FACTORS
+        . 3.1.1 The cause
+        c {SLEEP}
+        . 3.1.2 Factors contributing to the grounding
+        c 1. The bridge was warm. [2.2]
+        . 3.2 OTHER FINDINGS
+        o 1. {DRILLS}
+        . SECTION 4 - RECOMMENDATIONS""",
+    "maib 1992": f"""
+        . PART III CONCLUSION
+        . 12. FINDINGS
+        . The Inspector finds as follows:
+        c 12.1 {SLEEP}
+        o 12.2 The ship was properly manned.
+        . 13. RECOMMENDATIONS
+        . 13.1 A faulty gyro is to be replaced.""",
+    "maib short": f"""
+        . CONCLUSIONS
+        c ● {SLEEP}
+        o ● The tugs came quickly.
+        . ACTION TAKEN
+        . MAIB actions
+        . The MAIB has issued a flyer on the faulty gyro.
+        . SHIP PARTICULARS""",
+    "ntsb with its cause first": """
+        . Probable Cause
+        c The Board determines that the probable cause of the grounding was the mate's fatigue.
+        . The ship had a faulty radar, and her crew of six had joined at the last port.
+        . Accident Events
+        . The steering failed in the morning.""",
+    "ntsb with lessons": """
+        . 3 Conclusions
+        . 3.1 Probable Cause
+        c The Board determines the probable cause of the grounding of the Tern was the mate's fatigue.
+        c Contributing to the grounding was the owner's schedule.
+        . 3.2 Lessons Learned: Keeping Watch Alone
+        . A poor lookout was to blame for many such cases.""",
+    "ntsb 1985": f"""
+        . CONCLUSIONS
+        . Findings
+        o 1. {DRILLS}
+        d 2. Neither alcohol nor the weather was a factor in this accident.
+        . Probable Cause
+        c The Board determines that the probable cause of the grounding was the mate's fatigue.
+        . RECOMMENDATIONS
+        . As a result of its investigation, the Board made these.""",
+    "tsb as a web page": f"""
+        . Findings
+        . Findings as to causes and contributing factors
+        c {SLEEP}
+        . Findings related to risks
+        r Without drills, a crew may be slow to muster.
+        . Other findings
+        . These items could enhance safety, resolve an issue of controversy, or provide a data point.
+        o {DRILLS}
+        . Safety action
+        . Safety action taken
+        . The faulty gyro was replaced.""",
+    "tsb 1994": f"""
+        . 3.0 Conclusions
+        . 3.1 Findings
+        o 1. {DRILLS}
+        . 3.2 Causes
+        c {SLEEP}
+        . 4.0 Safety Action""",
+    "tsb with a concern": f"""
+        . Finding as to Cause and Contributing Factors
+        c 1. {SLEEP}
+        . Finding as to Risk
+        r 1. {DRILLS}
+        . Safety Concern
+        . The Board is concerned that the gyro was faulty.""",
+    "atsb 1993": f"""
+        . CONCLUSIONS
+        . These conclusions identify the factors in the accident and apportion no blame.
+        . It is considered that:
+        c 1. {SLEEP}
+        . It is further considered that, although they did not contribute to the grounding:
+        d 2. {DRILLS}
+        . SUBMISSIONS
+        . The master wrote that the gyro was faulty.""",
+    "atsb 2004": f"""
+        . 5 CONCLUSIONS
+        . Based on the evidence, the following factors are considered to have contributed to the grounding.
+        c • {SLEEP}
+        . The following did not contribute, but are of concern.
+        d • {DRILLS}
+        . 6 RECOMMENDATIONS""",
+    "atsb bulletin": f"""
+        . Findings
+        . These findings should not be read as apportioning blame.
+        c • {SLEEP}
+        . Safety message
+        . A poor lookout was to blame for many such cases.
+        . General details""",
+    "taic in two languages": f"""
+        . 4 Ngā kitenga / Findings
+        c 4.1 {SLEEP}
+        . 5 Safety issues and remedial action Ngā take haumaru me ngā mahi whakatika
+        . General
+        . 5.1 {DRILLS}""",
+    "taic 1996": f"""
+        . 3. Findings
+        o 3.1 The master held the proper certificate, and the ship was in survey.
+        c 3.2 {SLEEP}
+        c 3.3 The grounding was due to the missed turn.
+        . 4. Safety Actions
+        . 4.1 The faulty gyro was replaced.""",
+}
+
+
+def wrapped(lines, width=72):
+    return [part for line in lines for part in textwrap.wrap(line, width)]
+
+
+def paged(lines, header):
+    """Extraction glues the header to a page's first line. The conclusions open a page."""
+    story = STORY.splitlines()
+    pages = [story[at : at + 12] for at in range(0, len(story), 12)] + [wrapped(lines)]
+    return "\f".join(header.format(number) + "\n".join(page) for number, page in enumerate(pages, 11))
+
+
+def with_contents(lines):
+    titles = [line for line in ["Summary", "Narrative", *lines] if len(line) < 60 and line[-1] not in ".:"]
+    return "Contents\n" + "".join(f"{title}\n{page}\n" for page, title in enumerate(titles, 1))
+
+
+EXTRACTIONS = {
+    "narrow": lambda lines: STORY + "\n".join(wrapped(lines)),
+    "wide": lambda lines: STORY + "\n".join(wrapped(lines, 95)),
+    "unwrapped": lambda lines: STORY + "\n\n".join(lines),
+    "numbers apart": lambda lines: STORY + re.sub(r"(?m)^([\d.]+|[•●]) ", "\\1\n", "\n".join(wrapped(lines))),
+    "glued page number": lambda lines: paged(lines, "{}"),
+    "glued page number in dashes": lambda lines: paged(lines, "- {} - "),
+    "glued header": lambda lines: paged(lines, "Marine Safety Board "),
+    "contents": lambda lines: with_contents(lines) + STORY + "\n".join(wrapped(lines)),
+    "markdown": lambda lines: STORY + "\n\n".join(x if re.search(r"[.:\])]$", x) else f"## **{x}**" for x in lines),
 }
 
 
@@ -149,11 +315,11 @@ def extract():
     return lambda text: report_findings(parse_report(text), miner.read, miner.lexicon.factors)
 
 
-@pytest.mark.parametrize("width", [72, 95, 1000])
+@pytest.mark.parametrize("extraction", EXTRACTIONS)
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_conclusions_are_found_and_kept_apart(extract, layout, width):
+def test_the_conclusions_are_found_and_kept_apart(extract, layout, extraction):
     lines = [line.strip() for line in LAYOUTS[layout].strip().splitlines()]
-    found = extract(STORY + "\n".join(textwrap.fill(line[2:], width) for line in lines))
+    found = extract(EXTRACTIONS[extraction]([line[2:] for line in lines]))
     expected = [line for line in lines if line[0] != "."]
     assert [each["kind"][0] for each in found["verdicts"]] == [line[0] for line in expected]
     assert all(statement in line for statement, line in zip(found["conclusions"], expected, strict=True))
