@@ -10,12 +10,14 @@ from spacy.tokens import Doc
 
 from nlp.factors.failings import Reading, adverse_topic, faulted_subject, influence, unmet_duty
 from nlp.factors.gaps import joins
+from nlp.factors.heads import describes_a_host, has_another_subject, is_modifier
 from nlp.grammar.forms import answer
 from nlp.grammar.scope import denier, is_denied, is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
+from nlp.pipeline.findings import RESCUE
 
 TURNS_BACK = re.compile(
     r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
@@ -77,7 +79,7 @@ class MentionFinder:
                 continue
             if any((concept, sentence.start + end - 1) in other_senses for _, end in runs):
                 continue
-            if concept in self.factors and _is_modifier(sentence, kind, runs):
+            if concept in self.factors and _speaks_of_another_thing(concept, kind, sentence, runs):
                 continue
             if mention := self._read(concept, kind, sentences, sentence, runs):
                 mentions.add(mention)
@@ -106,15 +108,10 @@ class MentionFinder:
         )
 
 
-def _is_modifier(sentence: Sentence, kind: str, runs: list[Run]) -> bool:
-    """In "fatigue policy", "fog signal" and "fractured thumb" the last noun says what the words are about."""
-    end = runs[-1][1]
-    head, is_one_word = sentence.phrase(end, end + 1), end - runs[0][0] == 1
-    if head in group("body"):
-        return sentence.tags[end - 1] in "AE"
-    if head in group("paperwork"):
-        return sentence.tags[end - 1] in "NG" and (is_one_word or kind == "phrases")
-    return head in group("instruments") and is_one_word and kind != "subjects" and sentence.tags[end - 1] in "NG"
+def _speaks_of_another_thing(concept: str, kind: str, sentence: Sentence, runs: list[Run]) -> bool:
+    if concept != RESCUE and describes_a_host(sentence, runs):  # a coastguard's boat is the coastguard
+        return True
+    return is_modifier(sentence, kind, runs) or (kind == "phrases" and has_another_subject(sentence, runs))
 
 
 def _stands_alone(sentence: Sentence, start: int) -> bool:

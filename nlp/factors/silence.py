@@ -11,7 +11,21 @@ _UNANSWERED = re.compile(
 )
 _CALLING = re.compile(r"\b(?:attempts?|efforts?|tried|unable|could not)\b.*\b(?:contact|rais|reach|communicat)")
 _LOST = frozenset(
-    ["missing", "disappeared", "disappearance", "search", "searching", "sank", "sunk", "body", "unconscious", "overdue"]
+    [
+        "missing",
+        "disappeared",
+        "disappearance",
+        "search",
+        "searching",
+        "sank",
+        "sunk",
+        "foundered",
+        "wreck",
+        "wreckage",
+        "body",
+        "unconscious",
+        "overdue",
+    ]
 )
 
 

@@ -41,13 +41,15 @@ _OPENS_ADVICE = re.compile(rf"(?:, )?(?:and|so|but|;) .*(?:{_ADVICE})")
 _DIGRESSION = re.compile(rf"(?:\S+ ){{0,3}}{ANOTHER_ACCIDENT.pattern}")
 _POSSIBILITIES = re.compile(r"\b(?:(?:can|may)\b(?! (?:\w+ )?have| \d)|if|symptoms|signs of|side effects)\b")
 _PAST = re.compile(
-    r"\b(?:was|were|had|did|could|have (?:not |\w+ly )?(?:been|\w+ed)|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
+    r"\b(?:was|were|had|did|could|have (?:not |\w+ly )?(?:been|\w+ed)"
+    r"|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
     r"|(?:this|the) (?:accident|incident)|factors?|causes? of)\b"
 )
 _NONE_OF_THESE = re.compile(
     r"\b(?:none of the following|no evidence (?:of|that) (?:any of )?the following|(?:ruled out|excluded) the following"
     r"|the following (?:\w+ )?(?:were|did) not (?:\w+ ){0,3}?(?:factors|contribut|issues)"
     r"|the following (?:\w+ )?were (?:ruled out|excluded))"
+    r"|^(?:\w+ )?(?:not (?:an? )?(?:\w+ )?(?:factors?|causes?|contribut\w+|involved)|excluded|ruled out)(?: :|$)"
 )
 _ANSWERS = (["yes"], ["no"])
 _LONGEST_NARRATIVE = 80  # in sentences

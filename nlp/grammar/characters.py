@@ -30,7 +30,10 @@ _BEFORE_COMPOSING = [
     (re.compile(r"(?<=ﬀ) (?=(?:e[cnr]|[io]c|ort|ix|air|old|le)(?!ho|gin|ect))"), ""),
 ]
 _SPLIT_LIGATURE = re.compile(r"(?<=f[il])(?<![Ww]ifi)(?<!-fi) (?=[a-z])")
-_BOXES = [(re.compile(r"\[ ?\]|\( \)"), EMPTY_BOX), (re.compile(rf"\[ ?[xX{TICKED_BOX}] ?\]|\(X\)"), TICKED_BOX)]
+_BOXES = [  # a cross in a box is a tick, and outside one is a no
+    (re.compile(rf"\[ ?[xX✗✘❌{TICKED_BOX}] ?\]|\(X\)"), TICKED_BOX),
+    (re.compile(r"\[ ?\]|\( \)|[✗✘❌]"), EMPTY_BOX),
+]
 
 
 def normalise(text: str) -> str:

@@ -7,21 +7,28 @@ from nlp.grammar.sentences import Sentences
 
 _BOX = f"[{EMPTY_BOX}{TICKED_BOX}]"
 _REST_OF_LABEL = (
-    r"(?:(?:of|or|and|/|on|in) (?:the )?\w+ |\( [\w /,]+ \) |(?:a|as|the|factors?|causes?|contribut\w+|involved|present"
+    r"(?:(?:of|or|and|/|on|in) (?:the )?\w+ |, \w+ |\( [\w /,]+ \) |y(?:es)? / no? |[\"'] "
+    r"|(?:a|as|the|factors?|causes?|contribut\w+|involved|present"
     r"|related|issues?|reported|suspected|evident|occurred|found|use|level) ){0,4}"
 )
 _NO = (
-    r"no|none|nil|n|false|0|negative|neg|absent|ruled out|n (?:/ |\. )?a|n\.a\.|unknown|undetermined|unclear|tbd"
+    r"no|none|never|un(?:check|tick)ed|nil|n|false|0|negative|neg|absent|ruled out|n (?:/ |\. )?a|n\.a\."
+    r"|unknown|undetermined|unclear|tbd"
     r"|not(?! \w+ing)(?: yet)?(?: an?)? \w+|normal|good|ok|satisfactory|unlikely|excluded|[–—-]"
 )
 _TAIL = (
     r"(?: (?:reported|found|identified|noted|known|suspected|evident|observed|detected|recorded|issues?"
     r"|(?:evidence|indications?|signs?)(?: \w+){0,4}))*"
 )
-_END = r"(?: ?$| [.,;)\]|\n]| (?:\w+ ){1,3}[:=?(])"
-_SEPARATOR = r"(?:[:=|?(\[\n–—-] |(?:\. ){3,})"
+_END = r"(?: ?$| [.,;)\]|\n\"']| [–—-] (?!one\b)| (?:\w+ ){1,3}[:=?(])"
+_SEPARATOR = r"(?:[:=|?(\[\n–—-] (?:[\"'] )?|(?:\. ){3,})"
 # An answer stands alone: "Fatigue: no sleep for two days" gives none.
 _WORDS = re.compile(rf"{_REST_OF_LABEL}{_SEPARATOR}+(?:(?P<yes>yes|y|true|x)|{_NO}){_TAIL}{_END}")
+_DISMISSAL = re.compile(
+    rf"{_REST_OF_LABEL}{_SEPARATOR}+(?:(?:does|did|was|is) )?not (?:\w+ ){{0,3}}"
+    r"(?:appl(?:y|icable)|relevant|factor|issue|contribut\w+|suspected|involved|evident|present)\b"
+)
+_BLANK = re.compile(rf"{_REST_OF_LABEL}: (?:$|(?:\n )?(?:\w+ ){{1,3}}: (?:yes|no|y|n) )")
 _BARE_WORD = re.compile(r"(?:[,;] )?(?:(?P<yes>yes)|no|n / a)(?: \.)?(?: ?$| \n)")
 _CHOICE = re.compile(
     rf"{_REST_OF_LABEL}{_SEPARATOR}*(?:(?:{_BOX} (?:yes|no) (?:/ )?){{2}}|(?:(?:yes|no) {_BOX} (?:/ )?){{2}})"
@@ -37,7 +44,7 @@ def answer(sentences: Sentences, start: int, end: int) -> bool | None:
         return (f"{TICKED_BOX} yes" if leads else f"yes {TICKED_BOX}") in choice[0]
     if said := _WORDS.match(following) or _BARE_WORD.match(following):
         return bool(said["yes"])
-    return _box(sentences, start)
+    return False if _DISMISSAL.match(following) or _BLANK.match(following) else _box(sentences, start)
 
 
 def _box(sentences: Sentences, token: int) -> bool | None:

@@ -40,8 +40,8 @@ def _goes_on(line: str, following: str, near: list[str], is_heading: Callable[[s
     if is_unfinished(line):
         return True
     long_lines = [each for each in near if len(each) >= _COLUMN_WIDTHS.stop]
-    if long_lines and all(each.endswith(STOPS) for each in long_lines):  # whole paragraphs: nothing was wrapped
-        return False
+    if long_lines and all(each.endswith(STOPS) for each in long_lines):  # whole paragraphs: few were wrapped
+        return line[0].isupper() and following[0].islower() and not (_NEW_SENTENCE.match(following) or is_heading(line))
     width = sorted(map(len, near))[len(near) * 2 // 3]
     is_full = len(line) >= width * 0.75 and width in _COLUMN_WIDTHS
     is_new = _NEW_SENTENCE.match(following) or is_heading(line)

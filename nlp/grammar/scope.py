@@ -16,7 +16,8 @@ _NO_EVIDENCE = re.compile(
     r"|confirm|pro[ov]|substantiat|ascertain|demonstrat|show|known|said|say)\w* (?:with \w+ )?(?=that|whether|if)\w+"
     r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no (?:time|point|stage)"
     r"|wrong to (?:say|conclude)|(?:not|n't) (?:recall|remember)(?= any)"
-    r"|unlikely|improbable|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
+    r"|unlikely|improbable|(?:doubtful|questionable) (?:that|whether|if)"
+    r"|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
     r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|being"
     r"|having|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
@@ -28,6 +29,7 @@ _DISMISSED = re.compile(
     r"(?:factors?|causes?|caused(?! by)|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent"
     r"|relevant|to blame|at fault|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem|a barrier"
     r"|lead|result(?! from| of)|affect|influence|impair|affected|established|proven?|substantiated|implicated"
+    r"|corroborated|borne out|supported(?= by (?:\w+ ){0,2}(?:evidence|data|facts|record))"
     r"|(?:reported|found|observed|detected|identified|indicated|noted|shown|recorded|seen)"
     r"(?= [.,;\n]| (?:in|by|as) |$))\b"
     r"|(?:was|were|is|are|proved|came back|returned) (?:(?:\w+ly|all|both|found|to|be|considered|deemed) )*"
@@ -36,7 +38,8 @@ _DISMISSED = re.compile(
     r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore|considered (?:and|but)) )*"
     r"(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted|prevented|simulated|disproved"
     r"|(?:dismissed|rejected)(?= as| [.,;]|$))|(?:was|were|proved) unfounded|had nothing to do"
-    r"|(?:played|had) (?:no|any|little) (?:\w+ )?(?:part|role|bearing|effect|influence))"
+    r"|(?:was|were) (?:\w+ed (?:and|but) )(?:\w+ed|found) not to (?:be an? \w* ?factor|have (?:contributed|been))"
+    r"|(?:played|had|made) (?:no|any|little) (?:\w+ )?(?:part|role|bearing|effect|influence|contribution|difference))"
 )
 _NOT_THERE = re.compile(
     r"(?:\w+ ){1,4}(?:absent|nil|non|negligible|established|observed|identified|noted|shown|seen|detected)"
@@ -44,7 +47,8 @@ _NOT_THERE = re.compile(
 _DISOWNED = re.compile(
     r"\b(?:(?:not|n't) (?:the|an?) (?:result|consequence|case|matter) of"
     r"|nothing to do with|(?:free|clear|devoid) (?:of|from)|negative for|absence of|unrelated to|unaffected by"
-    r"|rather than)(?: the (?:effects?|influence) of)?(?: \w+ ,)*(?: \w+ (?:n?or|and))?(?: an?| any)?$"
+    r"|rather than)(?:(?: the)? (?:effects?|influence|impairment) (?:of|from|by))?"
+    r"(?: \w+ ,)*(?: \w+ (?:n?or|and))?(?: an?| any)?$"
     r"|\b(?:far from|anything but|not at all)$"
 )
 _PURPOSE = re.compile(
@@ -54,6 +58,7 @@ _CONDITION = re.compile(r"\b(?:if|unless|whether|in case|in the event|lest)\b(?!
 _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?"
     r"|hypothesis) (?:of|for)|associated with|fear(?:ed|ing)|(?:trained|practised|prepared) (?:to deal with|for)"
+    r"|(?:inspected|examined|checked|screened) for"
     r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
     r"|request(?:ed|ing|s)?(?: for)?|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
@@ -70,7 +75,10 @@ _HEDGE = re.compile(
 )
 _GRANTED = re.compile(r"\bthe (?!effects?\b|influence\b)")
 _UNEVIDENCED = re.compile("^(?:evidence|proof|signs?|indications?) (?:of|for) .* (?:was|were|is) (?:lacking|missing)$")
-_NOBODY = re.compile(r"(?:neither|none|nobody|no (?:- )?one)\b")
+_NOBODY = re.compile(
+    r"(?:neither|none|nobody|not? (?:- )?one"
+    r"|no (?:\w+ )?(?:members?|persons?|officers?|crewm\w+|crew(?= wa| we| ha)|watchkeepers?))\b"
+)
 _DENYING = group("negators") | group("dismissing")
 _QUALIFYING = _DENYING | group("qualifying") | words_tagged("M")
 
@@ -90,8 +98,8 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
             return None if words[at + 1] == "only" else at
         if word in ("or", "nor") and (listed := re.search("(?:[EV],)*[EV]$", tags[:at])):
             return governor(sentence, listed.start(), triggers, light)  # "not planned, agreed or briefed"
-        if word == "to" and (agent := re.search("N[OP][DNA#SC]+$", tags[:at])) and words[agent.start()] in triggers:
-            return agent.start()  # "the failure of both crews to communicate"
+        if word == "to" and (agent := _agent(sentence, at, triggers)) is not None:
+            return agent
         if (
             word in ("or", "nor")
             or tags[at - 1 : at + 2] == "RCR"
@@ -107,9 +115,15 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
     return None
 
 
+def _agent(sentence: Sentence, to: int, triggers: frozenset[str]) -> int | None:
+    """Finds "failure" in "the failure of the pilots on both ships to communicate"."""
+    nouns = re.finditer("N(?=(?:[OP][DNA#SC]+){1,3},?$)", sentence.tags[:to])
+    return next((noun.start() for noun in nouns if sentence.words[noun.start()] in triggers), None)
+
+
 def _negative_subject(sentence: Sentence, last: int) -> int | None:
     """The first word of a subject like "none of the men on deck" or "no one" that runs up to `last`."""
-    subject = re.search("(?:^|(?<=[,;:BWC]))[!UD][DNAS#OPC]*$", sentence.tags[: last + 1])
+    subject = re.search("(?:^|(?<=[,;:BWC]))[!UDN][DNAS#OPC]*$", sentence.tags[: last + 1])
     is_negative = subject and _NOBODY.match(sentence.phrase(subject.start(), subject.start() + 3))
     return subject.start() if subject and is_negative else None
 
@@ -127,7 +141,7 @@ def denier(sentence: Sentence, start: int, negators: frozenset[str]) -> int | No
     if negator is None:
         return None
     is_subject = _NOBODY.match(sentence.phrase(negator, negator + 3)) and not re.search(
-        "[VE]", sentence.tags[negator:start]
+        "[VE](?![C,])", sentence.tags[negator:start]
     )
     return negator if is_subject or not _GRANTED.search(sentence.phrase(negator, start + 1)) else None
 
@@ -162,7 +176,10 @@ def is_dismissed(sentence: Sentence, start: int, end: int, is_duty: bool = False
 
 
 def is_doubted(sentence: Sentence, start: int) -> bool:
-    return bool(_NO_EVIDENCE.search(sentence.phrase(start - 18, start) + " "))
+    """The doubt in "Although there was no sign of X, ..." ends at the comma."""
+    opening = sentence.clause(start)[0]
+    is_main_clause = sentence.tags[0] in "BL" and sentence.tags[opening] == ","
+    return bool(_NO_EVIDENCE.search(sentence.phrase(opening if is_main_clause else start - 18, start) + " "))
 
 
 def is_conditional(sentence: Sentence, start: int) -> bool:

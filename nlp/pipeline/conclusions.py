@@ -21,7 +21,8 @@ _A_CAUSE = re.compile(
 _OF_THE_ACCIDENT = re.compile(r"\b(?:contribut\w+ (?:to|factor)|causal factor|an? (?:\w+ )?factor in)\b", re.I)
 _UNSETTLED = re.compile(
     r"\b(?:(?:could|can|was|is|has) ?not (?:\w+ ){0,3}(?:established|determined?|identified|known|possible to)"
-    r"|unable to (?:determine|establish)|is (?:unknown|unclear))\b(?!.*\b(?:but|However)\b.*\b(?:likely|probabl|certain))"
+    r"|unable to (?:determine|establish)|is (?:unknown|unclear))\b"
+    r"(?!.*\b(?:but|However)\b.*\b(?:likely|probabl|certain))"
 )
 _PRAISE = re.compile(
     r"\b(?:(?:was|were) (?:\w+ly )?(?:effective|appropriate|adequate|reasonable|prompt|timely|successful)|creditabl[ey]"

@@ -114,10 +114,12 @@ class _Quoter:
         return self.text[self.doc[start].idx : last.idx + len(last)].strip()
 
     def sentences(self, first: int, last: int) -> str:
-        """The whole sentences that hold these two tokens."""
+        """The whole sentences that hold these two tokens, without the items of a list that stand between."""
         sentences: Sentences = self.doc._.sentences
-        closing = sentences.at(last)
-        return self(sentences.at(first).start, closing.start + len(closing.words))
+        opening, closing = sentences.at(first), sentences.at(last)
+        if sentences.index(last) - sentences.index(first) > 1:
+            return " … ".join(self(each.start, each.start + len(each.words)) for each in (opening, closing))
+        return self(opening.start, closing.start + len(closing.words))
 
 
 def _explains_accident(relation: Relation) -> bool:

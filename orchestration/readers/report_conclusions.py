@@ -1,4 +1,4 @@
-"""Finds the board's own conclusions in a report, and the sentences that say what happened."""
+"""Finds the board's own conclusions in a report."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from orchestration.readers.report_headings import Kind, Paragraph, paragraph
 
 _FRONT_MATTER = 6_000  # characters of prose, within which a list of findings belongs to the summary
 _STRAY_PARAGRAPHS = 5
-_SUMMARY_PARAGRAPHS = 6
 _LONGEST_STATEMENT = 1_500
 
 # What the boards write about their findings in every report.
@@ -35,12 +34,6 @@ _OPENS_LIST = re.compile(r"\bthe following\b(?! (?:day|morning|night|week|month|
 _NOT_CONTRIBUTING = re.compile(r"\b(?:not|none)\b.*\b(?:contribut|factors?\b|caus)", re.I)
 _CONTRIBUTING = re.compile(r"contribut|\bcause[sd]?\b|result of", re.I)
 _SECTION_MARKS = re.compile(r" ?\[(?:[\d.,;& -]|and)+\]| ?[\[(](?:\w+ )?safety issue[\])]|(?<=\.) \([\d., ]+\)$", re.I)
-_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.)(?<!\bapprox\.) (?=[A-Z])")
-_EVENT = re.compile(
-    r"\b(?:a?ground(?:ed)?|allided|colli[sd]\w+|contact(?:ed| with)|struck|hit|fire|explo[sd]\w+|s[au]nk|foundered|fell"
-    r"|capsized|overturned|swamped|flooded|broke|parted|fractured|failed|lost|died|injured|overboard|missing)\b"
-)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass
@@ -111,7 +104,7 @@ def _ends(section: _Section, this: Paragraph, following: Paragraph) -> bool:
         first = next((each for each in section.paragraphs if not each.is_title), this)
         return this.is_title or first.number[:1] != this.number[:1]
     is_topic = _is_topic(this) and section.paragraphs[-1].text.endswith(".")
-    return is_topic and not BULLET.match(following.text) and len(heading.number) != 1
+    return is_topic and not BULLET.match(following.text) and len(heading.number) != 1 and any(_statements(section))
 
 
 def _is_past_probable_cause(section: _Section, this: Paragraph) -> bool:
@@ -137,7 +130,7 @@ def _statements(section: _Section) -> Iterator[Statement]:
     under_heading: Verdict | None = None
     verdict: Verdict | None = None
     is_context = False
-    for this in _items(section.paragraphs):
+    for this in _items(_without_footnotes(section.paragraphs)):
         text = _SECTION_MARKS.sub("", this.text)
         if this.kind is Kind.CONCLUSIONS:
             verdict = under_heading = this.verdict or ("other" if has_causes else None)
@@ -157,6 +150,13 @@ def _statements(section: _Section) -> Iterator[Statement]:
             verdict = under_heading or _verdict_of_list(text)
         elif re.search("[A-Za-z]{3}", text) and not is_subheading:
             yield Statement(text, verdict)
+
+
+def _without_footnotes(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Among items with bullets or dotted numbers, a sentence after a bare number is a footnote."""
+    if not any(BULLET.match(each.text) for each in paragraphs if each.is_prose):
+        return paragraphs
+    return [each for each in paragraphs if not (each.is_prose and re.match(r"\d{1,2} ?[A-Z]", each.text))]
 
 
 def _verdict_of_list(opening: str) -> Verdict | None:
@@ -196,29 +196,6 @@ def _found_in_summary(paragraphs: list[Paragraph]) -> Iterator[Statement]:
         if this.is_title or this.kind:
             is_under_heading = this.kind is Kind.SUMMARY and this.name.endswith(("found", "whyithappened"))
         elif _PROBABLE_CAUSE.search(this.text):
-            yield Statement(_unnumbered(this.text), "contributed")
+            yield Statement(this.words, "contributed")
         elif is_under_heading:
-            yield Statement(_unnumbered(this.text), None)
-
-
-def _unnumbered(text: str) -> str:
-    return text[bullet.end() :] if (bullet := BULLET.match(text)) else text
-
-
-def what_happened(own: list[Paragraph]) -> str | None:
-    """The summary's first sentence, and the first that tells of the accident with the one before it.
-
-    A summary may have no heading.
-    """
-    dated = (at for at, each in enumerate(own) if _tells_of_a_day(each))
-    headed = (at for at, each in enumerate(own) if each.kind is Kind.SUMMARY and each.is_title)
-    start = next(headed, None) or next(dated, 0)
-    prose = [_unnumbered(each.text) for each in own[start:] if not each.is_title][:_SUMMARY_PARAGRAPHS]
-    sentences = [sentence for each in prose for sentence in _SENTENCE_END.split(each)]
-    told = next((at for at, each in enumerate(sentences) if _EVENT.search(each)), 1)
-    return " ".join(dict.fromkeys(sentences[:1] + sentences[max(told - 1, 0) : told + 1])) or None
-
-
-def _tells_of_a_day(this: Paragraph) -> bool:
-    opens_so = re.match("(?:On|At|About|Shortly|Early|Late|In the|During)\\b", _unnumbered(this.text))
-    return bool(this.is_prose and opens_so and _YEAR.search(this.text[:120]))
+            yield Statement(this.words, None)

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from nlp.grammar.lines import BULLET
 from nlp.grammar.other_accidents import ACCIDENTS, OTHER
 from nlp.pipeline.findings import Verdict
 
@@ -34,7 +35,8 @@ _VERDICTS: dict[Verdict | None, str] = {
     "did_not_contribute": r"(?:other)?(?:safety)?(?:issues|factors|findings).*not(?:directly)?contribut.*"
     r"|(?:noncontribut\w+|excluded)(?:safety)?factors|exclusions",
     "contributed": rf"(?:findings?asto)?{_CAUSES}(?:and{_CAUSES})?|(?:other)?safetyissuesdirectly.*",
-    "risk": r"findings?(?:as|related|relating)torisks?|otherfactors(?:that|which).*risk|othersafety(?:factors?|issues?)(?:identified.*)?",
+    "risk": r"findings?(?:as|related|relating)torisks?|otherfactors(?:that|which).*risk"
+    r"|othersafety(?:factors?|issues?)(?:identified.*)?",
     "other": r"(?:other|additional)(?:key)?(?:findings?|conclusions?)|findingother",
     None: r"(?:key|main|summaryof|investigation|general|ngkitenga)?(?:findings?|conclusions?)"
     r"(?:oftheinvestigation|ngkitenga)?"
@@ -88,6 +90,11 @@ class Paragraph(NamedTuple):
     is_title: bool
     is_labelled: bool  # as in "Cause: fog"
     kind: Kind | None
+
+    @property
+    def words(self) -> str:
+        """Without its bullet or number."""
+        return self.text[bullet.end() :] if (bullet := BULLET.match(self.text)) else self.text
 
     @property
     def is_prose(self) -> bool:

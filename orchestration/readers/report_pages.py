@@ -14,7 +14,7 @@ _NUMERAL = re.compile(r"\d+|[ivx]{1,4}")
 _MAX_HEADER_TOKENS = 24
 _EDGE_LINES = 5
 _OFTEN = 3
-_PAGE_NUMBER = re.compile(r"\bpage \d", re.I)
+_RUNNING_LINE = re.compile(r"\b(?i:page) \d|\b(?:Report|REPORT|Brief)\b")
 _FOLIO = re.compile(r"(?:[›–-] ?)?(?:[Pp]age )?\d+(?:(?: of | ?/ ?)\d+)?(?: ?[‹–-])?$")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo(?:graph)?) ?\d+ ?(?:$|[:.–-]| [A-Z])")
 _DOT_LEADER = re.compile(r"(?:\.{5}|(?:\. ){5}|…{2})[. ]{0,4}(?:\d|[ivx]+\b|$)")
@@ -24,7 +24,9 @@ _LOST_BREAK = re.compile(
     r"|(?:(?<=Conclusions|CONCLUSIONS)|(?<=Findings|FINDINGS))(?=[A-Z][a-z])",
     re.M,
 )
-_LONE_MARK = re.compile(r"(?m)^ *(?:(•)\s*\n\s*(?=\w)|(\d{1,2}\.|\d{1,2}(?:\.\d{1,2}){1,2}\.?)\s*\n\s*(?=[A-Z]))")
+_LONE_MARK = re.compile(
+    r"(?m)^ *(?:(•)\s*\n\s*(?=\w)|(\d{1,2}\.|\d{1,2}(?:\.\d{1,2}){1,2}\.?)\s*\n\s*(?=[A-Z]|\w+ \w*[A-Z]))"
+)
 _GLUED_FOLIO = r"(?:[›–-] ?)?{}(?![.,])(?: ?[‹–|-])? ?"
 _SMALL_CAPITALS = re.compile("(?<!Mc)(?<!Mac)(?<=[a-z])[A-Z]")  # "ConClusIons"
 
@@ -50,9 +52,9 @@ def paragraphs(text: str) -> list[str]:
 
 def _pages(text: str) -> list[list[str]]:
     pages = [_trimmed([" ".join(line.split()) for line in page.splitlines()]) for page in _PAGE_BREAK.split(text)]
-    if len(pages) == 1:  # where page breaks were lost, the page numbers show them
+    if len(pages) == 1:  # where page breaks were lost, page numbers and headers show them
         lines, pages = pages[0], [[]]
-        numbered = Counter(_shape(line) for line in lines if _PAGE_NUMBER.search(line))
+        numbered = Counter(_shape(line) for line in lines if _RUNNING_LINE.search(line))
         for line in lines:
             if _FOLIO.match(line) or (numbered and numbered[_shape(line)] >= _OFTEN):
                 pages.append([])

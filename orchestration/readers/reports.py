@@ -11,11 +11,12 @@ from nlp.grammar.language import is_english
 from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Statement
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.reading import Reading, ReadOptions
-from orchestration.readers.report_conclusions import conclusions, what_happened
+from orchestration.readers.report_conclusions import conclusions
 from orchestration.readers.report_headings import paragraph
 from orchestration.readers.report_pages import paragraphs
 from orchestration.readers.report_particulars import accident_days, imo_numbers, particulars, possible_names
 from orchestration.readers.report_sections import main_part, own_paragraphs, running_text
+from orchestration.readers.report_summary import what_happened
 from orchestration.readers.tables import SUFFIXES as TABLE_SUFFIXES
 from orchestration.readers.tables import read_text
 

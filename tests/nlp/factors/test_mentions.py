@@ -124,6 +124,14 @@ import pytest
         ("The mate had insu\ufb03 cient training.", {"crew_incompetence"}),
         ("The watch was ine\ufb00 ective, as the lookout was ine\ufb00 ective.", {"poor_lookout"}),
         ("The cause was fatigue².", {"fatigue"}),
+        ("Although there was no sign of alcohol, the cook was fatigued.", {"fatigue"}),
+        ("It was the failure of the mates on both tugs to assess the risk.", {"assessment_failure"}),
+        ("The ropes of the pilot ladder parted.", {"equipment_failure"}),
+        ("[✗] Fatigue [ ] Fog", {"fatigue"}),
+        ("A drunk skipper was steering.", {"alcohol_or_drugs"}),
+        ("The launch was speeding.", {"unsafe_speed"}),
+        ("Visibility was about 100 metres.", {"restricted_visibility"}),
+        ("The boat was carrying too many passengers.", {"poor_stability"}),
     ],
 )
 def test_cited(read, text, factors):
@@ -200,6 +208,17 @@ def test_cited(read, text, factors):
         ("Poor lookout: not identified", "poor_lookout"),
         ("Equipment failure: none found.", "equipment_failure"),
         ("□ Poor communication", "poor_communication"),
+        ("Fatigue Y/N: N", "fatigue"),
+        ("❌ Fatigue", "fatigue"),
+        ("He was free of impairment from fatigue or drug use.", "alcohol_or_drugs"),
+        ("Fatigue, fog, drugs: none", "fatigue"),
+        ('"fatigue": "no"', "fatigue"),
+        ("Fatigue: does not apply here", "fatigue"),
+        ("Fatigue:\nFog: No", "fatigue"),
+        ("Not a factor: fatigue", "fatigue"),
+        ("No member of the watch was tired or intoxicated.", "alcohol_or_drugs"),
+        ("It is doubtful that the steering failed.", "equipment_failure"),
+        ("The claim that the steering failed was not supported by the evidence.", "equipment_failure"),
     ],
 )
 def test_denied(read, text, factor):
@@ -264,6 +283,9 @@ def test_denied(read, text, factor):
         "Visibility was good and her stability was adequate.",
         "The yacht is missing. Attempts to communicate with her were unsuccessful.",
         "MGN 315 warns that fatigue leads to groundings.",
+        "The observation of the tug by radar was unsuitable.",
+        "The crane driver collapsed.",
+        "The watch alarm was switched off.",
     ],
 )
 def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):

@@ -5,6 +5,7 @@ The letter that opens a line is the verdict expected of its statement; `.` marks
 
 import re
 import textwrap
+from itertools import product
 from string import ascii_uppercase
 
 import pytest
@@ -18,8 +19,8 @@ STORY = (
     "Summary\nOn 3 March 2019 the coaster Tern left port. She grounded on a bar. Nobody was hurt.\n"
     "Narrative\nThe radar was defective. The Coast Guard rescued the crew.\n"
     + "".join(
-        f"The watch noted the time as she passed mark {ascii_uppercase[mark % 26]}{'ABCD'[mark // 26]} and the entry was later copied out.\n"
-        for mark in range(90)
+        f"The watch noted the time as she passed mark {row}{mark} and the entry was later copied out.\n"
+        for row, mark in product("ABCD", ascii_uppercase)
     )
 )
 SLEEP = "The mate fell asleep on watch, and the ship ran on past the point where she was to turn."

@@ -227,8 +227,8 @@ def test_cleaning_only_ever_removes():
     ]
     for _ in range(2000):
         text = "".join(pick.choices(pieces, k=pick.randint(0, 25)))
-        letters = iter(text)
-        assert all(letter in letters for letter in "".join(body(text).split()))
+        letters = iter(text.lower())  # small capitals become capitals
+        assert all(letter in letters for letter in "".join(body(text).lower().split()))
 
 
 @pytest.mark.real_data
