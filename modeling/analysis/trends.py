@@ -1,11 +1,13 @@
 """Accidents by year and by any variable, with the share that was very serious and the yearly change."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from modeling.analysis.reporting import YEARS_FILLING_IN, spans, usable
-from modeling.analysis.yearly_change import yearly_change
+from modeling.analysis.wording import Words
+from modeling.analysis.yearly_change import FEWEST_YEARS, yearly_change
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.network.labels import listing
@@ -13,6 +15,7 @@ from modeling.network.labels import listing
 YEARS_SHOWN = 20
 COMPLETE = 0.95
 UNKNOWN = "unknown"
+MISSED = 12  # accidents expected in three years; chance gives none about once in 160,000 times
 
 
 def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: int | None = None) -> dict[str, Any]:
@@ -39,7 +42,12 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
         asked = {"since": since, "until": until}
         raise ModelError(f"There are no accidents {' '.join(f'{word} {at}' for word, at in asked.items() if at)}.")
     years = years.loc[int(table["year"].min()) : last]
-    states = [_series(str(state), rows, years) for state, rows in table.groupby("state")]
+    absent = {} if pd.api.types.is_numeric_dtype(bundle.tables["trends"][by]) else _absences(table, years)
+    # While one state was not in use, its accidents were counted under the others.
+    comparable = years["usable"].mask(years.index.isin([year for which in absent.values() for year in which]), 0)
+    is_narrowed = bool(absent) and (comparable * years["recorded"] > 0).sum() >= FEWEST_YEARS
+    of_states = years.assign(usable=comparable) if is_narrowed else years
+    states = [_series(str(state), rows, of_states, absent.get(state, ())) for state, rows in table.groupby("state")]
     states.sort(key=lambda series: (series["area"] == UNKNOWN, -series["accidents"]))
     incomplete = years["reported"][~(years["reported"] >= COMPLETE) & years["covered"]]
     gaps = years.index[years["recorded"] == 0]
@@ -48,6 +56,11 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
         remarks.append(f"The yearly change leaves out {spans(left_out)}, as incomplete.")
     if len(gaps):
         remarks.append(f"In {spans(gaps)}, {by.replace('_', ' ')} was seldom or never recorded.")
+    say = Words(bundle.model and bundle.model.variables)
+    for state, which in absent.items():
+        remarks.append(f"“{say.state(by, state)}” was not in use in {spans(which)}.")
+    if is_narrowed:
+        remarks.append("The other states then held its accidents, so their yearly changes leave those years out too.")
     return {
         "by": by,
         "variables": choices,
@@ -103,10 +116,26 @@ def _years(bundle: Bundle, table: pd.DataFrame) -> pd.DataFrame:
     return years.assign(recorded=known.where(is_recorded, 0.0), covered=(counts > 0) | (years["usable"] > 0))
 
 
-def _series(state: str, rows: pd.DataFrame, years: pd.DataFrame) -> dict[str, Any]:
+def _absences(table: pd.DataFrame, years: pd.DataFrame) -> dict[str, list[int]]:
+    """The first or last years in which a state never occurs, if it starts or stops too abruptly for chance."""
+    counts = table[table["state"] != UNKNOWN].groupby(["year", "state"])["accidents"].sum().unstack(fill_value=0)
+    counts = counts[counts.index.isin(years.index[years["recorded"] > 0])]
+    absent: dict[str, list[int]] = {}
+    for ordered in (counts, counts[::-1]):
+        totals = ordered.sum(axis=1).to_numpy()
+        for state, own in ordered.items():
+            first = int(own.to_numpy().nonzero()[0].min(initial=len(own)))
+            share = own.iloc[first : first + 3].sum() / max(totals[first : first + 3].sum(), 1)
+            if share * totals[:first][-3:].sum() >= MISSED:
+                absent.setdefault(str(state), []).extend(ordered.index[:first].astype(int))
+    return absent
+
+
+def _series(state: str, rows: pd.DataFrame, years: pd.DataFrame, absent: Sequence[int] = ()) -> dict[str, Any]:
     counts = rows.groupby("year")[["accidents", "graded", "very_serious"]].sum().reindex(years.index, fill_value=0)
-    is_shown = years["covered"] & ((years["recorded"] > 0) | (state == UNKNOWN))
-    exposure = years["usable"] * years["recorded"] * (state != UNKNOWN)
+    recorded = years["recorded"].mask(years.index.isin(absent), 0)
+    is_shown = years["covered"] & ((recorded > 0) | (state == UNKNOWN))
+    exposure = years["usable"] * recorded * (state != UNKNOWN)
     points = [
         {"year": int(year), **(_totals(*row) if shown else dict.fromkeys(("accidents", "very_serious", "share")))}
         for year, shown, row in zip(years.index, is_shown, counts.to_numpy(int).tolist(), strict=True)

@@ -16,7 +16,7 @@ from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.network.labels import listing, meaning
 from modeling.risk.draws import DRAWS, estimate, generator, interval
-from modeling.risk.fleet import Fleet, open_fleet
+from modeling.risk.fleet import Fleet, open_fleet, spellings
 from modeling.risk.loss_of_life import COUNTED, Baseline
 from modeling.risk.measures import LOWERS, RANGES, THRESHOLD, Measure
 from modeling.risk.rates import coverage_notes
@@ -112,18 +112,22 @@ def _covered(bundle: Bundle, fleet: Fleet, measure: Measure) -> dict[str, list[s
     chosen = {}
     for column in ("flag", "ship_type"):
         try:
-            chosen[column] = fleet.spelt(column, getattr(measure, f"{column}s"), bundle.documents["flags"])
+            chosen[column] = fleet.spelt(column, getattr(measure, f"{column}s"), bundle)
         except ModelError as error:
             raise ModelError(f"{measure.where(f'{column}s')}: {error}") from None
     return chosen
 
 
 def _acts_on(bundle: Bundle, baseline: Baseline, measure: Measure) -> pd.Series:
-    known = {meaning(name): name for name in bundle.documents["accident_types"]}
+    states = {
+        *bundle.documents["names"]["accident_type"],
+        *bundle.tables["accidents"]["accident_type"].dropna().unique(),
+    }
+    known = spellings(bundle, "accident_type", states)
     for name in measure.accident_types:
         if meaning(name) not in known:
             place = measure.where("accident_types")
-            raise ModelError(f"{place}: '{name}' is no accident type. Choose from {listing(known.values())}.")
+            raise ModelError(f"{place}: '{name}' is no accident type. Choose from {listing(sorted(states))}.")
     types = [known[meaning(name)] for name in measure.accident_types]
     return baseline.kinds["accident_type"].isin(types) | (not types)
 

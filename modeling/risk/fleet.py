@@ -1,6 +1,6 @@
 """A fleet's ship-years, with the accidents of the ships that it covers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -56,10 +56,10 @@ class Fleet:
             parts[name] = rows
         return replace(self, **parts, is_counted=all(self.knows(column) for column in chosen if chosen[column]))
 
-    def spelt(self, column: str, values: Collection[str], flags: Mapping[str, Sequence[str]]) -> list[str]:
+    def spelt(self, column: str, values: Collection[str], bundle: Bundle) -> list[str]:
         """The fleet's own names for flags or types as someone wrote them."""
         known = sorted((self.exposure if self.knows(column) else self.ships)[column].dropna().unique())
-        names = {meaning(word): name for name in known for word in (name, *flags.get(name, ()))}
+        names = spellings(bundle, column, known)
         for value in values:
             if meaning(value) not in names:
                 raise ModelError(f"The fleet has no {column.replace('_', ' ')} '{value}'. It has {listing(known)}.")
@@ -99,7 +99,7 @@ def open_fleet(
     if used.empty:
         raise ModelError(" ".join([f"No year has both {OUTCOMES[outcome]} and a count of ships.", *notes]))
     exposure = counts[counts["year"].isin(used)]
-    if broken := listed([label(bundle, each) for each in _with_gaps(exposure)], 3):
+    if broken := listed([label(bundle, *each) for each in _with_gaps(exposure)], 3):
         notes.append(f"Some years have no count for {broken}, whose accidents in those years are left out.")
     accidents = bundle.tables["accidents"].query("year in @used")
     ships = bundle.tables["ships"].query("fleet == @name").drop(columns="fleet")
@@ -111,27 +111,30 @@ def open_fleet(
     theirs = (ships[list(OUTCOMES)] > 0).groupby(ships["accident_id"]).any().sum()
     left_out = ((accidents[list(OUTCOMES)] > 0).sum() - theirs).to_dict()
     latest = counts[counts["year"] == counts["year"].max()]
-    scope = f"The fleet ({name}) counts {SCOPES[name.split('_')[0]]}."
+    scope = f"The fleet counts {SCOPES[name.split('_')[0]]}."
     if counts["is_undated"].any():
         scope += " Its register has no dates: if it lists only ships still afloat, the rates are too low."
     return Fleet(name, exposure, latest, ships, years.loc[used], left_out, (*bundle.notes, scope, *notes))
 
 
-def label(bundle: Bundle, group: object) -> str:
+def spellings(bundle: Bundle, column: str, states: Collection[str]) -> dict[str, str]:
+    """The state that each way of writing one means."""
+    names = bundle.documents["names"].get(column, {})
+    return {meaning(word): state for state in states for word in (state, *names.get(state, ()))}
+
+
+def label(bundle: Bundle, column: str | None, group: object) -> str:
     """A flag as its country's name, and any other group in words."""
-    names = [name for name in bundle.documents["flags"].get(group, ()) if len(name) > 2]
-    if not names:
-        return words(group)
-    return " ".join(word if word in ("and", "of", "the", "d") else word.capitalize() for word in names[0].split())
+    return bundle.documents["names"].get(column, {}).get(group, [words(group)])[0]
 
 
-def _with_gaps(exposure: pd.DataFrame) -> list[str]:
+def _with_gaps(exposure: pd.DataFrame) -> list[tuple[str, str]]:
     """The flags and types that lack a year. The very smallest come and go, as they gain or lose their last ship."""
     found = []
     for column in ("flag", "ship_type"):
         sizes = exposure.groupby([column, "year"])["ship_years"].sum().unstack()
         is_sizeable = sizes.mean(axis=1) >= SIZEABLE * sizes.sum().mean()
-        found += sizes.index[sizes.isna().any(axis=1) & is_sizeable].tolist()
+        found += [(column, group) for group in sizes.index[sizes.isna().any(axis=1) & is_sizeable]]
     return found
 
 
@@ -151,4 +154,6 @@ def _choose(
     in_time = fitting["year"].isin(years) & fitting["year"].between(asked[0] or 0, asked[1] or 9999)
     sizes = (fitting["ship_years"] * in_time).groupby(fitting["fleet"]).sum().sort_values(ascending=False)
     others = [f"{other} ({spans(fitting['year'][fitting['fleet'] == other])})" for other in sizes.index[1:]]
-    return sizes.index[0], [f"Other counts of ships, not added to this one: {listing(others)}."] if others else []
+    return sizes.index[0], [
+        f"This count of ships is {sizes.index[0]}. Others, not added to it: {listing(others)}."
+    ] if others else []

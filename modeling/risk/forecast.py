@@ -10,6 +10,7 @@ from scipy.special import nbdtrik
 from modeling.analysis.reporting import spans
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
+from modeling.risk.fleet import label
 from modeling.risk.outcomes import OUTCOMES
 
 FORECAST = ("very_serious", "loss_of_life", "total_loss")
@@ -109,13 +110,13 @@ def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> 
                 "serious accidents since."
             )
         history = History(history.counts.reindex(columns=["all"], fill_value=0), history.seen)
-        result[outcome] = _rows(history.forecast(year, history.growth(very_serious)))[0] | {
+        result[outcome] = _rows(bundle, None, history.forecast(year, history.growth(very_serious)))[0] | {
             "from_years": spans(history.seen.index),
             "history": (whole.counts.sum(axis=1) / whole.seen).to_dict(),
         }
         if by and (groups := History.of(bundle, outcome, by).before(year)).counts.size:
-            growth = groups.growth(very_serious_groups)
-            result[outcome]["groups"] = _rows(groups.forecast(year, growth).sort_values("mean", ascending=False))
+            forecasts = groups.forecast(year, groups.growth(very_serious_groups))
+            result[outcome]["groups"] = _rows(bundle, by, forecasts.sort_values("mean", ascending=False))
     if not any(result[outcome] for outcome in FORECAST):
         known = spans(years.index[years[list(FORECAST)].any(axis=1)]) or "none"
         raise ModelError(
@@ -170,8 +171,8 @@ def _memory(mean: Any) -> Any:
     return 1 + ratio / 2 - np.sqrt(ratio + ratio**2 / 4)
 
 
-def _rows(forecasts: pd.DataFrame) -> list[dict[str, Any]]:
+def _rows(bundle: Bundle, by: str | None, forecasts: pd.DataFrame) -> list[dict[str, Any]]:
     return [
-        {"group": group, "mean": mean, "interval": [int(low), int(high)]}
+        {"group": group, "name": label(bundle, by, group), "mean": mean, "interval": [int(low), int(high)]}
         for group, mean, low, high in forecasts.itertuples()
     ]

@@ -69,7 +69,7 @@ def loss_of_life(
     """Deaths a ship-year, in all and by accident type, and how often an accident has N or more dead."""
     asked = {column: values for column, values in {"flag": flags, "ship_type": ship_types}.items() if values}
     whole = open_fleet(bundle, "deaths", list(asked), since, until, fleet)
-    chosen = {column: whole.spelt(column, values, bundle.documents["flags"]) for column, values in asked.items()}
+    chosen = {column: whole.spelt(column, values, bundle) for column, values in asked.items()}
     baseline = Baseline.of(whole, [chosen])
     part, kinds = baseline.parts[0], baseline.kinds
     if part.exposure.empty:
@@ -81,6 +81,7 @@ def loss_of_life(
     by_type = [
         {
             "accident_type": name,
+            "name": label(bundle, "accident_type", name),
             "fatal_accidents": int(own[rows].sum()),
             "deaths": int(own[rows] @ dead[rows]),
             **estimate(frequencies[:, rows] @ dead[rows]),
@@ -94,7 +95,7 @@ def loss_of_life(
         "fleet": whole.name,
         "flags": chosen.get("flag", []),
         "ship_types": chosen.get("ship_type", []),
-        "names": [label(bundle, each) for values in chosen.values() for each in values],
+        "names": [label(bundle, column, each) for column, values in chosen.items() for each in values],
         "years": spans(whole.seen.index),
         "ship_years": part.exposure["ship_years"].sum(),
         "fatal_accidents": int(own.sum()),

@@ -49,7 +49,7 @@ def rates(
     if by == "year":
         change = yearly_change(rows["count"], rows["seen"])
     rows = rows.assign(rate=PER * draws[0], interval=interval(PER * draws), raw_rate=PER * rows["count"] / rows["seen"])
-    rows.insert(0, "name", [label(bundle, group) for group in rows.index])
+    rows.insert(0, "name", [label(bundle, by, group) for group in rows.index])
     rows = rows if by == "year" else rows.sort_values("rate", ascending=False, kind="stable")
     return {
         "by": by,

@@ -18,10 +18,12 @@ def study(
     years: pd.DataFrame,
     exposure: pd.DataFrame,
     ships: pd.DataFrame,
-    flags: Mapping[str, Sequence[str]],
-    accident_types: Sequence[str],
+    names: Mapping[str, Mapping[str, Sequence[str]]],
 ) -> Bundle:
-    """`years` is from `reporting_years`; `exposure` and `ships` are as in `fct_exposure` and `fct_exposure_ships`."""
+    """`years` is from `reporting_years`; `exposure` and `ships` are as in `fct_exposure` and `fct_exposure_ships`.
+
+    `names` has, for each variable and state, its label and then other ways of writing it.
+    """
     accidents = with_outcomes(accidents)
     years = years.join(shares_seen(accidents, years), on="year")
     ships = ships.sort_values(["fleet", "accident_id", "is_subject"], ascending=[True, True, False], kind="stable")
@@ -37,8 +39,7 @@ def study(
     documents = {
         "study": {"title": "Rates and risk"},
         "metrics": {"headline": headline, "backtest": backtest_scores(tested)},
-        "flags": dict(flags),
-        "accident_types": sorted({*accident_types, *accidents["accident_type"].dropna()}),
+        "names": dict(names),
     }
     return Bundle("risk", None, documents, {**tables, "backtest": tested})
 

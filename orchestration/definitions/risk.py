@@ -21,7 +21,7 @@ _CODE = ("steps/risk.py", "steps/accidents/years.py", "steps/accidents/training_
 def risk_model(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -> Iterator[Any]:
     """Sets the accidents against the fleet, back-tests the forecasts, and appraises the home's measures."""
     measures = [run.home.user_file(name) for name in MEASURE_FILES]
-    assess = partial(risk.assess_risk, run.warehouse, run.home.settings.training, measures)
+    assess = partial(risk.assess_risk, run.warehouse, run.home.settings.training, run.home.variables, measures)
     yield from publish_model(context, run, RISK, assess, risk.facts, ais_if_heard(run.warehouse))
 
 

@@ -39,6 +39,7 @@ def describe(bundle: Bundle, measures: Sequence[Measure] = (), threshold: float 
             limits.append(str(error))
     for each in sections:
         if len(each["rows"]) > ROWS_REPORTED + 5:
+            each["text"] += f" The table has {ROWS_REPORTED} of {len(each['rows'])} rows; the explorer has all."
             each["rows"] = each["rows"][-ROWS_REPORTED:] if "Year" in each["rows"][0] else each["rows"][:ROWS_REPORTED]
     findings = [each["finding"] for each in sections]
     notes = [note for each in sections for note in each.pop("notes") if note not in bundle.notes]
@@ -83,7 +84,7 @@ def forecast_section(result: Result) -> Result:
     table: dict[str, dict[str, str]] = {}
     for name in known:
         for row in [result[name], *result[name].get("groups", [])]:
-            blank = {sentence_case(result["by"] or "accidents"): words(row["group"])}
+            blank = {sentence_case(result["by"] or "accidents"): row["name"]}
             blank |= {OUTCOMES[each].capitalize(): "–" for each in known}
             table.setdefault(row["group"], blank)[OUTCOMES[name].capitalize()] = _count(row)
     finding = f"For {result['year']}, expect {listed(expected)}."
@@ -109,7 +110,7 @@ def loss_section(result: Result) -> Result:
         how += f"; the {disasters['accidents']:,} with {DISASTER} or more dead took {disasters['deaths']:,}"
     table = [
         {
-            "Accident type": words(row["accident_type"]),
+            "Accident type": row["name"],
             "Fatal accidents": row["fatal_accidents"],
             "Deaths": row["deaths"],
             f"Deaths {PER} (95% interval)": _scaled(row, 1_000),
@@ -148,7 +149,7 @@ def appraisal_section(result: Result) -> Result:
     how = "Brackets hold 95% intervals. A verdict needs a chance of 90%."
     if together:
         how += f" Adding the measures up would count {figure(together['overlap'])} lives twice."
-    return _section(result, "Measures", finding, how, table, [risk_charts.costs_chart(result)])
+    return _section(result, "Measures", finding, how, table, [risk_charts.costs_chart(result)]) | {"is_prose": True}
 
 
 def backtest_section(bundle: Bundle) -> Result | None:

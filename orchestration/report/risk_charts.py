@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from modeling.analysis.wording import words
 from modeling.risk.outcomes import OUTCOMES
 from orchestration.report.charts import Axis, Chart, figure
 
@@ -12,13 +13,15 @@ PER = "per 1,000 ship-years"
 
 def funnel_plot(result: Result) -> Chart:
     rows, sizes = result["rows"], result["funnel"]["ship_years"]
-    top = 1.1 * max([3 * result["overall"], *(row["rate"] for row in rows)])
+    top = 1.1 * max([3 * result["overall"], *(row["raw_rate" if row["stands_out"] else "rate"] for row in rows)])
+    # Fleets too small to expect a fifth of an accident would take most of the width.
+    left = min(max(sizes[0], 200 / result["overall"]), sizes[-1] / 10)
     chart = Chart(
         "Who stands out",
-        Axis("Ship-years", sizes[0], sizes[-1], is_log=True),
+        Axis("Ship-years", left, sizes[-1], is_log=True),
         Axis(f"Raw rate {PER}", 0, top),
-        f"Chance alone keeps a fleet in the shaded funnel (99.8%). Under the dashes lie 97.5% of fleets, given how "
-        f"much they differ. Rates over {figure(top)} are drawn at the top.",
+        "Chance alone keeps a fleet in the shaded funnel (99.8%). Under the dashes lie 97.5% of fleets, given how "
+        "much they differ. Dots beyond the chart are drawn at its edge.",
     )
     low, high = result["funnel"]["chance"]
     chart.line([*sizes, *sizes[::-1]], [*low, *high[::-1]], "band")
@@ -29,7 +32,7 @@ def funnel_plot(result: Result) -> Chart:
         title = f"{name}: {row['accidents']:,} in {row['ship_years']:,.0f} ship-years"
         chart.dot(*at, title, is_marked=bool(row["stands_out"]))
         if row["stands_out"] or len(rows) < 10:
-            chart.label(*at, name)
+            chart.label(*at, words(row["group"]))
     return chart
 
 

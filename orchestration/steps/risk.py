@@ -1,15 +1,17 @@
 """The risk study, from the marts of accidents and exposure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from modeling.analysis.wording import words
 from modeling.bundles import Bundle
 from orchestration.errors import InputError, MissingInput
 from orchestration.home.settings.training import Training
+from orchestration.home.variables import Declaration
 from orchestration.warehouse.database import Warehouse
-from orchestration.warehouse.states import declared_states, flag_codes
+from orchestration.warehouse.states import flag_codes
 
 OF_STUDY = "from fct_accidents where list_contains($1::varchar[], source) and occurred_year >= $2"
 ACCIDENTS = f"""
@@ -25,7 +27,9 @@ def facts(bundle: Bundle) -> dict[str, Any]:
     return bundle.documents["metrics"]["headline"]
 
 
-def assess_risk(warehouse: Warehouse, settings: Training, measure_files: Sequence[Path]) -> Bundle:
+def assess_risk(
+    warehouse: Warehouse, settings: Training, variables: Mapping[str, Declaration], measure_files: Sequence[Path]
+) -> Bundle:
     from modeling.risk.study import study
     from orchestration.report.risk import describe
     from orchestration.steps.accidents.training_rows import sources_of
@@ -41,14 +45,27 @@ def assess_risk(warehouse: Warehouse, settings: Training, measure_files: Sequenc
         years[years["year"] >= accidents["year"].min()],
         warehouse.query("from fct_exposure order by all"),
         warehouse.query(SHIPS, [sources, settings.since]),
-        flag_codes(),
-        declared_states()["accident_type"],
+        _names(variables),
     )
     measures, threshold, problem = _own_measures(measure_files)
     report = describe(bundle, measures, threshold)
     report["limits"] += [problem] * bool(problem)
     stored = {"measures": [asdict(each) for each in measures], "threshold": threshold, "problem": problem}
     return replace(bundle, documents={**bundle.documents, "report": report, "measures": stored})
+
+
+def _names(variables: Mapping[str, Declaration]) -> dict[str, dict[str, list[str]]]:
+    names = {
+        name: {state: [variables[name].labels.get(state) or words(state)] for state in variables[name].states}
+        for name in ("accident_type", "ship_type", "sea_area")
+    }
+    names["ship_type"]["other_merchant"] = ["tanker or other merchant ship"]
+    return names | {"flag": {code: [_country(aliases), *aliases] for code, aliases in flag_codes().items()}}
+
+
+def _country(aliases: Sequence[str]) -> str:
+    name = next(alias for alias in aliases if len(alias) > 2)  # not its two-letter code
+    return " ".join(word if word in ("and", "of", "the", "d") else word.capitalize() for word in name.split())
 
 
 def _own_measures(files: Sequence[Path]) -> tuple[list[Any], float | None, str | None]:

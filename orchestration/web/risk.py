@@ -56,7 +56,10 @@ def router(home: Home) -> APIRouter:
         context: dict[str, Any] = {"sections": [], "error": None, "result": {}}
         if bundle:
             context["exposure"] = exposure = bundle.tables["exposure"]
-            context["flags"] = {flag: label(bundle, flag) for flag in exposure["flag"].dropna().unique()}
+            context["counted"] = {
+                column: {group: label(bundle, column, group) for group in exposure[column].dropna().unique()}
+                for column in ("flag", "ship_type")
+            }
             try:
                 result, in_words, _ = _answer(bundle, choices)
                 tested = risk.backtest_section(bundle) if choices.view == "forecast" else None

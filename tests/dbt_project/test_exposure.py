@@ -70,7 +70,7 @@ def counted_home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bundle(counted_home):
-    return assess_risk(Warehouse(counted_home), counted_home.settings.training, [])
+    return assess_risk(Warehouse(counted_home), counted_home.settings.training, counted_home.variables, [])
 
 
 def counts(result):
@@ -91,7 +91,7 @@ def test_each_fleet_covers_its_own_ships(counted_home):
 def test_overlaps_and_gaps_are_named_and_never_added_up(bundle):
     result = rates(bundle)
     assert (counts(result), result["left_out"]) == ({"MLT": (3, 400), "PER": (1, 50)}, 5)
-    for said in ("Files overlap in 2016", "no count for Peru", "not added to this one: register"):
+    for said in ("Files overlap in 2016", "no count for Peru", "not added to it: register"):
         assert said in " ".join(result["notes"])
 
 

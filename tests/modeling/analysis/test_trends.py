@@ -91,6 +91,16 @@ def test_neither_better_records_nor_late_reports_are_a_change():
     assert table(result).query("waters == 'port'")["accidents"].count() == 9
 
 
+def test_a_state_that_came_into_use_later_is_a_gap_and_no_change_of_the_others():
+    rows = [(year, "port", 100 if year < 2016 else 80) for year in YEARS]
+    rows += [(year, "approach", 20) for year in YEARS if year >= 2016] + [(2018, "inland", 1)]
+    counts = pd.DataFrame(rows, columns=["year", "waters", "accidents"]).assign(severity="serious")
+    _, port, approach, inland = trends(replace(accident_bundle(), tables={"trends": counts}))["series"]
+    assert [point["accidents"] for point in approach["years"]][3:5] == [None, 20]
+    assert [point["accidents"] for point in inland["years"]][:2] == [0, 0]
+    assert [each["change"]["yearly"] for each in (port, approach)] == pytest.approx([0, 0], abs=1e-9)
+
+
 def test_numbers_go_by_the_models_bins_or_by_quartiles():
     sizes = [100.0, 200.0, 300.0, 900.0, None]
     rows = pd.DataFrame({"year": 2020, "severity": None, "accidents": 1, "gross_tonnage": sizes, "length": sizes})

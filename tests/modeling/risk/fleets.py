@@ -5,6 +5,7 @@ import pandas as pd
 from modeling.risk.study import study
 
 YEARS = range(2011, 2021)
+NAMES = {"flag": {"PAN": ["Panama"]}, "accident_type": {"fire": ["fire or explosion"], "grounding": ["grounding"]}}
 
 
 def accident(year, flag="PAN", deaths=0, lost=False, kind="fire", **cells):
@@ -35,4 +36,4 @@ def bundle_of(accidents, ships, years=YEARS, reported=None, counted=None):
     shares = pd.DataFrame({"year": years, "reported": [(reported or {}).get(year, 1.0) for year in years]})
     shares["problem"] = pd.Series("still filling in", shares.index).where(shares["reported"] < 0.8)
     once = rows.drop_duplicates("accident_id").drop(columns=["flag", "is_subject"])
-    return study(once, shares, exposure, covered, {"PAN": ["pa", "panama"]}, ["fire", "sinking", "grounding"])
+    return study(once, shares, exposure, covered, NAMES)
