@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from modeling.analysis.reporting import YEARS_FILLING_IN, spans, usable
-from modeling.analysis.wording import Words
+from modeling.analysis.wording import CODED, Words
 from modeling.analysis.yearly_change import FEWEST_YEARS, yearly_change
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
@@ -42,7 +42,9 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
         asked = {"since": since, "until": until}
         raise ModelError(f"There are no accidents {' '.join(f'{word} {at}' for word, at in asked.items() if at)}.")
     years = years.loc[int(table["year"].min()) : last]
-    absent = {} if pd.api.types.is_numeric_dtype(bundle.tables["trends"][by]) else _absences(table, years)
+    # Flags and sizes really come and go. Only a category can be missing from a year's vocabulary.
+    is_category = by not in CODED and not pd.api.types.is_numeric_dtype(bundle.tables["trends"][by])
+    absent = _absences(table, years) if is_category else {}
     # While one state was not in use, its accidents were counted under the others.
     comparable = years["usable"].mask(years.index.isin([year for which in absent.values() for year in which]), 0)
     is_narrowed = bool(absent) and (comparable * years["recorded"] > 0).sum() >= FEWEST_YEARS

@@ -81,7 +81,8 @@ class Field:
         """Of a number, or of a bin as a model names it or a page shows it."""
         if isinstance(value, int | float | np.number) and np.isfinite(value):
             return [float(value)] * 2
-        text = str(value).casefold().replace(self.unit.casefold(), "").replace("minus_", "-").replace("_", " ")
+        text = re.sub(rf"(?<=\d) ?{re.escape(self.unit.casefold())}", "", str(value).casefold())
+        text = text.replace("minus_", "-").replace("_", " ")
         if not (found := BIN.fullmatch(" ".join(re.sub(r"(?<=\d)p(?=\d)", ".", text).split()))):
             raise ModelError(f"{self.name} takes a number in {self.unit}, or a range such as 5 to 20, not '{value}'.")
         side, first, second, open_ended = found.groups()

@@ -45,7 +45,7 @@ def test_rates_by_flag_are_the_warehouses(ask, demo_home):
 )
 def test_an_answer_is_printed_and_saved(ask, tmp_path, command, said, column):
     assert said in ask(*command.split(), "--out", tmp_path / "table.xlsx").out
-    saved = pd.read_excel(tmp_path / "table.xlsx")
+    saved = pd.read_excel(tmp_path / "table.xlsx", engine="openpyxl")
     assert saved[column].notna().all()
     assert "Synthetic" in saved["notes"][0]
 

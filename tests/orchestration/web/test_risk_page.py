@@ -15,7 +15,7 @@ def address(explorer, demo_home):
 
 def test_the_form_gives_the_commands_rates_and_their_download(page, address, cli, demo_home):
     page.goto(address)
-    page.get_by_label("By").select_option("ship_type")
+    page.locator("select[name=by]").select_option("ship_type")
     page.get_by_label("From").fill("2015")
     page.get_by_role("button", name="Show").click()
     rows = cli("rates", "--by", "ship_type", "--since", 2015, "--json", "--home", demo_home.root).json["rows"]
