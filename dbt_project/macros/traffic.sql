@@ -1,4 +1,4 @@
-{# Flat-earth geometry, good over the few miles between two reports or two ships. #}
+{# Flat-earth geometry, good over the few miles between two positions. #}
 
 {% macro wrap_longitude(degrees) -%}
     (({{ degrees }}) - 360 * floor((({{ degrees }}) + 180) / 360))
@@ -26,6 +26,6 @@
     make_timestamp(epoch_us({{ moment }}) - epoch_us({{ moment }}) % ({{ minutes }} * 60000000::bigint))
 {%- endmacro %}
 
-{% macro period_of(moment, hours="getvariable('period_hours')") -%}
+{% macro period_of(moment, hours) -%}
     {{ floor_time(moment, hours ~ ' * 60') }}
 {%- endmacro %}
