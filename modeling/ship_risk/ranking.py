@@ -22,7 +22,9 @@ def rank(
     ranking = fleet.filter(["imo", "name", "inspections"]).reset_index(drop=True).assign(**figures)
     for name in PROPERTIES:
         seen, states = (declared[name].encode(name, rows[name]) for rows in (training, fleet))
-        unseen = (states.notna() & ~states.isin(seen.dropna().unique())).to_numpy() & bool(seen.count())
+        # A property that is seldom known says nothing of which ships the fleet held.
+        is_telling = name in model.variables or seen.count() > len(seen) / 2
+        unseen = (states.notna() & ~states.isin(seen.dropna().unique())).to_numpy() & is_telling
         ranking.loc[unseen, FIGURES] = np.nan
         ranking.loc[unseen, "reasons"] = [f"nothing was learnt about {name}={state}" for state in states[unseen]]
     ranking = ranking.sort_values(["probability", "imo"], ascending=[False, True], ignore_index=True)

@@ -31,9 +31,9 @@ def declare(columns: Iterable[str], declared: Mapping[str, Mapping[str, Any]]) -
 
     def number(name: str, low: int, high: int) -> Variable:
         states, known = (f"under_{low}", f"from_{low}_to_{high}", f"from_{high}"), declared[name]
-        words = (f"under {low:,}", f"{low:,} to under {high:,}", f"{high:,} or more")
-        labels = {state: f"{said} {known['unit']}" for state, said in zip(states, words, strict=True)}
-        keys = {"unit": known["unit"], "label": known["label"], "labels": labels, **ship}
+        unit = known["unit"]
+        words = (f"under {low:,} {unit}", f"{low:,} to under {high:,} {unit}", f"{high:,} {unit} or more")
+        keys = {"unit": unit, "label": known["label"], "labels": dict(zip(states, words, strict=True)), **ship}
         return Variable(states, (low, high), tuple(known["bounds"]), **keys)
 
     ship: dict[str, Any] = {"group": "ship", "filled_by": "a register that lists such ships (`highsea add ships`)"}

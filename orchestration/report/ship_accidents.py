@@ -8,6 +8,8 @@ from modeling.analysis.wording import Words, listed, percent
 MOST_NAMED = 3
 # With some thirty groups, one would stand out by chance alone, so a group must also be well above the fleet.
 NOTABLE_RATIO = 1.25
+SMALLEST_YEAR = 0.1
+"""Of the largest. A year in which only a few of the ships are known is not compared."""
 
 
 def where_when_why(circumstances: dict[str, Any], learnt: dict[str, int], say: Words) -> Iterator[str]:
@@ -66,8 +68,10 @@ def _commonest(counts: list[list[Any]] | None, what: str) -> str:
 
 
 def _years(years: list[dict[str, Any]]) -> str:
+    largest = max(year["ship_years"] for year in years)
+    years = [year for year in years if year["ship_years"] >= SMALLEST_YEAR * largest]
     if len(years) == 1:
-        return f"All the accidents are of {years[0]['group']}."
+        return f"Only {years[0]['group']} has enough ships, so years cannot be compared."
     best, worst = (pick(years, key=lambda year: year["rate"]) for pick in (min, max))
     verdict = "more than chance would give" if worst["interval"][0] > best["interval"][1] else "which may be chance"
     return (

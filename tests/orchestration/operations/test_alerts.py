@@ -88,6 +88,16 @@ def test_an_alert_is_cut_to_the_channels_limit_and_keeps_what_to_do(home, webhoo
     assert limit == 160 or sent["message"].endswith(f"Withdraw it.\nCommands take --home {home.root}")
 
 
+def test_an_alert_that_grows_as_html_still_keeps_what_to_do(home, webhook, monkeypatch):
+    monkeypatch.setattr(NotifyJSON, "body_maxlen", 4096)
+    write_atomically(home.root / "highsea.toml", webhook.setting.replace("s3cret", "s3cret?format=html"))
+    alerts.record(home, [LONG])
+    alerts.send(home)
+    [sent] = webhook.received
+    assert len(sent["message"]) <= 4096
+    assert "Withdraw&nbsp;it." in sent["message"]
+
+
 def test_refused_alerts_hold_up_no_other(home, webhook):
     write_atomically(home.root / "highsea.toml", webhook.setting)
     webhook.refuses = lambda message: "Spam" in message["title"]
