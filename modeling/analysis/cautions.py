@@ -115,14 +115,16 @@ def _too_few(question: Question, name: str, counts: np.ndarray) -> str:
     unit = question.training.about([name]).unit if question.training else "row"
     commonest = int(counts.argmax())
     rest = int(counts.sum() - counts[commonest])
+    nearly = f"but {rest:,} of " * bool(rest)
     few = (
-        f"it is “{say.state(name, variable.recorded[commonest])}” in all but {rest:,} of the {unit}s that have it"
+        f"it is “{say.state(name, variable.recorded[commonest])}” in all {nearly}the {unit}s that have it"
         if counts[commonest] > 10 * rest
         else f"it is known for only {counts.sum():,} {unit}s"
     )
+    has_gaps = question.training is None or counts.sum() < len(question.training) / 2
     return (
         f"Unknown: the data cannot tell whether {say.name(question.target)} depends on {say.name(name)}, as {few}. "
-        f"That is not the same as no effect.{_remedy(question, name)}"
+        f"That is not the same as no effect.{_remedy(question, name) if has_gaps else ''}"
     )
 
 

@@ -24,7 +24,7 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 def percent_range(ends: Sequence[float]) -> str:
-    digits = digits_for(ends[1])
+    digits = max(digits_for(ends[1]), int(0 < ends[1] - ends[0] < 0.02))
     return f"{100 * ends[0]:.{digits}f}–{ends[1]:.{digits}%}"
 
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import copysign
 
 from modeling.network.graph import Arc
 
-BOX_GAP, HEADING_HEIGHT, LANE, PORT = 8, 16, 3, 6
+BOX_GAP, HEADING_HEIGHT, LANE, PORT, CORNER, ARROWHEAD = 8, 16, 3, 6, 6, 7
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,27 @@ class Box:
         return self.y + self.height + BOX_GAP + LANE * len(self.lanes)
 
 
+@dataclass
+class Crossing:
+    """An arc's way through one gap between columns."""
+
+    start: tuple[float, float]
+    end: tuple[float, float]
+    track: float = 0
+    """Where it runs upright."""
+
+    @property
+    def top(self) -> float:
+        return min(self.start[1], self.end[1])
+
+    @property
+    def bottom(self) -> float:
+        return max(self.start[1], self.end[1])
+
+    def overlaps(self, other: "Crossing") -> bool:
+        return self.top < other.bottom + PORT and other.top < self.bottom + PORT
+
+
 @dataclass(frozen=True)
 class Layout:
     boxes: list[Box]
@@ -61,7 +83,9 @@ def lay_out(boxes: Sequence[Box], arcs: Sequence[Arc], sheet: Sheet) -> Layout:
     for box in boxes:
         box.lanes.sort(key=lambda arc: sum(named[name].middle for name in arc))
     ports = _ports(named, arcs, passed)
-    paths = {arc: _path(arc, named, passed[arc], ports, sheet) for arc in arcs}
+    routes = {arc: _crossings(arc, named, passed[arc], ports, sheet) for arc in arcs}
+    _give_tracks([crossing for route in routes.values() for crossing in route], sheet)
+    paths = {arc: _path(route) for arc, route in routes.items()}
     height = max(column[-1].bottom for column in columns)
     return Layout(list(boxes), paths, round(columns[-1][0].x) + sheet.box_width + 2, round(height))
 
@@ -134,20 +158,45 @@ def _ports(named: dict[str, Box], arcs: Sequence[Arc], passed: dict[Arc, list[Bo
     return ports
 
 
-def _path(arc: Arc, named: dict[str, Box], passed: list[Box], ports: dict[tuple[Arc, str], float], sheet: Sheet) -> str:
+def _crossings(
+    arc: Arc, named: dict[str, Box], passed: list[Box], ports: dict[tuple[Arc, str], float], sheet: Sheet
+) -> list[Crossing]:
+    """Its way through each gap between columns. An arc within a column turns round in the gap on the left."""
     parent, child = named[arc[0]], named[arc[1]]
-    start, end = ports[arc, parent.name], ports[arc, child.name]
-    if parent.column == child.column:
-        room, length = sheet.column_gap if parent.column else sheet.margin, abs(end - start)
-        bend = parent.x - (12 + (1.3 * room - 12) * length / (length + 250))
-        return f"M{parent.x},{start:.1f}C{bend:.1f},{start:.1f} {bend:.1f},{end:.1f} {child.x},{end:.1f}"
     near, far = (0, sheet.box_width) if child.column > parent.column else (sheet.box_width, 0)
-    points = [(parent.x + far, start)]
+    if parent.column == child.column:
+        near = far = 0
+    points = [(parent.x + far, ports[arc, parent.name])]
     for box in passed:
         lane = box.y + box.height + BOX_GAP / 2 + LANE * (box.lanes.index(arc) + 0.5)
         points += [(box.x + near, lane), (box.x + far, lane)]
-    points.append((child.x + near, end))
-    curves = (
-        f"C{(x0 + x1) / 2},{y0:.1f} {(x0 + x1) / 2},{y1:.1f} {x1},{y1:.1f}" for (x0, y0), (x1, y1) in pairwise(points)
-    )
-    return f"M{points[0][0]},{start:.1f}" + "".join(curves)
+    points.append((child.x + near, ports[arc, child.name]))
+    return [Crossing(start, end) for start, end in zip(points[::2], points[1::2], strict=True)]
+
+
+def _give_tracks(crossings: list[Crossing], sheet: Sheet) -> None:
+    """Crossings of one gap share an upright track only if they do not overlap, so that no arc hides another."""
+    gaps: dict[float, list[list[Crossing]]] = defaultdict(list)
+    for crossing in sorted(crossings, key=lambda each: each.bottom - each.top):
+        tracks = gaps[max(crossing.start[0], crossing.end[0])]
+        free = next((track for track in tracks if not any(map(crossing.overlaps, track))), None)
+        if free is None:
+            tracks.append(free := [])
+        free.append(crossing)
+    for right, tracks in gaps.items():
+        room = (sheet.margin if right == sheet.margin else sheet.column_gap) - ARROWHEAD
+        for number, track in enumerate(tracks):
+            for crossing in track:
+                crossing.track = right - ARROWHEAD - room * (number + 0.5) / (len(tracks) + 0.5)
+
+
+def _path(crossings: list[Crossing]) -> str:
+    """Level and upright lines, with rounded corners."""
+    path = "M{},{:.1f}".format(*crossings[0].start)
+    for each in crossings:
+        (x0, y0), (x1, y1), x = each.start, each.end, each.track
+        radius = min(CORNER, abs(y1 - y0) / 2, abs(x - x0), abs(x1 - x))
+        into, down, out = (copysign(radius, way) for way in (x - x0, y1 - y0, x1 - x))
+        path += f"H{x - into:.1f}Q{x:.1f},{y0:.1f} {x:.1f},{y0 + down:.1f}"
+        path += f"V{y1 - down:.1f}Q{x:.1f},{y1:.1f} {x + out:.1f},{y1:.1f}H{x1}"
+    return path

@@ -12,7 +12,7 @@ from modeling.network.layout import Box, Sheet, lay_out
 from orchestration.report.templating import environment
 
 # Each fits its medium at full size, so that the text is not scaled down.
-SCREEN = Sheet(columns=5, box_width=156, column_gap=36, margin=22)
+SCREEN = Sheet(columns=5, box_width=150, column_gap=44, margin=22)
 PAPER = Sheet(columns=4, box_width=122, column_gap=56, margin=36)
 PHONE = Sheet(columns=1, box_width=170, column_gap=0, margin=190)
 CAUSES, EFFECTS = ("ship", "environment", "human", "management"), ("outcome", "consequence", "reporting")
@@ -59,7 +59,7 @@ def _node(question: Question, name: str, sheet: Sheet, beliefs: list[float], is_
     cases = question.training and question.training.about([name])
     counts = cases.counts(name) if cases else None
     for position, (state, belief) in enumerate(zip(variable.recorded, beliefs, strict=False)):
-        lines = _lines(say.state(name, state), sheet.box_width - FIGURE - 6)
+        lines = _lines(say.state(name, state), sheet.box_width - 6, FIGURE)
         is_unseen = counts is not None and counts.any() and not counts[position]
         rows.append({"state": state, "lines": lines, "belief": belief, "y": top + 1, "unseen": is_unseen})
         top += LINE * len(lines)
@@ -71,5 +71,7 @@ def _node(question: Question, name: str, sheet: Sheet, beliefs: list[float], is_
     return {"title": title, "rows": rows, "footer": footer, "height": height, "unknown": is_unknown}
 
 
-def _lines(text: str, width: float) -> list[str]:
-    return wrap(text, int(width / LETTER), max_lines=3, placeholder="…") or [""]
+def _lines(text: str, width: float, beside_first: float = 0) -> list[str]:
+    indent = " " * round(beside_first / LETTER)
+    lines = wrap(text, int(width / LETTER), initial_indent=indent, max_lines=3, placeholder="…")
+    return [line.strip() for line in lines] or [""]

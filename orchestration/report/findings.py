@@ -31,7 +31,8 @@ def findings(parts: Parts) -> Iterator[str]:
     outcome = f"{say.name(question.target)} is “{say.state(question.target, question.state)}”"
     if question.cases:
         cases = f"{'reported ' * (question.bundle.study == 'accidents')}{unit}s"
-        yield f"By the model, {outcome} in {_share(main['probability'])} of {cases}."
+        happens = CONSEQUENCES.get(question.target) if question.state == "yes" else None
+        yield f"By the model, {happens or f'{outcome} in'} {_share(main['probability'])} of {cases}."
     else:
         yield f"With no findings, the chance that {outcome} is {_share(main['probability'])}."
     for place, item in zip(PLACES, _leading(main), strict=False):
@@ -53,7 +54,8 @@ def terms(parts: Parts) -> Iterator[str]:
     """What a reader of the findings alone would have to ask, and the credit that the sources ask for."""
     if parts["bundle"].study != "accidents":
         return
-    yield "“Very serious” is the IMO's grade for a death, the total loss of a ship or severe pollution."
+    if "severity" in parts["model"]["question"].variables:
+        yield "“Very serious” is the IMO's grade for a death, the total loss of a ship or severe pollution."
     sources = {
         each.get("source") for each in parts["deliveries"] if each["kind"] == "accidents" and not each["synthetic"]
     }

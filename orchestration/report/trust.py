@@ -8,6 +8,8 @@ from modeling.analysis.wording import Words, listed, percent, words
 from orchestration.report.findings import Parts
 
 SPARSE = 0.5
+# Of an outcome this rare, always saying "no" is nearly always right, so accuracy tells nothing.
+RARELY_WRONG = 0.9
 
 
 def trust(parts: Parts) -> Iterator[str]:
@@ -68,12 +70,16 @@ def _skill(validation: dict[str, Any], unit: str, say: Words) -> str:
     if not validation["validated"] or not headline:
         return f"This model is not validated: {(validation['note'] or 'no test could be made').rstrip('.')}."
     rivals = {score["model"]: score for score in validation["comparisons"][0]["scores"]}
-    sentence = (
-        f"Tested on {unit}s that it had not seen, it named the right {say.name(headline['outcome'])} for "
-        f"{percent(headline['accuracy'], 0)}"
-    )
-    if guess := rivals.pop("class_shares", None):
-        sentence += f", against {percent(guess['accuracy'], 0)} for always naming the commonest"
+    guess, outcome = rivals.pop("class_shares", None), say.name(headline["outcome"])
+    sentence = f"Tested on {unit}s that it had not seen, it "
+    if guess and guess["accuracy"] > RARELY_WRONG and headline["auc"] is not None:
+        sentence += (
+            f"put two that differ in {outcome} in the right order {percent(headline['auc'], 0)} of the time, "
+            "against 50% by chance"
+        )
+    else:
+        sentence += f"named the right {outcome} for {percent(headline['accuracy'], 0)}"
+        sentence += f", against {percent(guess['accuracy'], 0)} for always naming the commonest" if guess else ""
     best = next((score for score in rivals.values() if score["versus_tsets"]), None)
     if best is None:
         return f"{sentence}."

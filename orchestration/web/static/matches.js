@@ -23,7 +23,8 @@ async function openNearest(longitude, latitude, degreesPerPixel) {
 
 function rowsTable(rows, involved) {
   const all = Object.keys(rows[0]);
-  const columns = "reference" in rows[0] ? [...new Set([...ACCIDENT_COLUMNS, ...involved])].filter((name) => all.includes(name)) : all;
+  const isFilled = (name) => rows.some((row) => (row[name] ?? null) !== null);
+  const columns = "reference" in rows[0] ? [...new Set([...ACCIDENT_COLUMNS, ...involved])].filter((name) => name === "reference" || isFilled(name)) : all;
   const cell = (name, row, value = row[name]) => {
     if (name === "occurred_on") return value?.slice(0, 10);
     if (name === "reference" && hasCasebook) return el("a", { href: pageOf(row) }, value ?? row.accident_id);

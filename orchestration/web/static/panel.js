@@ -13,7 +13,7 @@ function answerRow(answer, state, side, heading, { scale, digits, continued }) {
   const cells = [
     el("td", { class: "track" }, span(0, chance / scale, side), range && span(...range.map((end) => end / scale), "range")),
     el("td", { class: "number" }, sides().length > 1 && `${side.toUpperCase()} `, el("b", {}, percent(chance, Math.max(digits, 1)))),
-    el("td", { class: "number" }, el("small", {}, range?.map((end) => (100 * end).toFixed(digits)).join("–"))),
+    el("td", { class: "number" }, el("small", {}, range?.map((end) => (100 * end).toFixed(range[1] - range[0] < 0.02 ? Math.max(digits, 1) : digits)).join("–"))),
   ];
   const unknown = el("td", { colspan: 3, class: "thin" }, "unknown");
   return el("tr", { class: continued ? "continued" : null }, el("th", {}, heading), answer.answered ? cells : unknown);

@@ -96,7 +96,7 @@ def test_rows_dots_and_similar_accidents_lead_to_an_accidents_page(page, address
         "where role = 'cited' and latitude between -50 and 60 and contains(narrative, sentence) order by all limit 1",
     )
     page.goto(f"{address}?view=matches")
-    page.get_by_label("Search").fill(reference)
+    page.get_by_role("searchbox").fill(reference)
     page.keyboard.press("Enter")
     expect(page.locator("#match-count")).to_contain_text("1 match")
     dot = page.locator('#map .dots:not([d=""])').evaluate(
