@@ -154,7 +154,7 @@ def test_an_answer_has_an_interval_that_fits_the_whole_fleet_and_agrees_with_its
 
 def test_a_kind_of_ship_that_was_not_learnt_from_gets_no_figure(bundle, sampled):
     assert not answer(ask(bundle, "accident", {"ship_type": "fishing"}))["answered"]
-    frame = sampled[sampled["imo"] < 3_000].drop(columns=FINDINGS)
+    frame = sampled[sampled["imo"] < 3_000]
     frame = frame.assign(open_flag=pd.Series(False, frame.index[:5], "boolean"))
     fleet = frame.head(2).assign(ship_type=["fishing", "cargo"], open_flag=True)
     known, unknown = study(frame, fleet, DECLARED).tables["ranking"].itertuples()
