@@ -1,6 +1,6 @@
 """The search under a user's constraints: on complete cases, and by structural EM on cases with gaps."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from modeling.learning.cases import Cases, collapse
-from modeling.learning.climbing import Method, Score, climb
+from modeling.learning.climbing import Method, Toggles, arc_matrix, climb, one_by_one
+from modeling.learning.cliques import clique_cells
+from modeling.learning.counting import BicScorer
 from modeling.learning.estimators import Estimator
 from modeling.learning.parameters import run_em
-from modeling.learning.scores import BicScorer, FamilyScore, Scorer, bic
+from modeling.learning.scores import FamilyScore, Scorer, bic
 from modeling.network import Network
-from modeling.network.graph import Arc, clique_cells, parents_from_arcs
+from modeling.network.graph import Arc
 
 _COMPLETED_ROWS = 40_000  # Small tables are completed several times over, to quieten the draws.
 _MOST_COPIES = 10
@@ -44,16 +46,17 @@ class Search:
             return BicScorer(complete, self.sizes, self.max_cells)
         return Scorer(complete, self.sizes, self.score, self.max_cells)
 
-    def run(self, scorer: Score, start: Collection[Arc] = (), tractable: bool = False) -> list[Arc]:
+    def run(self, toggles: Toggles, start: Collection[Arc] = (), tractable: bool = False) -> list[Arc]:
         def search(**limit: Any) -> list[Arc]:
             options = {"log_prior": self.log_prior, "method": self.method, **limit}
-            return climb(list(self.states), scorer, self.allowed, self.required, start, **options)
+            return climb(list(self.states), toggles, self.allowed, self.required, start, **options)
 
-        def feasible(parents: Mapping[str, Sequence[str]]) -> bool:
-            return clique_cells(self.sizes, parents) <= _MOST_CLIQUE_CELLS
+        def feasible(graph: np.ndarray) -> bool:
+            return clique_cells(sizes, graph) <= _MOST_CLIQUE_CELLS
 
+        sizes = np.array(list(self.sizes.values()))
         arcs = search()  # Checking every move is slow, and seldom needed.
-        return search(feasible=feasible) if tractable and not feasible(parents_from_arcs(self.states, arcs)) else arcs
+        return search(feasible=feasible) if tractable and not feasible(arc_matrix(list(self.states), arcs)) else arcs
 
 
 class _Candidate(NamedTuple):
@@ -80,12 +83,14 @@ class StructuralEM:
         generator = np.random.default_rng(self.seed)
         tops = self.cases.codes.max(axis=0)
         hidden = {name for name, top in zip(self.search.states, tops, strict=True) if top < 0}
-        best = current = self._judge(self.search.run(partial(self._start_score, hidden), tractable=True), None)
+        start_score = one_by_one(list(self.search.states), partial(self._start_score, hidden))
+        best = current = self._judge(self.search.run(start_score, tractable=True), None)
         failures = 0
         for _ in range(_MOST_ROUNDS):
             completed = self._complete(current.network, generator)
             # Climbing afresh every other time gives early mistakes, such as an arc's direction, no head start.
-            arcs = self.search.run(self.search.scorer(completed), () if failures % 2 else current.arcs, tractable=True)
+            start = () if failures % 2 else current.arcs
+            arcs = self.search.run(self.search.scorer(completed).toggles, start, tractable=True)
             current = current if arcs == current.arcs else self._judge(arcs, completed)
             failures = 0 if current.score > best.score else failures + 1
             best = max(best, current, key=lambda judged: judged.score)

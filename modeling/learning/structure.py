@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.errors import ModelError
-from modeling.learning.cases import weigh
+from modeling.learning.cases import Cases, weigh
 from modeling.learning.climbing import Method
 from modeling.learning.estimators import Counted, Estimator
 from modeling.learning.scores import FamilyScore, Scorer, bic
@@ -67,12 +67,15 @@ def search_structure(
         columns = _usable(columns)
         states = {name: states_in(column) for name, column in columns.items()}
     labels = dict(sorted(checked_states(states).items()))
-    cases = weigh(encode_columns(columns, labels, frame.index), frame, weights)
+    codes = encode_columns(columns, labels, frame.index)
+    # Whole counts add up alike in any order, and merging equal rows would cost more than it saves.
+    is_plain = weights is None and len(codes) and codes.min() >= 0
+    cases = Cases(codes, np.ones(len(codes))) if is_plain else weigh(codes, frame, weights)
     open_arcs = _open_arcs(labels, allowed, required, forbidden, tiers)
     search = Search(labels, open_arcs, {(a, b) for a, b in required}, log_prior or {}, max_cells, score, method)
     if cases.codes.min() >= 0:
         scorer = search.scorer(cases)
-        arcs = search.run(scorer)
+        arcs = search.run(scorer.toggles)
         total, gains = scorer.appraise(arcs)
         return Structure(labels, arcs, gains, total + search.prior_of(arcs))
     observed = Scorer(cases, search.sizes, score, max_cells)

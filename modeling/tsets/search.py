@@ -1,14 +1,17 @@
 """TSETS: a scored search for arcs in which data, text and the expert file all count."""
 
 from collections.abc import Collection, Mapping, Sequence
-from heapq import nlargest
+from functools import partial
 from itertools import permutations
 from math import inf, log2, prod
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from modeling.errors import ModelError
-from modeling.learning.climbing import climb
-from modeling.network.graph import Arc, clique_cells, parents_from_arcs
+from modeling.learning.climbing import arc_matrix, climb
+from modeling.learning.cliques import clique_cells
+from modeling.network.graph import Arc, parents_from_arcs
 from modeling.tsets.problem import Problem, TextSupport
 from modeling.tsets.score import SoftmaxEvidence
 
@@ -38,11 +41,13 @@ class Search:
     ) -> None:
         """A structure that is only counted, and never queried, needs no cap on its cliques.
 
-        `recorded` is the evidence of recorded values alone, where `evidence` takes a gap as a state.
+        `recorded` is the evidence of recorded values alone, where `evidence` takes a gap as a state. Both have
+        their columns in the order of `sizes`.
         """
         self.recorded = recorded or evidence
         self.for_inference = for_inference
         self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
+        self._names, self._shape = list(sizes), np.array(list(sizes.values()))
         expert = problem.expert
         self.favoured = expert.opinions("favoured")
         self.required = [arc for arc in problem.required() if set(arc) <= sizes.keys()]
@@ -63,10 +68,11 @@ class Search:
     def _shortlist(self) -> set[Arc]:
         """Without a skeleton: all the outcomes' arcs, and those between each variable and the few most tied to it."""
         arcs = set(filter(self._is_direct, permutations(self.sizes, 2)))
-        for child in self.sizes:
-            ties = {parent: round(self.evidence(child, [parent]), 6) for parent in self.sizes if parent != child}
-            for parent in nlargest(SHORTLIST, ties, key=ties.__getitem__):
-                arcs |= {(parent, child), (child, parent)}
+        for position, child in enumerate(self._names):
+            others = np.delete(np.arange(len(self._names)), position)
+            ties = self.evidence.with_each(position, [], others).round(6)
+            for parent in others[np.argsort(-ties, kind="stable")[:SHORTLIST]]:
+                arcs |= {(self._names[parent], child), (child, self._names[parent])}
         return arcs
 
     def log_prior(self, arc: Arc) -> float:
@@ -96,14 +102,27 @@ class Search:
         self, allowed: Sequence[Arc], evidence: SoftmaxEvidence, kept: Sequence[Arc], start: Sequence[Arc] = ()
     ) -> list[Arc]:
         return climb(
-            list(self.sizes),
-            lambda child, parents: evidence(child, parents) if self._table_fits(child, parents) else -inf,
+            self._names,
+            partial(self._toggles, evidence),
             allowed,
             kept,
             start,
             log_prior={arc: self.log_prior(arc) for arc in allowed},
             feasible=self._cliques_fit if self.for_inference else None,
         )
+
+    def _toggles(
+        self, evidence: SoftmaxEvidence, child: int, parents: list[int], others: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        room = self._most_cells(self._names[child]) // prod(self._shape[[child, *parents]].tolist())
+        scores = np.full(len(self._names), -inf)
+        if not room:
+            return -inf, scores[others]
+        if candidates := [other for other in others[self._shape[others] <= room].tolist() if other not in parents]:
+            scores[candidates] = evidence.with_each(child, parents, np.array(candidates))
+        for parent in parents:
+            scores[parent] = evidence.of_family(child, [other for other in parents if other != parent])
+        return evidence.of_family(child, parents), scores[others]
 
     def connected(self, arcs: Sequence[Arc]) -> list[Arc]:
         """With the best further arcs that put each variable above an outcome or, failing that, below one."""
@@ -163,13 +182,16 @@ class Search:
     def fits(self, arcs: Collection[Arc]) -> bool:
         parents = parents_from_arcs(self.sizes, arcs)
         small = all(self._table_fits(child, others) for child, others in parents.items())
-        return small and self._cliques_fit(parents)
+        return small and self._cliques_fit(arc_matrix(self._names, arcs))
 
-    def _cliques_fit(self, parents: Mapping[str, Sequence[str]]) -> bool:
-        return clique_cells(self.sizes, parents) <= CLIQUE_CELLS
+    def _cliques_fit(self, arcs: np.ndarray) -> bool:
+        return clique_cells(self._shape, arcs) <= CLIQUE_CELLS
 
     def _table_fits(self, child: str, parents: Sequence[str]) -> bool:
-        return self._cells(child, parents) <= self.problem.table_cells.get(child, TABLE_CELLS)
+        return self._cells(child, parents) <= self._most_cells(child)
+
+    def _most_cells(self, child: str) -> int:
+        return self.problem.table_cells.get(child, TABLE_CELLS)
 
     def _cells(self, child: str, parents: Sequence[str]) -> int:
         return prod(self.sizes[name] for name in (child, *parents))

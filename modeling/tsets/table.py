@@ -15,13 +15,14 @@ from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Problem
 from modeling.tsets.states import binned, plain_number
 from modeling.tsets.study import Study, learn
 from modeling.tsets.validate import hold_out, metrics_of
-from modeling.validation.folds import enough, random_folds
+from modeling.validation.folds import Fold, enough, random_folds
 from modeling.validation.gate import refusal
 
 MOST_COLUMNS = 200
 MOST_TARGET_STATES = 50
 MOST_CODES = 6  # Up to this many distinct numbers are states, not measurements.
 MOST_REPEATED_ROWS = 200_000
+MOST_VALIDATED_CELLS = 3_000_000
 _LIKE_A_KEY = re.compile(r"(?i:(^|[\W_])(id|no|nr|key|ref|index|imo|mmsi)([\W_]|$))|[a-z]I[dD]$")
 
 
@@ -58,7 +59,7 @@ def learn_table(
     frame = frame.assign(**{name: _as_text(frame[name]) for name, each in variables.items() if each.edges is None})
 
     codes = variables[target].encode(target, frame[target]).cat.codes.to_numpy()
-    folds = enough(random_folds("cross_validation", codes), codes >= 0)
+    folds = enough(_folds(codes, frame.shape[1]), codes >= 0)
     study = Study(Problem(variables, (target,), expert), frame, sizes, folds, {"all": frame}, thorough=thorough)
     model, arcs = learn(study)
     metrics = metrics_of(study, model, hold_out(study))
@@ -68,6 +69,18 @@ def learn_table(
     about = {"title": f"A network for {target}", "unit": "row", "outcomes": [target]}
     documents = {"study": about, "arcs": arcs, "metrics": metrics, "left_out": left_out}
     return Bundle("table", model, documents | {"expert": expert.model_dump(mode="json")}, {"training": frame})
+
+
+def _folds(codes: np.ndarray, columns: int) -> list[Fold]:
+    """In a very large table one sample to learn from and another to test on tell as much, and the baselines fit."""
+    graded = np.flatnonzero(codes >= 0)
+    if len(codes) <= (most := MOST_VALIDATED_CELLS // columns):
+        return random_folds("cross_validation", codes)
+    parts = random_folds("", codes[graded], max(5, -(-len(graded) // most)))
+    train, test = np.zeros((2, len(codes)), bool)
+    test[graded] = parts[0].test
+    train[graded] = np.any([part.test for part in parts[1 : 1 + max(1, most * len(parts) // len(graded))]], axis=0)
+    return [Fold("sample", "a sample", train, test)]
 
 
 def _unusable(column: pd.Series) -> str | None:
@@ -80,7 +93,7 @@ def _unusable(column: pd.Series) -> str | None:
         counts_rows = is_whole and distinct == len(values) and values.max() - values.min() < 1.2 * distinct
         is_key = is_whole and distinct > len(values) / 10 and _LIKE_A_KEY.search(str(column.name))
         return "it looks like an identifier" if counts_rows or is_key else None
-    if distinct > MOST_STATES / 2 and values.astype("str").str.count(r"\s+").mean() > 5:
+    if distinct > MOST_STATES / 2 and values.head(10_000).astype("str").str.count(r"\s+").mean() > 5:
         return "it looks like free text"
     if distinct > MOST_STATES / 2 and distinct > len(values) / 2:
         return "it looks like an identifier: most of its values differ"

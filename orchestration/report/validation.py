@@ -19,6 +19,7 @@ SCHEMES = {
     "text_years": "tested on the years that have report text",
     "random": "random split",
     "cross_validation": "cross-validation",
+    "sample": "a held-out sample",
 }
 EVIDENCE = {"first_notice": "first-notice evidence", "all": "all evidence"}
 

@@ -11,7 +11,7 @@ from orchestration.home.files import file_hash, staged
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
 
-MAX_CELLS = 8_000_000  # Validation takes some 600 bytes for each.
+MAX_CELLS = 32_000_000  # Learning takes some 100 bytes for each.
 
 
 def learn_file(

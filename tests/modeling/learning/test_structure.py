@@ -7,9 +7,11 @@ import pytest
 from pgmpy.structure_score import BIC
 
 from modeling import ModelError, Network, learn_structure
-from modeling.learning.cases import read_cases
-from modeling.learning.climbing import climb
-from modeling.learning.scores import BicScorer, Scorer, bic, softmax_bic
+from modeling.learning.cases import Cases, read_cases
+from modeling.learning.climbing import climb, one_by_one
+from modeling.learning.cliques import clique_cells
+from modeling.learning.counting import BicScorer
+from modeling.learning.scores import Scorer, bic, softmax_bic
 from modeling.learning.structure import search_structure
 from tests.modeling.reference import random_network, with_gaps
 
@@ -50,15 +52,17 @@ def test_scores_and_gains_are_pgmpys_bic():
 @pytest.mark.parametrize("seed", range(5))
 def test_the_one_pass_scores_equal_plain_counting(seed):
     network = random_network(seed, zeros=0.3, fewest_states=1)
-    cases = read_cases(network.sample(400, seed), network.states, np.random.default_rng(seed).random(400))
+    cases = read_cases(network.sample(4000, seed), network.states, np.random.default_rng(seed).random(4000))
     sizes = {name: len(states) for name, states in network.states.items()}
+    cases = Cases(np.tile(cases.codes, (20, 1)), np.tile(cases.weights, 20))  # enough rows to group variables
     plain, quick = Scorer(cases, sizes, bic, 60), BicScorer(cases, sizes, 60)
-    for child, parents in network.parents.items():
-        own, toggled = quick.toggles(child, tuple(parents[:2]))
-        assert own == pytest.approx(plain(child, tuple(parents[:2])))
-        for name, score in zip(sizes, toggled, strict=True):
-            if name != child and own > -np.inf:
-                assert score == pytest.approx(plain(child, tuple({*parents[:2]} ^ {name})))
+    for position, parents in enumerate(network.parents.values()):
+        chosen = sorted(map(network.position, parents[:2]))
+        for others in (np.delete(np.arange(len(sizes)), position), np.array(chosen, int)):
+            own, toggled = quick.toggles(position, chosen, others)
+            expected = plain.toggles(position, chosen, others)
+            assert own == pytest.approx(expected[0])
+            assert own == -np.inf or toggled == pytest.approx(expected[1])
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -72,18 +76,36 @@ def test_no_single_change_improves_the_result_of_a_climb(seed, method):
     def total(arcs):
         return sum(score(name, [parent for parent, child in arcs if child == name]) for name in names)
 
-    arcs = set(climb(names, score, method=method))
+    arcs = set(climb(names, one_by_one(names, score), method=method))
     assert nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs)))
     neighbours = [arcs ^ {arc} for arc in permutations(names, 2)] + [arcs ^ {arc, arc[::-1]} for arc in arcs]
     legal = [other for other in neighbours if nx.is_directed_acyclic_graph(nx.DiGraph(list(other)))]
     assert max(map(total, legal)) < total(arcs)
 
 
-def test_a_move_can_be_vetoed():
-    def few(parents):
-        return sum(map(len, parents.values())) <= 2
+@pytest.mark.parametrize("seed", range(5))
+def test_the_cells_of_cliques_are_those_of_eliminating_from_the_moral_graph(seed):
+    random = np.random.default_rng(seed)
+    sizes, arcs = random.integers(1, 5, 30), np.triu(random.random((30, 30)) < 0.15, 1)
+    graph, total = nx.moral_graph(nx.DiGraph(arcs)), 0
+    while graph:
+        cells, variable = min((sizes[[node, *graph[node]]].prod(), node) for node in graph)
+        graph.add_edges_from(list(permutations(graph[variable], 2)))
+        graph.remove_node(variable)
+        total += cells
+    assert clique_cells(sizes, arcs) == total
 
-    assert len(climb(list("abcd"), lambda _, parents: len(parents), feasible=few, method="thorough")) == 2
+
+def test_a_climb_makes_no_cycle_among_many_variables():
+    """Each variable gains from the one before it, and the first from the last."""
+    names = [f"{number:03d}" for number in range(150)]
+    ring = [(names[place - 1], name) for place, name in enumerate(names)]
+    assert len(climb(names, one_by_one(names, lambda _, parents: len(parents)), ring, method="thorough")) == 149
+
+
+def test_a_move_can_be_vetoed():
+    toggles = one_by_one("abcd", lambda _, parents: len(parents))
+    assert len(climb(list("abcd"), toggles, feasible=lambda arcs: arcs.sum() <= 2, method="thorough")) == 2
 
 
 @pytest.mark.parametrize("share", [0, 0.2])

@@ -8,7 +8,6 @@ from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
 
 from modeling import ModelError, Network
-from modeling.network.graph import clique_cells
 from tests.modeling.reference import enumerated, random_network, with_gaps
 
 LAWN = Network(
@@ -144,7 +143,6 @@ def test_a_clique_that_is_too_large_is_refused_only_where_the_question_needs_it(
     pairs = {f"{a}{b}": (a, b) for a, b in combinations(roots, 2)}
     arcs = [(root, child) for child, parents in pairs.items() for root in parents]
     network = Network.uniform(dict.fromkeys([*roots, *pairs], "xyz"), arcs)
-    assert clique_cells(dict.fromkeys(network.variables, 3), network.parents) > 3**40
 
     with pytest.raises(ModelError, match="too large for exact inference"):
         network.query("r0", dict.fromkeys(pairs, "x"))
