@@ -13,8 +13,11 @@ ENCODINGS = (
 )
 FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\s,;]*")
 WORD_START = re.compile(rb"[A-Za-z]*\Z")
+OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
 MOST_WORDS = 5_000
-# Beside this, one odd letter is taken as Western.
+CAPITALS = 0.8
+FEW_LETTERS, MANY_LETTERS = 5, 100
+# Beside this, a few odd letters are taken as Western. Among many it only breaks a tie.
 ENGLISH = b" the name, flag and type of the ship, and the place where the fire"
 
 
@@ -35,7 +38,9 @@ def _sample(data: bytes) -> bytes:
             for found in islice(FOREIGN_WORD.finditer(data), MOST_WORDS)
         )
     )
-    # Ships' names are in capitals. Where one byte is a letter, nearly all are over 0xBF, with cases as in Latin-1.
-    if len(re.findall(rb"[\xc0-\xff]", words)) > 9 * len(re.findall(rb"[\x80-\xbf]", words)):
+    high = [byte for byte in words if byte >= 0x80]
+    # Ships' names are in capitals, which chardet seldom sees. Most code pages have their cases where Latin-1 has.
+    if sum(0xC0 <= byte < 0xE0 for byte in high) > CAPITALS * len(high):
         words = words.decode("latin-1").lower().encode("latin-1")
-    return words + ENGLISH
+    needs_hint = not FEW_LETTERS < len(high) < MANY_LETTERS and not OTHER_SCRIPT.search(words[:50])
+    return words + ENGLISH if needs_hint else words
