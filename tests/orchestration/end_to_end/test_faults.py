@@ -20,8 +20,8 @@ DURING_RUN = [
     r"os.rename last_run\.json 1",
     "os.rename build/training_table 1",
     "sqlite3.connect history/runs 3",
-    r"os.rename last_run\.json 2",
     "open run/highsea/models/staging 2",
+    "os.rename cache/findings 1",
     "open run/highsea/models/intermediate 4",
     "open run/highsea/models/marts 3",
     r"open partial.*model\.json 1",
@@ -33,6 +33,7 @@ DURING_RUN = [
     r"os.rename warehouses/\d 1",
     r"os.rename home/warehouse\.duckdb 1",
     r"shutil.rmtree warehouses/\d 1",
+    r"os.rename last_run\.json 2",
 ]
 
 
@@ -52,7 +53,7 @@ def assert_ends_undisturbed(home, highsea, this_month):
 
 @pytest.mark.parametrize("series", range(len(DURING_ADD)))
 def test_kills_lose_nothing(series, home, highsea, exports, last_month, this_month):
-    """Twenty points, in series of five: each run starts from what the killed one before it left."""
+    """In four series. Each run starts from what the killed one before it left."""
     assert watched(*add(exports[3]), KILL_AT=DURING_ADD[series]).returncode == -9
     assert_still_serves(home, highsea, last_month, this_month)
     assert highsea(*add(exports[3])).code == 0

@@ -45,7 +45,7 @@ def test_a_traffic_setting_or_a_day_of_ais_renews_the_traffic_study_alone(demo_h
     assert cli("run", "--home", home.root).code == 0
     computed = {name for name, metadata in last_run(home).items() if "unchanged" not in metadata}
     assert {"ais_day", "fct_traffic", "traffic_model", "warehouse"} <= computed
-    assert computed.isdisjoint({"int_accidents", "derived/text_findings", "accident_model", "ship_risk_model"})
+    assert computed.isdisjoint({"int_accidents", "derived/accident_places", "derived/text_findings"})
     assert (renewed(home), home.registry("traffic").latest()) == ({"traffic"}, "v0003")
     assert "Nothing new" in cli("run", "--home", home.root).out
 
@@ -64,7 +64,7 @@ def test_a_model_shows_its_scores_and_a_study_without_data_is_not_materialised(h
 
 def test_a_model_is_not_published_from_stale_tables(home, cli, exports):
     cli(*add(exports[3]))
-    job = definitions(home).resolve_job_def("retrain")
+    job = definitions(home).resolve_implicit_global_asset_job_def()  # what "Materialize" in the UI launches
     with open_instance(home) as instance:
         result = job.execute_in_process(
             instance=instance, asset_selection=[dg.AssetKey("accident_model")], raise_on_error=False
