@@ -1,5 +1,6 @@
 """Materialises the stale assets in this process, recorded where the UI will find them."""
 
+import signal
 import uuid
 from collections.abc import Callable, Sequence
 
@@ -58,10 +59,11 @@ def _execute(assets: list[dg.AssetsDefinition], active: ActiveRun, selection: li
         jobs=[dg.define_asset_job(RETRAIN, dg.AssetSelection.assets(*selection).required_multi_asset_neighbors())],
         resources={"run": active, "home": active.home},
     ).resolve_job_def(RETRAIN)
-    result = job.execute_in_process(_QUIET, instance, run_id=run_id, tags=_IN_LOCATION, raise_on_error=False)
+    with interruptions.noting_signals() as received:
+        result = job.execute_in_process(_QUIET, instance, run_id=run_id, tags=_IN_LOCATION, raise_on_error=False)
     ending = result.all_events[-1].event_specific_data
     error = getattr(ending, "error", None)
-    if error and error.cls_name == Terminated.__name__:
+    if error and signal.SIGTERM in received:
         raise Terminated(run_id)
     if error:
         interruptions.mark_as_explained(instance, run_id)

@@ -1,6 +1,11 @@
 """Runs that were killed or stopped from outside. Left alone, a killed one would block the queue for ever."""
 
+import signal
+import socket
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import dagster as dg
@@ -29,6 +34,27 @@ def show_alive(home: Home, run_id: str) -> None:
 def mark_as_explained(instance: dg.DagsterInstance, run_id: str) -> None:
     """This run's end needs no alert, and no second try."""
     instance.add_run_tags(run_id, {_EXPLAINED: "true"})
+
+
+@contextmanager
+def noting_signals() -> Iterator[set[int]]:
+    """Afterwards the set holds the signals that came, since Dagster makes SIGTERM look like Ctrl+C."""
+    received: set[int] = set()
+    if threading.current_thread() is not threading.main_thread():  # no signal reaches another thread
+        yield received
+        return
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        reader.setblocking(False)
+        writer.setblocking(False)
+        handler, before = signal.getsignal(signal.SIGTERM), signal.set_wakeup_fd(writer.fileno())
+        try:
+            yield received
+        finally:
+            signal.set_wakeup_fd(before)
+            signal.signal(signal.SIGTERM, handler)
+        with suppress(BlockingIOError):
+            received.update(reader.recv(1024))
 
 
 def reraise_from(error: BaseException) -> None:

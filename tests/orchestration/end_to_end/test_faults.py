@@ -20,7 +20,7 @@ DURING_RUN = [
     r"os.rename last_run\.json 1",
     "os.rename build/training_table 1",
     "sqlite3.connect history/runs 3",
-    "open run/highsea/models/staging 2",
+    "open run/highsea/models/staging 1",
     "os.rename cache/findings 1",
     "open run/highsea/models/intermediate 4",
     "open run/highsea/models/marts 3",
