@@ -79,8 +79,8 @@ def worst_combinations(
 
 
 def conditions_of(question: Question) -> list[str]:
-    """The variables that can come before the outcome."""
-    roles = {name: variable.role for name, variable in question.model.variables.items()}
+    """The variables that can come before the outcome, and be known."""
+    roles = {name: variable.role for name, variable in question.model.variables.items() if variable.group != "hidden"}
     return [name for name, role in roles.items() if role in CONDITION_ROLES and name not in aftermath(question)]
 
 

@@ -36,7 +36,11 @@ ABOUT = {
     "title": "Ship risk",
     "unit": "ship-year",
     "weights": "weight",
-    "aftermath": {ACCIDENT: OUTCOMES, CAUSE: OUTCOMES[1:], **dict.fromkeys(OUTCOMES[1:], CONSEQUENCES)},
+    "aftermath": {
+        ACCIDENT: OUTCOMES,
+        CAUSE: (ACCIDENT, *OUTCOMES[1:]),
+        **dict.fromkeys(OUTCOMES[1:], (ACCIDENT, *CONSEQUENCES)),
+    },
     "map": {"target": SEVERITY, "unit": "accident", "leads": True},
 }
 

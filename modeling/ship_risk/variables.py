@@ -36,6 +36,11 @@ def declare(columns: Iterable[str], declared: Mapping[str, Mapping[str, Any]]) -
         keys = {"unit": unit, "label": known["label"], "labels": dict(zip(states, words, strict=True)), **ship}
         return Variable(states, (low, high), tuple(known["bounds"]), **keys)
 
+    def finding(name: str) -> Variable:
+        kind = name.removeprefix("deficiency_").replace("_", " ").capitalize()
+        label = kind if name == "detained" else f"{kind} deficiencies"
+        return _yes_or_no("Found in the twelve months before.", label=label, **found)
+
     ship: dict[str, Any] = {"group": "ship", "filled_by": "a register that lists such ships (`highsea add ships`)"}
     found = {"group": "inspection", "intervenable": False, "filled_by": "inspections (`highsea add inspections`)"}
     return {
@@ -46,7 +51,7 @@ def declare(columns: Iterable[str], declared: Mapping[str, Mapping[str, Any]]) -
         "ship_age": number("ship_age", 16, 31),
         "iacs_class": _yes_or_no("Whether the class society is a member of IACS.", label="IACS class", **ship),
         "gross_tonnage": number("gross_tonnage", 2_000, 20_000),
-        **{name: _yes_or_no("Found in the twelve months before.", **found) for name in findings_among(columns)},
+        **{name: finding(name) for name in findings_among(columns)},
         ACCIDENT: _yes_or_no("Whether the ship is in a reported accident within the year.", group="outcome"),
         CAUSE: category("accident_type", NO_ACCIDENT, group="outcome", role="event"),
         SEVERITY: category("severity", NO_ACCIDENT, group="outcome", role="consequence"),

@@ -10,6 +10,14 @@ MOST_NAMED = 3
 NOTABLE_RATIO = 1.25
 SMALLEST_YEAR = 0.1
 """Of the largest. A year in which only a few of the ships are known is not compared."""
+SHIPS = {
+    "ship_type": "ships of the type “{}”",
+    "ship_age": "ships aged {}",
+    "gross_tonnage": "ships of {}",
+    "open_flag": "ships {}in an open register",
+    "iacs_class": "ships {}classed by a member of IACS",
+    "detained": "ships {}detained in the year before",
+}
 
 
 def where_when_why(circumstances: dict[str, Any], learnt: dict[str, int], say: Words) -> Iterator[str]:
@@ -22,14 +30,14 @@ def where_when_why(circumstances: dict[str, Any], learnt: dict[str, int], say: W
         yield f"What happened. {_commonest(kinds, 'types')}"
     rate = learnt["accidents"] / learnt["ship_years"]
     high = [
-        (group["rate"], f"{say.findings({name: group['group']})} ({percent(group['rate'], 2)} a year)")
+        (group["rate"], f"{_ships(name, group['group'], say)} ({percent(group['rate'], 2)} a year)")
         for name, groups in circumstances["by_ship"].items()
         for group in groups
         if group["interval"][0] > rate and group["rate"] > NOTABLE_RATIO * rate
     ]
     if high:
         groups = listed([words for _, words in sorted(high, reverse=True)[:MOST_NAMED]])
-        yield f"Why. Accidents were clearly more common with {groups}. These are signs, and need not be causes."
+        yield f"Why. Accidents were clearly more common among {groups}. These are signs, and need not be causes."
     else:
         yield "Why. No type, age or size of ship had clearly more accidents than the whole fleet."
 
@@ -57,6 +65,10 @@ def rates_section(circumstances: dict[str, Any], say: Words) -> dict[str, Any]:
             for name, group in named
         ],
     }
+
+
+def _ships(name: str, state: str, say: Words) -> str:
+    return SHIPS[name].format({"yes": "", "no": "not "}.get(state, say.state(name, state)))
 
 
 def _commonest(counts: list[list[Any]] | None, what: str) -> str:

@@ -166,7 +166,8 @@ def test_a_kind_of_ship_that_was_not_learnt_from_gets_no_figure(bundle, sampled)
 def test_consequences_are_no_worst_conditions(bundle, target):
     combinations = worst_combinations(ask(bundle, target))["combinations"]
     assert combinations
-    assert not {name for each in combinations for name in each["conditions"]} & {"severity", *CONSEQUENCES}
+    named = {name for each in combinations for name in each["conditions"]}
+    assert not named & {"risk", "accident", "severity", *CONSEQUENCES}
 
 
 def test_the_gate_refuses_a_miscount_a_poor_forecast_and_a_worse_ranking(bundle):

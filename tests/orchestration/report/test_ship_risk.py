@@ -58,7 +58,7 @@ def test_the_report_says_where_when_and_why_with_a_map(release, home):
     assert f"It rests on {frame['weight'].sum():,.0f} ship-years" in page.text
     assert f"sea areas were Western Europe ({north:.0%}) and Mediterranean ({1 - north:.0%})" in page.text
     assert "times of day were night (100%)" in page.text
-    assert "clearly more common with ship type: tanker" in page.text
+    assert "clearly more common among ships of the type “tanker”" in page.text
     assert page.sections[:3] == ["news", "findings", "map"]
     assert 'class="dots up" d="M3,-56h0"' in html
     assert "blink" not in page.tags
