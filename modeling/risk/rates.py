@@ -67,7 +67,8 @@ def rates(
 
 def coverage_notes(ships: Fleet, outcome: str) -> list[str]:
     what = OUTCOMES["loss_of_life" if outcome == "deaths" else outcome]
-    notes = [f"{ships.left_out[outcome]:,} {what} of other ships, or of unknown flag or type, are left out."]
+    left_out = ships.left_out[outcome]
+    notes = [f"{left_out:,} {what} of other ships, or of unknown flag or type, are left out."] if left_out else []
     if (seen := ships.ship_years_seen(outcome).sum() / ships.exposure["ship_years"].sum()) < 0.995:
         notes.append(f"About {seen:.0%} of the cases of these years are reported and recorded; rates allow for that.")
     return notes + ["A fatal accident without a number of dead counts as one death."] * (outcome == "deaths")
