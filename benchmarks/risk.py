@@ -37,7 +37,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(Path(folder), tenfold(read_bundle(real)))
         rows = [
-            [command, *(min(cpu_seconds(*command.split(), "--model", at) for _ in range(2)) for at in (real, folder))]
+            [
+                command.split(" /")[0],
+                *(min(cpu_seconds(*command.split(), "--model", at) for _ in range(2)) for at in (real, folder)),
+            ]
             for command in COMMANDS
         ]
     print_table(["Command", "CPU seconds", "With ten times the accidents"], rows, ".2f")

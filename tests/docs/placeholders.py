@@ -21,6 +21,7 @@ _TEXTS = {
     "equasis-list.csv": "imo,vessel_name,gross_tonnage,type,flag\n9074729,SYNTHETIC TERN,3200,Oil Tanker,Panama\n",
     "fleet.csv": _FLEET,
     "ours.csv": _FLEET,
+    "ships-by-year.csv": "year,flag,ships\n2020,Panama,8000\n",
     "psc.csv": "imo,date,deficiency_codes,detained\n9074729,2022-05-01,07105,no\n",
     "UpdatedPub150.csv": "Main Port Name,Latitude,Longitude\nSynthetic Haven,55.5,3.5\n",
     "positions.csv": "Received,MMSI,Lat,Lon,Knots\n01/02/2024 13:45,219000001,55.5,3.5,9\n",
