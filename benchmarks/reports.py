@@ -1,8 +1,8 @@
-"""How well the conclusions and factors of full reports are read.
+"""How well the conclusions and factors of reports are read.
 
     python -m benchmarks.reports [--data DIR] [--part held-out|development] [--show]
 
-Work on the rules with `--part development` only.
+`--part` chooses among the abstracts. Work on the rules with `--part development` only.
 """
 
 from pathlib import Path
@@ -12,12 +12,22 @@ import pandas as pd
 from benchmarks.measuring import data_parser
 from benchmarks.text import precision, print_figures, text_hash
 from nlp.lexicon.concepts import load_lexicon
-from nlp.pipeline.findings import RESCUE
+from nlp.pipeline.findings import RESCUE, Statement
 from nlp.pipeline.miner import Miner
-from orchestration.readers.reports import read_report
+from orchestration.readers.reports import Report, read_report
 from orchestration.tools.extract import report_findings
 
-LABELS = Path(__file__).with_name("report_labels.csv")
+
+def labels(name):
+    return pd.read_csv(Path(__file__).with_name(name), comment="#", keep_default_na=False, dtype={"key": str})
+
+
+def abstracts(data):
+    """Each abstract as a report whose conclusions are already found: a probable cause, or a safety issue a line."""
+    for issues in pd.read_csv(data / "hfacs/summaries.csv")["Safety Issues"]:
+        lines = [line.strip() for line in issues.splitlines() if line.strip()]
+        statements = [Statement(line, "contributed") for line in lines]
+        yield text_hash(issues)[:6], Report(issues, "\n\n".join(lines), None, statements, None)
 
 
 def arcs(findings):
@@ -25,45 +35,47 @@ def arcs(findings):
     for relation in findings["relations"]:
         for cause in relation["cause_nodes"]:
             for effect in set(relation["effect_nodes"]) - {cause}:
-                item = (
-                    relation["sentence"],
-                    "arc",
-                    f"{relation['cause']} [{cause}] => {relation['effect']} [{effect}]",
-                )
+                arc = f"{relation['cause']} [{cause}] => {relation['effect']} [{effect}]"
+                item = (relation["sentence"], "arc", arc)
                 yield text_hash(*item)[:12], item
+
+
+def scores(name, findings, factors, show):
+    found = {(key, factor) for key, each in findings.items() for factor in each["factors"] if factor != RESCUE}
+    true = {(key, factor) for key, names in factors.items() for factor in names.split()}
+    stated = dict(arc for each in findings.values() for arc in arcs(each))
+    if show:
+        print("wrong", *sorted(found - true), "missed", *sorted(true - found), sep="\n")
+        for key, (sentence, _, arc) in stated.items():
+            print(key, *(" ".join(words.split()) for words in (arc, sentence)), sep="\t")
+    right = len(found & true)
+    return {
+        f"Precision of factors in {name} ({right} of {len(found)})": right / len(found),
+        f"Recall of factors in {name} ({right} of {len(true)})": right / len(true),
+        **precision(name, stated),
+    }
 
 
 def main():
     parser = data_parser(__doc__)
     parser.add_argument("--part", choices=["held-out", "development"], default="held-out")
-    parser.add_argument("--show", action="store_true", help="also print each report's errors, and the arcs to label")
+    parser.add_argument("--show", action="store_true", help="also print the errors, and the arcs to label")
     options = parser.parse_args()
-    labels = pd.read_csv(LABELS, comment="#", keep_default_na=False).query("part == @options.part")
     miner = Miner(load_lexicon())
-    sections, found, true, stated = 0, set(), set(), {}
-    for label in labels.itertuples():
-        report = read_report(next(options.data.glob(f"*reports/**/{label.file}")))
-        findings = report_findings(report, miner.read, miner.lexicon.factors)
-        # A statement may be split or joined, but another section would differ by more.
-        sections += abs(len(findings["conclusions"]) - label.statements) <= label.statements // 5
-        cited, labelled = set(findings["factors"]) - {RESCUE}, set(label.factors.split())
-        found |= {(label.file, factor) for factor in cited}
-        true |= {(label.file, factor) for factor in labelled}
-        stated |= dict(arcs(findings))
-        if options.show:
-            counts = f"{len(findings['conclusions'])} of {label.statements} statements"
-            print(label.file, counts, f"wrong {sorted(cited - labelled)}", f"missed {sorted(labelled - cited)}")
-    for key, (sentence, _, arc) in stated.items() if options.show else ():
-        print(key, *(" ".join(words.split()) for words in (arc, sentence)), sep="\t")
-    right = len(found & true)
-    print_figures(
-        {
-            f"Conclusions found ({sections} of {len(labels)})": sections / len(labels),
-            f"Precision of factors ({right} of {len(found)})": right / len(found),
-            f"Recall of factors ({right} of {len(true)})": right / len(true),
-            **precision("reports", stated),
-        }
-    )
+
+    def read(report):
+        return report_findings(report, miner.read, miner.lexicon.factors)
+
+    full = labels("report_labels.csv").set_index("file")
+    findings = {file: read(read_report(next(options.data.glob(f"*reports/**/{file}")))) for file in full.index}
+    # A statement may be split or joined, but another section would differ by more.
+    sections = sum(abs(len(findings[file]["conclusions"]) - n) <= n // 5 for file, n in full["statements"].items())
+    figures = {f"Conclusions found ({sections} of {len(full)})": sections / len(full)}
+    figures |= scores("reports", findings, full["factors"], options.show)
+
+    short = labels("abstract_labels.csv").query("part == @options.part").set_index("key")
+    findings = {key: read(report) for key, report in abstracts(options.data) if key in short.index}
+    print_figures(figures | scores(f"{len(findings)} abstracts", findings, short["factors"], options.show))
 
 
 if __name__ == "__main__":
