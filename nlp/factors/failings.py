@@ -55,9 +55,9 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     before = governor(sentence, start, LACKING, group("doing") | _own_verb(sentence, start))
     after = _lacking_after(sentence, end) if sentence.tags[start] in "NAG" else None
     if before is not None:
-        denied = is_denied(sentence, before, end)
+        denied = sentence.words[before] != "nor" and is_denied(sentence, before, end)  # "neither a log nor a plan"
         denied |= sentence.words[before] in group("negators") and _names_shortcoming(sentence, end)
-        if sentence.phrase(before + 1, before + 3) == "have to":
+        if sentence.phrase(before + 1, before + 3) in ("have to", "required to"):
             return None
         start = before
     elif after is not None:

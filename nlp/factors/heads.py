@@ -16,6 +16,8 @@ def is_modifier(sentence: Sentence, kind: str, runs: list[Run]) -> bool:
     head, is_one_word = sentence.phrase(end, end + 1), end - runs[0][0] == 1
     if head in group("body"):
         return sentence.tags[end - 1] in "AE"
+    if kind == "duties" and head in group("arrangements"):  # a duty is done through these
+        return False
     if head in group("paperwork"):
         return sentence.tags[end - 1] in "NG" and (is_one_word or kind == "phrases")
     return head in group("instruments") and is_one_word and kind != "subjects" and sentence.tags[end - 1] in "NG"

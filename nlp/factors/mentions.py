@@ -99,7 +99,7 @@ class MentionFinder:
             return None
         start, end, denied = found or (runs[0][0], runs[-1][1], False)
         affirmed = answer(sentences, sentence.start + start, sentence.start + end)
-        if not found and affirmed is None and (kind != "names" or not _stands_alone(sentence, start)):
+        if not found and affirmed is None and (kind != "names" or not _stands_alone(sentence, start, end)):
             return None
         hedged = concept in self.factors and is_hedged(sentence, start, end)
         is_bare = not found and affirmed is None
@@ -114,8 +114,10 @@ def _speaks_of_another_thing(concept: str, kind: str, sentence: Sentence, runs: 
     return is_modifier(sentence, kind, runs) or (kind == "phrases" and has_another_subject(sentence, runs))
 
 
-def _stands_alone(sentence: Sentence, start: int) -> bool:
-    """ "Her speed" and "the boat's speed", but not "wind speed", "low speed" or "a drop in speed"."""
+def _stands_alone(sentence: Sentence, start: int, end: int) -> bool:
+    """ "Her speed" and "the speed of the boat", but not "wind speed", "low speed" or "the speed of events"."""
+    if sentence.tags[end : end + 2] == "ON" and sentence.words[end + 1] not in group("ships"):
+        return False
     before = sentence.tags[start - 1 : start]
     return before not in ("N", "A", "E") or sentence.words[start - 1] in group("ships")
 
@@ -140,13 +142,13 @@ def _phrase(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return Reading(start, end, False)
     if is_supposed(sentence, start, end):
         return None
-    if len(runs) > 1 and denier(sentence, runs[-1][0], group("dismissing")) is not None:  # "mate was free of fatigue"
+    if len(runs) > 1 and (denier(sentence, runs[-1][0], group("dismissing")) or 0) > start:  # "he was free of fatigue"
         return Reading(start, end, is_denied(sentence, *runs[-1]))
     return Reading(start, end, _negated_within(sentence, runs) or is_denied(sentence, start, end))
 
 
 def _name(sentence: Sentence, runs: list[Run]) -> Reading | None:
-    return influence(sentence, runs) if _stands_alone(sentence, runs[0][0]) else None
+    return influence(sentence, runs) if _stands_alone(sentence, *runs[0]) else None
 
 
 _READERS = {

@@ -44,6 +44,12 @@ _DISMISSED = re.compile(
 _NOT_THERE = re.compile(
     r"(?:\w+ ){1,4}(?:absent|nil|non|negligible|established|observed|identified|noted|shown|seen|detected)"
 )
+_UNNOTICED = re.compile(
+    r"\w+ (?:not|never) (?:been |\w+ly )*(?:reported|found|observed|detected|identified|noted|seen)"
+)
+_THE_EFFECT = re.compile(
+    r"\b(?:contribut\w+ to|(?:part|role|factor) in|cause of|caused|led to) (?:the|its)(?: \S+){0,3}$"
+)
 _DISOWNED = re.compile(
     r"\b(?:(?:not|n't) (?:the|an?) (?:result|consequence|case|matter) of"
     r"|nothing to do with|(?:free|clear|devoid) (?:of|from)|negative for|absence of|unrelated to|unaffected by"
@@ -166,12 +172,15 @@ def _is_undone(sentence: Sentence, negator: int) -> bool:
 
 def is_dismissed(sentence: Sentence, start: int, end: int, is_duty: bool = False) -> bool:
     """Denied by the words around it, leaving aside a negator of its own. A duty that was absent was left undone."""
-    if is_doubted(sentence, start):
-        return True
+    if is_doubted(sentence, start):  # "It is unlikely that rust caused the failure" grants the failure
+        return not _THE_EFFECT.search(sentence.phrase(start - 7, start))
     rest = re.match("(?:[NAGS#CODP]|,(?=[NAGC]))*", sentence.tags[end:])
     verb = end + (rest.end() if rest else 0)
     is_subject = not re.search("[VEXL]", sentence.tags[sentence.clause(start)[0] + 1 : start].rpartition("W")[2])
     said = sentence.phrase(verb, verb + 12)
+    opening = len(sentence.tags[:start].rstrip("AN"))
+    if sentence.phrase(opening - 1, opening) == "the" and _UNNOTICED.match(said):  # "The defect was not reported"
+        return False
     return is_subject and bool(_DISMISSED.match(said)) and not (is_duty and _NOT_THERE.match(said))
 
 
