@@ -140,6 +140,20 @@ def compare(name, network, real=None):
     compare_structure(name, network, peers if len(network.variables) <= 20 else peers[:1], rows[:20_000])
 
 
+def random_network(count, seed):
+    """Variables of two to four states with up to three parents each. No setting was chosen on these seeds."""
+    generator = np.random.default_rng([count, seed])
+    names = [f"v{number}" for number in generator.permutation(count)]
+    states = {name: [f"s{state}" for state in range(generator.integers(2, 5))] for name in names}
+    parents = {
+        name: [names[other] for other in generator.permutation(place)[: generator.integers(4)]]
+        for place, name in enumerate(names)
+    }
+    shapes = {name: [len(states[parent]) for parent in parents[name]] for name in names}
+    tables = {name: generator.dirichlet([1] * len(states[name]), shapes[name]) for name in names}
+    return Network(states, parents, tables)
+
+
 def large_clique():
     """Ten roots of four states with a child for each pair: tables are small, but the roots form one clique of 4^10."""
     generator = np.random.default_rng(0)
@@ -198,7 +212,8 @@ def main():
     global clock
     parser = data_parser(__doc__)
     parser.add_argument("--home", type=Path, help="also time this home's champion on its training table")
-    parser.add_argument("--only", nargs="+", help="file names, or: accidents, clique, start")
+    parser.add_argument("--only", nargs="+", help="file names, or: random, accidents, clique, start")
+    parser.add_argument("--seed", type=int, default=0, help="for the random networks")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is busy")
     options = parser.parse_args()
     if options.cpu:
@@ -212,6 +227,8 @@ def main():
     for path in sorted((options.data / "networks").iterdir()):
         if path.suffix != ".md" and wanted(path.name):
             compare(path.name, Network.read(path))
+    for count in (12, 26, 50) if wanted("random") else ():
+        compare(f"random, {count} variables", random_network(count, options.seed))
     if options.home and wanted("accidents"):
         bundle = read_bundle(options.home / "models/accidents/champion")
         compare("accidents", bundle.model.network, bundle.model.encode(bundle.tables["training"]).astype("str"))

@@ -54,4 +54,4 @@ def _show(result: dict[str, Any]) -> None:
     console.print(f"Learnt {sizes} into {result['out']}; its report.html tells more.")
     if result["scores"]:
         rows = [(model, *score.values()) for model, score in result["scores"].items()]
-        print_table(["Model", "Log loss", "Accuracy", "AUC"], rows, f"Cross-validated scores for {result['target']}")
+        print_table(["Model", "Log loss", "Accuracy", "AUC"], rows, f"Held-out scores for {result['target']}")
