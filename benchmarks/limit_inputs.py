@@ -313,4 +313,4 @@ def learnt_states(count):
 
 
 def learnt_cells(count):
-    return _learn(-(-count // 10), 10)
+    return _learn(-(-count // 32), 32)

@@ -99,8 +99,8 @@ LIMITS = [
     Limit("Cells of cliques", inputs.clique_cells, layout.MAX_CELLS, (106**4,), 108**4),
     Limit("Combinations to extend", inputs.worst_combinations, MOST_EXTENDED, (MOST_EXTENDED - 102,)),
     Limit("Scenarios (no limit)", inputs.scenarios, None, (1_000, 10_000)),
-    Limit("Cells to learn from", inputs.learnt_cells, learn.MAX_CELLS, (200_000, 1_000_000)),
-    Limit("Columns to learn from", inputs.learnt_columns, MOST_COLUMNS, (20, 50)),
+    Limit("Cells to learn from", inputs.learnt_cells, learn.MAX_CELLS),
+    Limit("Columns to learn from", inputs.learnt_columns, MOST_COLUMNS),
     Limit("States of a target", inputs.learnt_states, MOST_TARGET_STATES),
 ]
 

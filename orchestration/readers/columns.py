@@ -5,11 +5,13 @@ from collections.abc import Collection
 import pandas as pd
 
 from modeling.bundles.variable import GAP_WORDS
+from orchestration.errors import InputError
 from orchestration.readers.values import parse_numbers
 
 FEW = 6  # So few distinct numbers may be grades, with words such as `many` or `4+` among them.
 SLIPS = 0.02  # So small a share of words is no grade.
-NO_NUMBER = r"(?i)unknown|unk|missing|not (known|recorded|stated|available|applicable)|no data|n\.?[/ ]?[ad]\.?|\W+|#.*"
+NOT_KNOWN = r"(?i)unknown|unk|missing|not (known|recorded|stated|available|applicable)|no data|n\.?[/ ]?[ad]\.?|\W+"
+NO_NUMBER = rf"{NOT_KNOWN}|#.*"  # with a sheet's errors
 WORDS_SHOWN = 3
 
 
@@ -20,13 +22,22 @@ def typed(cells: pd.Series, states: Collection[str] | None, notes: list[str]) ->
     if states:
         return _emptied(cells, counts[is_gap], notes)
     texts = pd.Series(counts.index[~is_gap], dtype="str")
-    numbers = parse_numbers(cells)
+    numbers = _numbers(cells)
     by_text = numbers.groupby(cells).first()[texts]
     words = counts[by_text.index[by_text.isna()]]
     if _holds_numbers(by_text.dropna(), words, counts.sum()):
         _emptied(cells, pd.concat([words, counts[is_gap]]), notes)
         return numbers
     return _respelt(_emptied(cells, counts[is_gap], notes), counts[~is_gap], notes)
+
+
+def _numbers(cells: pd.Series) -> pd.Series:
+    try:
+        return parse_numbers(cells)
+    except InputError:  # `1,234` is ambiguous, which does not matter among names
+        if cells.dropna().str.fullmatch(r"[-+\d.,]+").mean() > 0.5:
+            raise
+        return pd.Series(float("nan"), cells.index)
 
 
 def _holds_numbers(numbers: pd.Series, words: pd.Series, cells: int) -> bool:

@@ -31,7 +31,8 @@ PARTICULARS = ("name", "flag", "ship_type", "gross_tonnage", "year_built", "clas
 PLAIN = ("imo", "mmsi", *PARTICULARS, "valid_from", "valid_to")
 FIELDS = (*PLAIN, "reporting_year", "hours_at_sea")
 NO_NUMBER = r"(?i)(IMO\W*)?(0+(\.0+)?|-+|#?n/?a|none|null|unknown)"
-BUILD_DATE = r"^(?:\d\d?[-/.]){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?: 00:00:00)?$"
+BUILD_DATE = r"^(?:(?:\d\d?|[A-Za-z]{3,9})(?:[-/.]|,? )){0,2}(\d{4})(?:[-/.]\d\d?){0,2}(?:[ T]\d\d?:\S+)?$"
+NO_END = "2100-01-01"  # Registers end an open period on a day far ahead.
 YEAR_ALONE = r"^(\d{4})(?:\.0+)?$"
 TONNAGES = built_in()["gross_tonnage"].bounds or (0, inf)
 RULES = {
@@ -69,6 +70,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
             " ".join([f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.", *notes])
         )
 
+    ships["valid_to"] = ships["valid_to"].where(ships["valid_to"] < NO_END)
     tables = {"ships": ships[kept].reset_index(), "ship_corrections": left_out(given[kept], ships[kept], RULES)}
     return mapping.reading(table, tables, reasons, notes)
 
@@ -87,12 +89,16 @@ def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
     return table, mapping
 
 
+def _years_built(text: pd.Series) -> pd.Series:
+    """Registers often give the whole date of build."""
+    years = parse_integers(text)
+    if (years > 9_999).sum() > years.count() / 2:  # a spreadsheet's serial numbers, and not one slip such as 19991
+        years = parse_dates(years.astype("str")).dt.year.astype("Int64").fillna(years)
+    return within(years.fillna(parse_integers(text.str.extract(BUILD_DATE, expand=False))), 1800, 2100)
+
+
 def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
     year = within(parse_integers(text["reporting_year"]), 1900, 2100)
-    # Registers often give the whole date of build.
-    built = parse_integers(text["year_built"])
-    built = built.fillna(parse_integers(text["year_built"].str.extract(BUILD_DATE, expand=False)))
-
     stated = {field: text[field].fillna(year.astype("str")) for field in ("valid_from", "valid_to")}
 
     def validity(field: str, day_of_year: str) -> pd.Series:
@@ -103,7 +109,7 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
         imo=parse_imo_numbers(text["imo"]),
         mmsi=parse_mmsis(text["mmsi"]),
         gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), *TONNAGES),
-        year_built=within(built, 1800, 2100),
+        year_built=_years_built(text["year_built"]),
         valid_from=validity("valid_from", "01-01"),
         start_is_year=stated["valid_from"].str.match(YEAR_ALONE),
         valid_to=validity("valid_to", "12-31"),

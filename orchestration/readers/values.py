@@ -16,6 +16,7 @@ from orchestration.errors import InputError
 PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 # One mark before exactly three digits: 1.234 and 1,234 are each about one, or over a thousand.
 EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+LARGEST_THOUSANDS = "250"
 WITH_DECIMAL_MARK = {
     ".": re.compile(r"[+-]?(\d{1,3}(,\d\d)*(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?"),
     ",": re.compile(r"[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?"),
@@ -32,12 +33,22 @@ DEGREES = re.compile(
 )
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-# Hours ahead of UTC. CST, IST and BST each name several zones.
-ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9}
+# Hours ahead of UTC.
+ZONES = {
+    **{"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3},
+    **{"sgt": 8, "hkt": 8, "awst": 8, "jst": 9, "kst": 9, "acst": 9.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13},
+    **{"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "pdt": -7, "akdt": -8, "akst": -9, "hst": -10},
+}
+# Most of these name several zones. A reporter would write the one of the place.
+LOCAL_CLOCK = ("lt", "local", "hrs", "bst", "cst", "ist", "pst", "ast", "mst")
+ZONE = "|".join([*ZONES, *LOCAL_CLOCK])
 TIME = re.compile(
-    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,]\d+)?)?\s*(?P<half>[ap])?\.?m?\.?"
-    rf"\s*\(?(?P<zone>{'|'.join(ZONES)}|lt)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?$",
+    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,]\d+)?)?\s*(?P<half>[ap])??\.?m??\.?"
+    rf"\s*\(?(?P<zone>{ZONE})?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?$",
     re.IGNORECASE,
+)
+WITHOUT_COLON = re.compile(  # after a date, as in 2020-06-01 0300Z
+    rf"((?:\d{{4}}|[-/.]\d\d)[ T]\d\d)(\d\d\s*(?:{ZONE}))$", re.IGNORECASE
 )
 LONGEST_TIME = 60
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})\.?Z?|(\d{4})(\d\d)(\d\d)")
@@ -52,7 +63,8 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
 
     `1,234` and `1.234` follow the column's other values, then the file's. With `whole` (tonnage, years, counts) they
     are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling. Hardly a
-    ship has 320,125 tons, so `320.125` is whole only in a column that writes all its thousands so.
+    ship has over 250,000 tons, so `320.125` is whole only beside a decimal comma; `159.187` is whole only in a column
+    that writes all its thousands so.
     """
     if pd.api.types.is_numeric_dtype(column):
         return column.astype("float64").replace([np.inf, -np.inf], np.nan)
@@ -72,8 +84,9 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
             decimal = _is_decimal(mark, marks, whole, column, distinct[affected.argmax()])
             if whole and not marks and mark == (column.attrs.get("decimal_mark") or "."):
                 small = affected & texts.str.fullmatch(r"\d{3}\D\d{3}")
-                if small.equals(affected) or texts[plain].str.fullmatch(r"\d{4,}").any():
-                    texts[small], affected = texts[small].str.replace(mark, ".", regex=False), affected & ~small
+                if not small.equals(affected) and not texts[plain].str.fullmatch(r"\d{4,}").any():
+                    small &= texts >= LARGEST_THOUSANDS
+                texts[small], affected = texts[small].str.replace(mark, ".", regex=False), affected & ~small
             texts[affected] = texts[affected].str.replace(mark, "." if decimal else "", regex=False)
     numbers = np.append(texts.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan), np.nan)
     numbers[np.isinf(numbers)] = np.nan
@@ -222,7 +235,7 @@ def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:
     `order` is "dmy" or "mdy". Without it, the column must show its order: by a day over 12, or by dots (31.01.2024).
     """
     codes, distinct = pd.factorize(column.astype("str"))
-    parts = [_split_time(unicodedata.normalize("NFKC", text).strip()) for text in distinct]
+    parts = [_split_time(WITHOUT_COLON.sub(r"\1:\2", unicodedata.normalize("NFKC", text).strip())) for text in distinct]
     year_last = {text: m for text, (date, _) in zip(distinct, parts, strict=True) if (m := YEAR_LAST.fullmatch(date))}
     day_first = _is_day_first(year_last, order, column)
     moments = [day + (time or timedelta()) if (day := _date(date, day_first)) else None for date, time in parts]
@@ -255,6 +268,7 @@ def parse_offsets(column: pd.Series) -> pd.Series:
 
 
 def _with_colon(time: str) -> str:
+    time = WITHOUT_COLON.sub(r"\1:\2", time)
     return re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?(?=$|\s*[A-Za-z(])", r"\1:\2", time.strip())
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from modeling.bundles import Model, Variable
 from modeling.errors import ModelError
 from orchestration.errors import InputError
+from orchestration.readers.columns import NOT_KNOWN
 from orchestration.readers.tables import Table, read_parts, write_parts
 from orchestration.readers.values import parse_numbers
 
@@ -58,11 +59,12 @@ def _findings(model: Model, target: str, table: Table, file_name: str) -> pd.Dat
 
 
 def _numbers(table: Table, name: str) -> pd.Series:
-    """The column's numbers. Cells that are none may name a state, and are left for the model to judge."""
+    """The column's numbers. `unknown` and the like are gaps; other words may name a state, which the model judges."""
     assert table.typed is not None
     column, stored = table.frame[name], table.typed.iloc[:, table.frame.columns.get_loc(name)]
     numbers = parse_numbers(stored if pd.api.types.is_numeric_dtype(stored) else column, whole=name == "gross_tonnage")
     words = column.notna() & numbers.isna()
+    words[words] = ~column[words].str.fullmatch(NOT_KNOWN)
     return numbers.astype(object).mask(words, column) if words.any() else numbers
 
 

@@ -32,6 +32,9 @@ def test_learns_a_bundle_that_the_other_commands_use(cli, table, tmp_path):
     assert scores["tsets"]["log_loss"] < min(scores["class_shares"]["log_loss"] - 0.2, scores["logistic"]["log_loss"])
     assert load_model(out).query("hurt", {"speed": 15})["yes"] == pytest.approx(0.8, abs=0.06)
     assert cli("score", table, "--model", out, "--out", tmp_path / "scored.csv").code == 0
+    (tmp_path / "new.csv").write_text("speed,shift\nunknown,day\n,day\n")
+    assert cli("score", tmp_path / "new.csv", "--model", out, "--out", tmp_path / "new.parquet").code == 0
+    assert pd.read_parquet(tmp_path / "new.parquet")["p_yes"].nunique() == 1
     assert "not empty" in cli("learn", table, "--target", "hurt", "--out", out).err
 
 
@@ -51,6 +54,16 @@ def test_bad_input_exits_2_and_writes_nothing(cli, table, tmp_path, options, exp
     result = cli("learn", table, *options, "--expert", tmp_path / "expert.toml", "--out", tmp_path / "model")
     assert (result.code, words in result.err) == (2, True), result.err
     assert not (tmp_path / "model").exists()
+
+
+def test_a_very_large_table_is_validated_on_samples_and_learnt_from_whole(monkeypatch):
+    monkeypatch.setattr("modeling.tsets.table.MOST_VALIDATED_CELLS", 1_000)
+    random = np.random.default_rng(0)
+    cause = random.random(2_000) < 0.5
+    bundle = learn_table(pd.DataFrame({"x": cause, "y": cause ^ (random.random(2_000) < 0.1)}), "y")
+    (fold,) = bundle.documents["metrics"]["folds"]
+    assert (fold["train_rows"], fold["test_rows"], bundle.model.variables["x"].observed) == (400, 400, 2_000)
+    assert bundle.documents["metrics"]["headline"]["accuracy"] == pytest.approx(0.9, abs=0.04)
 
 
 @pytest.mark.parametrize("scale", [1, 1.01])

@@ -23,7 +23,13 @@ def test_words_among_numbers_are_gaps_and_are_counted(numbers, words):
 
 @pytest.mark.parametrize(
     "cells",
-    [["1.1", "1.2", "1.10", "2.1"], ["1.1", "1.1.1", "1.1.2", *"2345678"], ["0", "1", "2", "many"], ["a", None]],
+    [
+        ["1.1", "1.2", "1.10", "2.1"],
+        ["1.1", "1.1.1", "1.1.2", *"2345678"],
+        ["0", "1", "2", "many"],
+        ["a", None],
+        ["1,234", "a", "b"],
+    ],
 )
 def test_codes_and_grades_stay_as_written(cells):
     column, notes = read(cells * 3)

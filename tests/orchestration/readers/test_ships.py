@@ -23,6 +23,17 @@ def entries(reading):
     return [row.dropna().to_dict() for _, row in values.iterrows()]
 
 
+@pytest.mark.parametrize("built", ["1998", "1998-05-14", "14/05/1998", "14 May 1998", "May 14, 1998", "35929"])
+def test_a_date_of_build_gives_its_year_and_a_far_end_is_none(read, built):
+    (entry,) = entries(read(f'imo,year_built,valid_to\n9074729,"{built}",31.12.2100\n'))
+    assert entry == {"imo": 9074729, "year_built": 1998}
+
+
+def test_one_year_of_five_digits_is_a_slip_and_no_serial_date(read):
+    found = entries(read("imo,year_built\n9074729,19991\n9343687,2005\n"))
+    assert [entry.get("year_built") for entry in found] == [None, 2005]
+
+
 def test_check_digits_agree_with_stdnum():
     numbers = pd.Series([str(number) for number in range(999_000, 10_001_000, 4_999)])
     assert parse_imo_numbers(numbers).notna().tolist() == [imo.is_valid(number) for number in numbers]

@@ -119,11 +119,25 @@ def test_an_identifier_that_lost_digits_or_is_a_placeholder_is_none():
         (["850"], 320.125),
         (["9610", "11.662"], 320.125),
         (["7.5"], 320.125),
-        (["850", "11.662"], 320_125),
+        (["850", "11.662"], 320.125),
+        (["1.500,5"], 320_125),
     ],
 )
-def test_three_decimals_become_thousands_only_where_the_column_writes_its_thousands_so(neighbours, tons):
+def test_three_decimals_make_no_ship_larger_than_any_afloat(neighbours, tons):
     assert parse_numbers(column("320.125", *neighbours), whole=True)[2] == tons
+
+
+def test_three_decimals_are_thousands_where_the_column_writes_all_its_thousands_so():
+    assert parse_numbers(column("159.187", "850", "11.662"), whole=True).tolist() == [159_187, 850, 11_662]
+    assert parse_numbers(column("159.187", "9610", "11.662"), whole=True).tolist() == [159.187, 9_610, 11_662]
+
+
+@pytest.mark.parametrize(
+    ("cell", "hours"), [("2020-06-01 0300Z", 0), ("1 Jun 2020 03:00 AEST", 10), ("1.6.2020 0300 CST", None)]
+)
+def test_a_date_is_read_whatever_zone_follows_it(cell, hours):
+    assert parse_dates(column(cell)).tolist() == [pd.Timestamp("2020-06-01 03:00")]
+    assert parse_offsets(column(cell)).dropna().tolist() == ([] if hours is None else [pd.Timedelta(hours=hours)])
 
 
 def test_a_time_tells_its_zone():
