@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from modeling.analysis.question import Question, ask
 from modeling.analysis.structure import describe_arcs, describe_variable
+from modeling.bundles import Bundle
 from orchestration.home import Home
 from orchestration.home.files import digest
 from orchestration.operations.versions import open_bundle
@@ -19,12 +20,16 @@ Locate = Callable[[], Path]
 Texts = Annotated[list[str], Query(default_factory=list)]
 
 
+def edition_of(bundle: Bundle) -> str:
+    """Changes with all that a page shows of the model before it asks anything."""
+    return digest([bundle.version, bundle.notes])
+
+
 class Served:
     def __init__(self, home: Home, path: Path) -> None:
         self.home, self.bundle = home, open_bundle(home.refreshed(), path)
         self.opening = ask(self.bundle)
-        self.edition = digest([self.bundle.version, self.bundle.notes])
-        """Changes with all that a page shows of the model before it asks anything."""
+        self.edition = edition_of(self.bundle)
 
     @property
     def has_casebook(self) -> bool:

@@ -14,6 +14,7 @@ from orchestration.home import Home
 from orchestration.operations.versions import open_bundle
 from orchestration.report.render import report_of
 from orchestration.web.pages import page
+from orchestration.web.served import edition_of
 
 MOST_LINKS, MOST_CELLS = 3_000, 10_000
 DOWNLOADS = {"alerts.geojson": "application/geo+json", "traffic.gexf": "application/gexf+xml"}
@@ -25,15 +26,14 @@ def router(home: Home) -> APIRouter:
 
     def champion(request: Request) -> Bundle:
         bundle = opened(home.registry("traffic").find("champion"), len(home.raw.decisions.entries()))
-        request.state.version = bundle.version
+        request.state.edition = edition_of(bundle)
         return bundle
 
     @routes.get("/traffic", include_in_schema=False)
     def traffic_page(request: Request) -> Response:
         bundle = champion(request) if home.registry("traffic").champion() else None
-        return page(
-            "traffic.html", bundle=bundle, downloads=[name for name in DOWNLOADS if bundle and name in bundle.files]
-        )
+        downloads = [name for name in DOWNLOADS if bundle and name in bundle.files]
+        return page("traffic.html", bundle=bundle, edition=bundle and edition_of(bundle), downloads=downloads)
 
     @routes.get("/traffic/report", include_in_schema=False)
     def report(request: Request) -> Response:

@@ -122,4 +122,4 @@ def test_an_open_page_follows_a_new_champion(page, address, traffic_home, bundle
     write_bundle(registry.folder / version, replace(bundle, version=version))
     assert cli("promote", version, "--study", "traffic", "--home", traffic_home.root).code == 0
     page.locator("#period").press("ArrowLeft")
-    expect(page.locator("#traffic")).to_have_attribute("data-version", version)
+    expect(page.locator("#version")).to_have_text(version)
