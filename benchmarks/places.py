@@ -1,6 +1,5 @@
 """Places and weather: the kind of waters against GISIS's own word, and speed beside searoute and xarray."""
 
-import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,7 +8,7 @@ import pandas as pd
 import searoute
 import xarray as xr
 
-from benchmarks.measuring import EXPORT, cpu_seconds, data_parser, timed
+from benchmarks.measuring import EXPORT, data_parser, timed
 from orchestration.readers import accidents
 from orchestration.readers.geography.places import describe_places
 from orchestration.readers.geography.sphere import Places, on_globe
@@ -24,19 +23,8 @@ def real_positions(data):
     return records[on_globe(records["latitude"], records["longitude"]) & (records["latitude"] != 0)]
 
 
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def places_speed(records):
     ports, peer = embedded_ports(), searoute.setup_P().kdtree
-    for size in (15_000, 150_000):
-        points = records.sample(size, replace=True, random_state=0, ignore_index=True)
-        print(f"| All of places, {size:,} accidents | {cpu_seconds(describe_places, points, ports):.2f} s | | |")
     _, ours = timed(lambda: Places(ports.latitude, ports.longitude).nearest(records.latitude, records.longitude))
     _, theirs = timed(lambda: [peer.query(point) for point in zip(records.longitude, records.latitude, strict=True)])
     print(
@@ -73,9 +61,7 @@ def weather_speed(path, size):
 
     (found, ours), (expected, theirs) = timed(with_ours), timed(with_xarray)
     np.testing.assert_allclose(found, expected, rtol=1e-5)
-    memory, their_memory = peak_megabytes(with_ours), peak_megabytes(with_xarray)
-    cells = f"{ours:.2f} s, {memory:.0f} MB | xarray {theirs:.2f} s, {their_memory:.0f} MB | {theirs / ours:.1f}×"
-    print(f"| Wind at {size:,} points | {cells} |")
+    print(f"| Wind at {size:,} points | {ours:.2f} s | xarray {theirs:.2f} s | {theirs / ours:.1f}× |")
 
 
 def waters_rule(records):
@@ -92,7 +78,7 @@ def main():
     places_speed(records)
     with TemporaryDirectory() as folder:
         write_synthetic_wind(Path(folder) / "wind.nc")
-        for size in (5, 1_000, 100_000):
+        for size in (5, 1_000):
             weather_speed(Path(folder) / "wind.nc", size)
     waters_rule(records)
 

@@ -133,15 +133,18 @@ unit_tests:
       - input: ref('int_record_values')
         format: csv
         rows: |
-          record_no,delivery_no,source,reference,slot,field,value,is_vague
-          1,1,gisis,C1,accident,severity,very_serious,false
-          2,2,gisis,C1,accident,severity,serious,false
-          1,1,gisis,C1,accident,latitude,10.5,false
-          2,2,gisis,C1,accident,latitude,,false
-          1,1,gisis,C1,one,ship_type,recreational,false
-          2,2,gisis,C1,one,ship_type,service,true
-          3,3,office,7,accident,total_loss,yes,false
-          4,3,office,7,accident,total_loss,no,false
+          record_no,release_no,delivery_no,source,reference,slot,field,value,is_vague
+          1,1,1,gisis,C1,accident,severity,very_serious,false
+          2,2,2,gisis,C1,accident,severity,serious,false
+          1,1,1,gisis,C1,accident,latitude,10.5,false
+          2,2,2,gisis,C1,accident,latitude,,false
+          1,1,1,gisis,C1,one,ship_type,recreational,false
+          2,2,2,gisis,C1,one,ship_type,service,true
+          3,3,3,office,7,accident,total_loss,yes,false
+          4,3,3,office,7,accident,total_loss,no,false
+          5,3,4,office,7,accident,total_loss,no,false
+          3,3,3,office,7,accident,deaths,4,false
+          6,4,5,office,7,accident,deaths,3,false
     expect:
       format: csv
       rows: |
@@ -150,6 +153,7 @@ unit_tests:
         latitude,10.5,1
         ship_type,recreational,1
         total_loss,yes,3
+        deaths,3,6
 
   - name: candidates_are_found_across_the_date_line_and_the_edge_of_a_band
     model: int_reference_candidates
