@@ -31,15 +31,16 @@ COVERAGE = f"""
         min(year(occurred_on) - links.year_built) as "least age"
     {SUBJECTS}
 """
-# An age from the list of dismantled ships must not tell who is on it.
+# Among ships with like numbers, having an age must not tell who is on the list of dismantled ships.
 DISMANTLED = f"""
     select
+        ships.imo in (select imo from int_ship_year_estimates) as "has an estimate",
         ships.imo in (select imo from stg_ships__register where source = 'dismantled') as dismantled,
         count(*) as accidents,
         avg((severity = 'very_serious')::int) as "very serious",
         avg((links.year_built is not null and not list_contains(hindsight, 'ship_age'))::int) as "age known, unmarked"
     {SUBJECTS} and ships.imo < 9250000
-    group by 1 order by 1
+    group by 1, 2 order by 1, 2
 """
 DETENTIONS = "psc_with_imo/tokyomou_detention_list_2026-06.csv"
 
