@@ -1,4 +1,5 @@
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import pytest
 
 from orchestration.home import Home
 from tests.orchestration.end_to_end.helpers import accidents_in, add, champion_network, copy_of, watched
+from tests.orchestration.end_to_end.watched import killed
 
 pytestmark = pytest.mark.slow
 
@@ -18,49 +20,49 @@ DURING_ADD = [
 ]
 DURING_RUN = [
     r"os.rename last_run\.json 1",
-    "os.rename build/training_table 1",
     "sqlite3.connect history/runs 3",
-    "open run/highsea/models/staging 1",
     "os.rename cache/findings 1",
+    "open run/highsea/models/staging 1",
     "open run/highsea/models/intermediate 4",
     "open run/highsea/models/marts 3",
-    r"open partial.*model\.json 1",
     r"open partial.*bundle\.json 1",
-    "os.rename accidents/v0002 1",
-    "os.rename accidents/champion 1",
-    "os.rename accidents/history 1",
+    "os.rename build/training_table 1",
     "shutil.copyfile warehouses 1",
     r"os.rename warehouses/\d 1",
     r"os.rename home/warehouse\.duckdb 1",
     r"shutil.rmtree warehouses/\d 1",
+    r"open accidents/\.partial.*model\.json 1",
+    "os.rename accidents/v0002 1",
+    "os.rename accidents/champion 1",
+    "os.rename accidents/history 1",
     r"os.rename last_run\.json 2",
 ]
 
 
-def assert_still_serves(home, highsea, last_month, this_month):
-    assert highsea("query", "severity", "--home", home.root).code == 0
+def assert_still_serves(home, cli, last_month, this_month):
+    assert cli("query", "severity", "--home", home.root).code == 0
     assert champion_network(home) in (champion_network(last_month), champion_network(this_month))
     assert accidents_in(home) in (accidents_in(last_month), accidents_in(this_month))
 
 
-def assert_ends_undisturbed(home, highsea, this_month):
-    finished = highsea("run", "--home", home.root)
+def assert_ends_undisturbed(home, cli, this_month):
+    finished = cli("run", "--home", home.root)
     assert finished.code == 0, finished.err
     assert home.registry("accidents").versions() == ["v0001", "v0002"]
     assert champion_network(home) == champion_network(this_month)
     assert accidents_in(home) == accidents_in(this_month)
 
 
-@pytest.mark.parametrize("series", range(len(DURING_ADD)))
-def test_kills_lose_nothing(series, home, highsea, exports, last_month, this_month):
-    """In four series. Each run starts from what the killed one before it left."""
-    assert watched(*add(exports[3]), KILL_AT=DURING_ADD[series]).returncode == -9
-    assert_still_serves(home, highsea, last_month, this_month)
-    assert highsea(*add(exports[3])).code == 0
-    for point in DURING_RUN[series :: len(DURING_ADD)]:
-        assert watched("run", KILL_AT=point).returncode == -9, point
-        assert_still_serves(home, highsea, last_month, this_month)
-    assert_ends_undisturbed(home, highsea, this_month)
+@pytest.mark.parametrize("series", [0, 1])
+def test_kills_lose_nothing(series, home, cli, exports, last_month, this_month):
+    """Each command starts from what the killed one before it left."""
+    for command, points in [(add(exports[3]), DURING_ADD), (["run"], DURING_RUN)]:
+        for point in points[series::2]:
+            code, errors = killed(point, *command)
+            assert code == -signal.SIGKILL, (point, errors)
+            assert_still_serves(home, cli, last_month, this_month)
+        assert cli(*add(exports[3])).code == 0
+    assert_ends_undisturbed(home, cli, this_month)
 
 
 @pytest.fixture
@@ -73,7 +75,7 @@ def small_disk(tmp_path):
     subprocess.run(["umount", disk], check=True)
 
 
-def test_a_full_disk_loses_nothing(small_disk, highsea, exports, last_month, this_month):
+def test_a_full_disk_loses_nothing(small_disk, cli, highsea, exports, last_month, this_month):
     home = copy_of(last_month, small_disk / "home")
     ballast = small_disk / "ballast"
     for command, free_kilobytes in [(add(exports[3]), 40), (["run"], 0), (["run"], 300), (["run"], 3000)]:
@@ -82,18 +84,18 @@ def test_a_full_disk_loses_nothing(small_disk, highsea, exports, last_month, thi
         assert stopped.code == 1, stopped.err
         assert "Traceback" not in stopped.err
         assert "space" in stopped.err or "disk is full" in stopped.err
-        assert_still_serves(home, highsea, last_month, this_month)
+        assert_still_serves(home, cli, last_month, this_month)
         ballast.unlink()
-        assert highsea(*add(exports[3]), "--home", home.root).code == 0
-    assert_ends_undisturbed(home, highsea, this_month)
+        assert cli(*add(exports[3]), "--home", home.root).code == 0
+    assert_ends_undisturbed(home, cli, this_month)
 
 
-def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, last_month, this_month):
+def test_a_second_run_stops_and_a_reader_blocks_nothing(home, cli, highsea, exports, last_month, this_month):
     hold = (
         "import duckdb, sys; c = duckdb.connect(sys.argv[1]); c.sql('create table mine as select 1'); print(); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    highsea(*add(exports[3]))
+    cli(*add(exports[3]))
     with subprocess.Popen([sys.executable, "-uc", hold, home.warehouse], **pipes) as person:
         person.stdout.readline()
         with subprocess.Popen([sys.executable, "-m", "orchestration.cli", "run"], stderr=subprocess.PIPE) as first:
@@ -107,8 +109,8 @@ def test_a_second_run_stops_and_a_reader_blocks_nothing(home, highsea, exports, 
     assert accidents_in(home) == accidents_in(this_month)
 
 
-def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports, this_month):
-    highsea(*add(exports[3]))
+def test_a_run_from_dagster_waits_for_the_lock(home, cli, exports, this_month):
+    cli(*add(exports[3]))
     location = ["-m", "orchestration.definitions.location"]
     command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "*int_accidents"]
     stale = home.build_file.stat().st_mtime_ns
@@ -120,7 +122,7 @@ def test_a_run_from_dagster_waits_for_the_lock(home, highsea, exports, this_mont
         log = dagster.stderr.read()
     assert dagster.returncode == 0, log
     assert "Materialized value int_accidents" in log
-    assert_ends_undisturbed(home, highsea, this_month)  # what lies downstream of it is known to be stale
+    assert_ends_undisturbed(home, cli, this_month)  # what lies downstream of it is known to be stale
 
 
 def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_month, tmp_path):
@@ -134,15 +136,15 @@ def test_raw_and_models_are_enough_anywhere_and_no_connection_is_tried(last_mont
     assert not (tmp_path / "connections").exists(), (tmp_path / "connections").read_text()
 
 
-def test_a_failure_early_in_the_run_ends_it_and_keeps_what_was_published(home, highsea, last_month):
+def test_a_failure_early_in_the_run_ends_it_and_keeps_what_was_published(home, cli, last_month):
     home.user_file("corrections.csv").write_text("record,field,value,reason\nC1,colour,red,none\n")
-    stopped = highsea("run")
+    stopped = cli("run")
     assert (stopped.code, "colour" in stopped.err) == (2, True)
     assert accidents_in(home) == accidents_in(last_month)
 
 
-def test_a_damaged_delivery_stops_the_run_by_name(home, highsea):
+def test_a_damaged_delivery_stops_the_run_by_name(home, cli):
     stored = home.deliveries[0].path
     stored.write_bytes(stored.read_bytes().replace(b"1", b"2", 1))
-    stopped = highsea("run")
+    stopped = cli("run")
     assert (stopped.code, stored.name in stopped.err) == (1, True)

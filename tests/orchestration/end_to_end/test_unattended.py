@@ -18,7 +18,8 @@ from orchestration.definitions.execute import materialize
 from orchestration.definitions.instance import open_instance
 from orchestration.home.files import remove, write_atomically
 from orchestration.operations import alerts, intake
-from tests.orchestration.end_to_end.helpers import add, champion_network, watched
+from tests.orchestration.end_to_end.helpers import add, champion_network
+from tests.orchestration.end_to_end.watched import killed
 from tests.serving import PATIENCE, serving
 
 pytestmark = pytest.mark.slow
@@ -65,12 +66,8 @@ def not_fresh(client):
 def test_sigterm_is_alerted_and_made_up_for_but_ctrl_c_is_not(home, cli, exports, webhook, stop, is_alerted):
     write_atomically(home.root / "highsea.toml", webhook.setting)
     cli(*add(exports[3]))
-    stopped = watched("run", KILL_AT="open run/highsea/models/intermediate 2", KILL_WITH=stop.name)
-    assert (stopped.returncode, "interrupted" in stopped.stderr, "Traceback" in stopped.stderr) == (
-        128 + stop,
-        True,
-        False,
-    )
+    code, said = killed("open run/highsea/models/intermediate 2", "run", using=stop)
+    assert (code, "interrupted" in said, "Traceback" in said) == (128 + stop, True, False)
     with open_instance(home) as instance:
         assert instance.get_run_records(limit=1)[0].dagster_run.status == dg.DagsterRunStatus.FAILURE
         again = list(interruption_sensor(home)(dg.build_sensor_context(instance)))
@@ -102,7 +99,7 @@ def test_a_restart_makes_up_for_a_kill_while_starting_a_kill_in_a_backfill_and_a
     until(lambda: datetime.now(UTC) > missed)
 
     with serving(UI, "/server_info") as client:
-        assert [runs(client)[killed]["status"] for killed in (backfill, retrain)] == ["FAILURE"] * 2
+        assert [runs(client)[each]["status"] for each in (backfill, retrain)] == ["FAILURE"] * 2
 
         def succeeded():
             done = [run for run in runs(client).values() if run["status"] == "SUCCESS"]

@@ -1,42 +1,61 @@
-"""`highsea`, watched through Python's audit events.
+"""`highsea` in a process of its own, watched through Python's audit events.
 
-KILL_AT="EVENT PATTERN N" ends the process with SIGKILL, or the signal KILL_WITH, at the Nth such event.
-Any attempt to look up a host or to connect is written to the file CONNECTIONS and refused.
+As a script it refuses any attempt to look up a host or to connect, and writes it to the file CONNECTIONS.
 """
 
+import itertools
+import multiprocessing
 import os
 import re
 import signal
 import socket
 import sys
+import tempfile
 from pathlib import Path
 
-from orchestration.cli import main
-
-kill_event, pattern, remaining = os.environ.get("KILL_AT", "- - 0").split()
-remaining = int(remaining)
 LOOK_UPS, CONTACTS = {"socket.getaddrinfo", "socket.gethostbyname"}, {"socket.connect", "socket.sendto"}
-WATCHED = {kill_event, *LOOK_UPS, *CONTACTS}
+# A server imports these once and forks each process, which halves the time of a short run.
+LIBRARIES = ["dagster_dbt", "dbt.adapters.duckdb", "great_expectations", "spacy", "sklearn.ensemble"]
 
 
-def watch(event, arguments):
-    if event in WATCHED:  # a run raises millions of other events
-        act(event, arguments)
+def killed(point, *arguments, using=signal.SIGKILL):
+    """The exit code and errors of a command that gets a signal at `point`. "EVENT PATTERN N" is the Nth such event."""
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(LIBRARIES)
+    with tempfile.NamedTemporaryFile("r") as errors:
+        given = point, using, list(map(str, arguments)), dict(os.environ), errors.name
+        process = processes.Process(target=_run_until, args=given)
+        process.start()
+        process.join()
+        return process.exitcode, errors.read()
 
 
-def act(event, arguments):
-    global remaining
-    if event == kill_event and re.search(pattern, " ".join(map(str, arguments))):
-        remaining -= 1
-        if not remaining:
-            os.kill(os.getpid(), signal.Signals[os.environ.get("KILL_WITH", "SIGKILL")])
-    is_connection = event in CONTACTS and arguments[0].family != socket.AF_UNIX
-    if "CONNECTIONS" in os.environ and (is_connection or event in LOOK_UPS):
+def _run_until(point, stop, arguments, environment, errors):
+    from orchestration.cli import main
+
+    (name, pattern, number), seen = point.split(), itertools.count(1)
+
+    def watch(event, details):
+        if event == name and re.search(pattern, " ".join(map(str, details))) and next(seen) == int(number):
+            os.kill(os.getpid(), stop)
+
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(os.open(errors, os.O_WRONLY), 2)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal, even if pytest runs in the background
+    sys.addaudithook(watch)
+    main(arguments)
+
+
+def _refuse_connections(event, details):
+    if event in LOOK_UPS or (event in CONTACTS and details[0].family != socket.AF_UNIX):
         with Path(os.environ["CONNECTIONS"]).open("a") as log:
-            print(event, arguments, file=log)
+            print(event, details, file=log)
         raise OSError("no connections in this test")
 
 
 if __name__ == "__main__":
-    sys.addaudithook(watch)
+    sys.addaudithook(_refuse_connections)
+    from orchestration.cli import main
+
     main()
