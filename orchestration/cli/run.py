@@ -31,7 +31,7 @@ def run(
     """Check and link the deliveries, learn a model, and make it champion if it passes its tests."""
     result = retrain(Home(home, thorough=thorough))
     emit(result, as_json, show_run)
-    if result["new"] and result["studies"]["accidents"]["champion"] and not as_json:
+    if result["new"] and result["studies"]["accidents"]["champion"] and not (as_json or result["exit_code"]):
         console.print("Next: `highsea report`, `highsea explore` or `highsea query`.", style="dim")
     raise typer.Exit(result["exit_code"])
 

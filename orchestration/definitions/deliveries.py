@@ -52,13 +52,14 @@ def check_deliveries(context: dg.AssetExecutionContext, run: dg.ResourceParam[Ac
         if key in context.selected_asset_keys:
             files = [_listed(run.home, each) for each in own]
             shown = {"dagster/row_count": sum(each["rows"] or 0 for each in files), "files": table(files)}
-            yield run.result(key, digest([(each.delivery.id, each.delivery.order, each.state) for each in own]), shown)
+            used = [(each.delivery.id, each.delivery.order, each.delivery.decision) for each in own if each.is_used]
+            yield run.result(key, digest(used), shown)  # so a quarantined file makes nothing stale
         if dg.AssetCheckKey(key, "expectations") in context.selected_asset_check_keys:
             yield check_result(key, "expectations", [finding for each in own for finding in _open_findings(each)])
 
 
 @dg.asset(
-    deps=[inputs.REFUSED, *map(inputs.deliveries, KINDS)],
+    deps=[inputs.REFUSED, inputs.own_file("expectations"), *map(inputs.raw, KINDS), *map(inputs.deliveries, KINDS)],
     code_version=code_version("orchestration/operations/inbox.py"),
     group_name="deliveries",
     check_specs=[dg.AssetCheckSpec("nothing_refused", asset="inbox", description=_NONE_REFUSED)],
@@ -102,10 +103,14 @@ def _listed(home: Home, verdict: Verdict) -> dict[str, Any]:
 
 
 def _open_findings(verdict: Verdict) -> list[Finding]:
-    """Each with its file, and the command that settles it."""
+    """Each with its file. The first that failed has the command that settles it."""
     delivery = verdict.delivery
     remedy = alerts.remedy(delivery.id, verdict.state)
     return [
-        replace(each, check=f"{delivery.name}, {each.check}", advice=f"{each.advice} {remedy}".strip())
+        replace(
+            each,
+            check=f"{delivery.name}, {each.check}",
+            advice=f"{each.advice} {remedy}".strip() if each in verdict.failed[:1] else each.advice,
+        )
         for each in (verdict.findings or [] if delivery.decision is None else [])
     ]

@@ -33,7 +33,7 @@ def facts(bundle: Bundle) -> dict[str, Any]:
     return {
         **{name: headline[name] for name in ("outcome", "log_loss", "accuracy", "auc")},
         "test rows": headline["rows"],
-        "tested on": ", ".join(fold["label"] for fold in metrics["folds"] if fold["scheme"] == headline["scheme"]),
+        "tested on": ", ".join(sorted(f["label"] for f in metrics["folds"] if f["scheme"] == headline["scheme"])),
         **{f"log_loss of {model}": score["log_loss"] for model, score in beside_headline(metrics).items()},
         **size,
     }

@@ -129,7 +129,7 @@ def postgres():
 
         call("initdb", "--username", "team", "--auth", "trust", "--no-sync", "--encoding", "UTF8")
         call("pg_ctl", "--log", f"{folder}/log", "--options", f"-F -h '' -k {folder}", "start")
-        yield f"postgresql://team@/postgres?host={folder}"
+        yield f"postgresql+psycopg2://team@/postgres?host={folder}"
         call("pg_ctl", "--mode", "immediate", "stop")
 
 
