@@ -1,46 +1,54 @@
 """The order in which arcs compete for room.
 
 Exact inference allows only a few parents for each outcome. A search that took the largest gains first would spend
-that room on arcs between conditions, which say little about any outcome.
+that room on arcs between conditions, which say little about any outcome. The order was chosen on the accidents up
+to 2016 and, for severity and type, up to 2020.
 """
 
+from collections.abc import Collection
 from itertools import permutations, product
 from math import log, prod
 
-from modeling.accidents.skeleton import EVENT
+from modeling.accidents.skeleton import DEATH, EVENT, TOTAL_LOSS
+from modeling.network.graph import Arc
 from modeling.tsets.search import Round, Search
 
 CORE_CELLS = 26_000  # The combinations of the core's states and the type's.
 
 
 def rounds(search: Search) -> list[Round]:
-    outcomes, core, allowed = search.problem.outcomes, _core(search), search.allowed
-    conditions, texts, reporting = (
-        [name for name in search.sizes if search.problem.variables[name].role == role and name not in core]
-        for role in ("condition", "text", "reporting")
+    variables, outcomes, core = search.problem.variables, search.problem.outcomes, _core(search)
+    conditions, texts, responses, reporting, counting = (
+        [name for name in search.sizes if variables[name].role == role and name not in core]
+        for role in ("condition", "text", "response", "reporting", "counting")
     )
-    of_ship = [name for name in reporting if search.problem.variables[name].of_ship]
-    central = {*core, *outcomes}
-    leading = [name for name in outcomes if name in (outcomes[0], EVENT, "loss_of_life", "total_loss")]
-    into_outcomes = [(a, b) for a, b in allowed if b in outcomes]
-    # Only outcomes that most rows have get children. EM would fill the gaps of the others to suit their children.
-    known = [name for name in outcomes if name in (outcomes[0], EVENT)]
-    others = [
-        (a, b)
-        for a, b in allowed
-        if b not in outcomes and (a in core or b not in core) and (a in known or a not in outcomes)
-    ]
-    # Whether a value gets recorded, and what a writer cites, also depend on what happened.
-    recorded_for = list(product(known, [*conditions, *texts]))
+    main, later = outcomes[0], [name for name in outcomes if name != EVENT]
+    leading = [name for name in later if name in (main, DEATH, TOTAL_LOSS)]
+    minor, gaps = [*conditions, *texts, *responses], search.gaps
+
+    def allowed(parents: Collection[str], children: Collection[str]) -> list[Arc]:
+        return [(parent, child) for parent, child in search.allowed if parent in parents and child in children]
+
+    # What gets recorded, and what a writer cites, depend on what happened. These arcs point against the causal order.
+    # A lost ship explains most of it; under the grade, such a value would count again what the flag has told.
+    happened = [name for name in (EVENT, TOTAL_LOSS if TOTAL_LOSS in outcomes else main) if name in outcomes]
+    with_gaps = [name for name in (*conditions, *texts) if name in gaps]
+    recording = list(product(dict.fromkeys(happened), with_gaps))
+    # Of two values that are recorded together, such as all that a position gives, only one may tell that they were.
+    twins = [(a, b) for a, b in allowed(conditions, reporting) if a in gaps and b in gaps and (gaps[a] == gaps[b]).all()]
+    from_central = [*allowed(core, core), *allowed([*core, main, EVENT, *reporting], [*minor, *reporting])]
     return [
-        Round([(a, b) for a, b in into_outcomes if b == EVENT and (a, b) in search.favoured], on_gaps=False),
-        Round([(a, b) for a, b in into_outcomes if b == EVENT or a in central]),
-        Round([(a, b) for a, b in others if b in reporting and (a == outcomes[0] or (a == EVENT and b in of_ship))]),
-        Round([(a, b) for a, b in into_outcomes if a not in central and b != EVENT and b in leading], on_gaps=False),
-        Round([(a, b) for a, b in recorded_for if a == EVENT and b in texts], on_gaps=False),
-        Round([(a, b) for a, b in others if b in texts], on_gaps=False),
-        Round([*((a, b) for a, b in others if a in central or a in reporting), *permutations(texts, 2), *recorded_for]),
-        Round(others),
+        Round([arc for arc in allowed(search.sizes, [EVENT]) if arc in search.favoured], on_gaps=False),
+        Round([*allowed(search.sizes, [EVENT]), *allowed([*core, *outcomes], later)]),
+        Round(twins),
+        Round(allowed([main, EVENT, DEATH], reporting)),
+        Round(allowed([*core, main, EVENT], counting)),
+        Round([arc for arc in allowed(minor, leading) if arc[0] in conditions or arc in search.favoured], False),
+        Round([arc for arc in recording if arc[0] == EVENT and arc[1] in texts], on_gaps=False),
+        Round(allowed([*core, *minor, main, EVENT], texts), on_gaps=False),
+        Round([*from_central, *permutations(texts, 2), *recording]),
+        Round([*from_central, *allowed(minor, [*minor, *reporting])]),
+        Round(allowed([*conditions, *texts], later), on_gaps=False),
     ]
 
 
@@ -49,23 +57,20 @@ def _core(search: Search) -> list[str]:
 
     All outcomes may have these as parents, so the network has one large clique and not several.
     """
-    outcomes = search.problem.outcomes
+    outcomes, sizes = search.problem.outcomes, search.sizes
     later = [name for name in outcomes if name != EVENT] or [EVENT]
     founding = [arc for arc in search.problem.founding() if arc in search.required]
-    core = [parent for parent, child in search.required if child in outcomes and parent not in outcomes]
-    core = list(dict.fromkeys(core))
-    conditions = [name for name in search.sizes if search.problem.variables[name].role == "condition"]
+    core = list(dict.fromkeys(a for a, b in search.required if b in outcomes and a not in outcomes))
+    conditions = [name for name in sizes if search.problem.variables[name].role == "condition"]
+
+    def gain(name: str, outcome: str) -> float:
+        beside = [*core, *(parent for parent, child in founding if child == outcome)]
+        return max(search.gain((name, outcome), beside, on_gaps=False), 0)
+
     while True:
-        room = CORE_CELLS / prod(search.sizes.get(name, 1) for name in [*core, EVENT])
-        worth = {
-            name: sum(
-                max(search.gain((name, each), [*core, *(a for a, b in founding if b == each)], on_gaps=False), 0)
-                for each in later
-            )
-            / log(search.sizes[name])
-            for name in conditions
-            if name not in core and search.sizes[name] <= room
-        }
+        room = CORE_CELLS / prod(sizes.get(name, 1) for name in [*core, EVENT])
+        fitting = [name for name in conditions if name not in core and sizes[name] <= room]
+        worth = {name: round(sum(gain(name, each) for each in later) / log(sizes[name]), 6) for name in fitting}
         if not any(worth.values()):
             return core
-        core.append(max(worth, key=lambda name: round(worth[name], 6)))
+        core.append(max(worth, key=worth.__getitem__))

@@ -14,20 +14,20 @@ from modeling.network.graph import Arc
 from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Certainty
 from modeling.tsets.states import binned
 
-EVENT, SEVERITY = "accident_type", "severity"
+EVENT, SEVERITY, DEATH, TOTAL_LOSS = "accident_type", "severity", "loss_of_life", "total_loss"
 # The main outcome is the first of these that has data.
 ADVERSE = {
     SEVERITY: "very_serious",
-    **dict.fromkeys(["loss_of_life", "total_loss", "pollution", "injury"], "yes"),
+    **dict.fromkeys([DEATH, TOTAL_LOSS, "pollution", "injury"], "yes"),
     "death_toll": "ten_or_more",
 }
 _BY_IMO = "IMO grades any accident with a death or a total loss as very serious."
 _BY_COUNT = "The number of dead is zero exactly when no life is lost."
 CERTAINTIES = (
-    Certainty("loss_of_life", "yes", SEVERITY, ("very_serious",), _BY_IMO),
-    Certainty("total_loss", "yes", SEVERITY, ("very_serious",), _BY_IMO),
-    Certainty("loss_of_life", "no", "death_toll", ("zero",), _BY_COUNT),
-    Certainty("loss_of_life", "yes", "death_toll", ("one", "two_to_nine", "ten_or_more"), _BY_COUNT),
+    Certainty(DEATH, "yes", SEVERITY, ("very_serious",), _BY_IMO),
+    Certainty(TOTAL_LOSS, "yes", SEVERITY, ("very_serious",), _BY_IMO),
+    Certainty(DEATH, "no", "death_toll", ("zero",), _BY_COUNT),
+    Certainty(DEATH, "yes", "death_toll", ("one", "two_to_nine", "ten_or_more"), _BY_COUNT),
 )
 
 # An arc may only point down this list. A rescue is called for by what has happened, so it follows the outcomes.

@@ -61,8 +61,7 @@ class Model:
             for name in asked
             if self.variables[name].has_unrecorded and name not in given
         }
-        named = [*given, *(name for name in asked if self.variables[name].of_ship)]
-        return evidence | {leaf: "yes" for name in named if (leaf := self.variables[name].implies)}
+        return evidence | {leaf: "yes" for name in (*given, *asked) if (leaf := self.variables[name].implies)}
 
     def encode(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         """The columns of `frame` that are variables, as states."""

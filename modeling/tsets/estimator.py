@@ -14,13 +14,22 @@ from modeling.network.graph import Arc
 # Chosen on the accidents up to 2020.
 WITH_OUTCOME_RIDGE = 20.0
 INTO_OUTCOME_RIDGE = 40.0
+RECORDING_RIDGE = 1.0
+GAP_RIDGE = 3.0
 LEAST_GAIN = 0.01
+
+# A term's level for each combination of the parents' states, in a shape that broadcasts to them, and its ridge.
+Term = tuple[np.ndarray, float]
 
 
 @dataclass(frozen=True)
 class PairedSoftmax:
     """Each parent's state adds an effect to the log-odds. So does, under a stiffer ridge, each pair of parents that
-    includes an outcome or belongs to one: a fire is not equally grave in port and on the open sea."""
+    includes an outcome or belongs to one: a fire is not equally grave in port and on the open sea.
+
+    Whether a value is recorded has effects of its own. They are often strong, and under one ridge with those of the
+    values they would leave these too free.
+    """
 
     ridges: Mapping[Arc, float]
     outcomes: Collection[str]
@@ -28,37 +37,51 @@ class PairedSoftmax:
     """A fit ends when a sweep gains less log-likelihood than this."""
     possible: Mapping[str, np.ndarray] = field(default_factory=dict)
     """For some tables, a mask of the cells that can happen, which broadcasts to the table's shape."""
+    with_gaps: Collection[str] = ()
+    """The variables whose last state is `unrecorded`."""
 
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
-        terms, shape, states = self._terms(name, parents), counts.shape[:-1], counts.shape[-1]
-        possible = self.possible.get(name)
+        axes = np.indices(counts.shape[:-1], sparse=True)
+        ridges = [self.ridges[parent, name] for parent in parents]
+        further = self._further_terms(name, parents, axes)
+        starts = previous.memory if previous else (None, None)
+        terms = [*zip(axes, ridges, strict=True), *further]
+        if name not in self.with_gaps:
+            whole = self._fit(counts, terms, starts[0], self.possible.get(name))
+            return whole._replace(memory=[whole.memory])
+        values = self._fit(counts[..., :-1], terms, starts[0])
+        either = np.stack([counts[..., :-1] @ np.ones(counts.shape[-1] - 1), counts[..., -1]], axis=-1)
+        recording = self._fit(either, [*((axis, RECORDING_RIDGE) for axis in axes), *further], starts[1])
+        table = np.concatenate([values.table * recording.table[..., :1], recording.table[..., 1:]], axis=-1)
+        return Estimate(table, values.log_prior + recording.log_prior, [values.memory, recording.memory])
+
+    def _further_terms(self, name: str, parents: Sequence[str], axes: Sequence[np.ndarray]) -> list[Term]:
+        named = list(zip(parents, axes, strict=True))
+        terms = [((axis == axis.size - 1).astype(int), GAP_RIDGE) for parent, axis in named if parent in self.with_gaps]
+        for (first, rows), (second, columns) in combinations(named, 2):
+            if first in self.outcomes or second in self.outcomes:
+                terms.append((rows * columns.size + columns, WITH_OUTCOME_RIDGE))
+            elif name in self.outcomes:
+                terms.append((rows * columns.size + columns, INTO_OUTCOME_RIDGE))
+        return terms
+
+    def _fit(
+        self, counts: np.ndarray, terms: Sequence[Term], start: np.ndarray | None, possible: np.ndarray | None = None
+    ) -> Estimate:
+        shape, states = counts.shape[:-1], counts.shape[-1]
         if possible is not None:  # Where only one state can happen, its counts say nothing of any effect.
             counts = counts * (possible.sum(axis=-1, keepdims=True) > 1)
-        rows = counts.reshape(-1, states)
-        occupied = np.flatnonzero(rows.any(axis=1))
+        rows = counts.reshape(prod(shape), states)
+        occupied = np.flatnonzero(rows @ np.ones(states))
         places = np.unravel_index(occupied, shape) if shape else ()
-        levels = [
-            np.ravel_multi_index([places[axis] for axis in term], [shape[axis] for axis in term]) for term in terms
-        ]
-        sizes = [prod(shape[axis] for axis in term) for term in terms]
-        start = previous.memory if previous else None
-        fit = fit_softmax(levels, sizes, rows[occupied], list(terms.values()), start, self.least_gain)
+        levels = [np.broadcast_to(term, shape)[places] for term, _ in terms]
+        sizes = [int(term.max()) + 1 for term, _ in terms]
+        fit = fit_softmax(levels, sizes, rows[occupied], [ridge for _, ridge in terms], start, self.least_gain)
         odds, *factors = np.split(np.exp(fit.effects), np.cumsum([1, *sizes])[:-1])
         odds = odds[0]
-        for term, factor in zip(terms, factors, strict=True):
-            odds = odds * factor.reshape([*(size if axis in term else 1 for axis, size in enumerate(shape)), states])
+        # In this order the product reaches the table's full size only with the last parent.
+        for (term, _), factor in sorted(zip(terms, factors, strict=True), key=lambda each: each[0][0].shape[::-1]):
+            odds = odds * factor[term]
         if possible is not None:
             odds = odds * possible
-        return Estimate(odds / odds.sum(axis=-1, keepdims=True), -fit.penalty, fit.effects)
-
-    def _terms(self, name: str, parents: Sequence[str]) -> dict[tuple[int, ...], float]:
-        """The parents' axes in each term, and its ridge."""
-        terms: dict[tuple[int, ...], float] = {
-            (axis,): self.ridges[parent, name] for axis, parent in enumerate(parents)
-        }
-        for pair in combinations(range(len(parents)), 2):
-            if any(parents[axis] in self.outcomes for axis in pair):
-                terms[pair] = WITH_OUTCOME_RIDGE
-            elif name in self.outcomes:
-                terms[pair] = INTO_OUTCOME_RIDGE
-        return terms
+        return Estimate(odds / (odds @ np.ones(states))[..., None], -fit.penalty, fit.effects)

@@ -39,8 +39,9 @@ class Learner:
         self.states = self.recorded.fillna(filled)
         bases = parents_from_arcs(self.sizes, [arc for arc in problem.founding() if set(arc) <= self.sizes.keys()])
         self.evidence = SoftmaxEvidence(self.states, training.weights, bases)
-        recorded = SoftmaxEvidence(self.recorded, training.weights) if filled else None
-        self.search = Search(problem, self.sizes, self.evidence, training.text, recorded=recorded)
+        recorded = SoftmaxEvidence(self.recorded, training.weights, bases) if filled else None
+        gaps = {name: self.recorded[name].isna().to_numpy() for name in filled}
+        self.search = Search(problem, self.sizes, self.evidence, training.text, recorded=recorded, gaps=gaps)
 
     def _encoded(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A value that contradicts a certainty, as an analyst's correction may, is not learnt from."""
@@ -77,7 +78,7 @@ class Learner:
         ridges = {
             arc: ridge * self.problem.caution
             for child, parents in network.parents.items()
-            for arc, ridge in self.evidence.ridges(child, parents).items()
+            for arc, ridge in self.search.recorded.ridges(child, parents).items()
         }
         tolerance = EM_TOLERANCE if all(each.observed for each in self.variables.values()) else HIDDEN_TOLERANCE
         least_gain = max(LEAST_GAIN, M_STEP_SHARE * tolerance * self.training.weights.sum())
@@ -87,7 +88,7 @@ class Learner:
             EM_ITERATIONS,
             tolerance,
             weights=self.training.weights,
-            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain, self._possible(network)),
+            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain, self._possible(network), self.search.gaps),
             fixed=assumed,
             start="data",
             skip_barren=True,

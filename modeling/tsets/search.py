@@ -38,13 +38,14 @@ class Search:
         text: Mapping[Arc, TextSupport],
         for_inference: bool = True,
         recorded: SoftmaxEvidence | None = None,
+        gaps: Mapping[str, np.ndarray] | None = None,
     ) -> None:
         """A structure that is only counted, and never queried, needs no cap on its cliques.
 
         `recorded` is the evidence of recorded values alone, where `evidence` takes a gap as a state. Both have
-        their columns in the order of `sizes`.
+        their columns in the order of `sizes`. `gaps` marks the rows that have that state.
         """
-        self.recorded = recorded or evidence
+        self.recorded, self.gaps = recorded or evidence, gaps or {}
         self.for_inference = for_inference
         self.problem, self.sizes, self.evidence, self.text = problem, sizes, evidence, text
         self._names, self._shape = list(sizes), np.array(list(sizes.values()))
