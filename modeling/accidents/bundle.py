@@ -24,6 +24,9 @@ def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
             study.frame["accident_id"][years.index].nunique() if variables[name].of_ship else accidents[name].count()
         )
         variables[name] = replace(variables[name], last_year=int(years.max()), observed=int(observed))
+    for parent, child in model.network.arcs:
+        if parent in model.targets and variables[child].role == "condition":
+            variables[child] = replace(variables[child], intervenable=False)
     if "flag" in variables:
         variables["flag"] = _with_every_flag(variables["flag"], recipe["flags"])
     filled_by = {name: study.problem.variables[name].filled_by for name in model.absent}

@@ -41,7 +41,7 @@ def rounds(search: Search) -> list[Round]:
         Round([arc for arc in allowed(search.sizes, [EVENT]) if arc in search.favoured], on_gaps=False),
         Round([*allowed(search.sizes, [EVENT]), *allowed([*core, *outcomes], later)]),
         Round(twins),
-        Round(allowed([main, EVENT, DEATH], reporting)),
+        Round(allowed([main, EVENT, DEATH], [*responses, *reporting])),
         Round(allowed([*core, main, EVENT], counting)),
         Round([arc for arc in allowed(minor, leading) if arc[0] in conditions or arc in search.favoured], False),
         Round([arc for arc in recording if arc[0] == EVENT and arc[1] in texts], on_gaps=False),

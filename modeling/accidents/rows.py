@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-_OF_ACCIDENT = ("accident_id", "reference", "occurred_on", "occurred_year", "from_narrative")
+_OF_ACCIDENT = ("accident_id", "reference", "occurred_on", "occurred_year", "from_narrative", "type_is_learnt")
 
 
 def without(rows: pd.DataFrame, lists: pd.Series) -> pd.DataFrame:

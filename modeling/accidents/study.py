@@ -102,6 +102,8 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         text=partial(_text_support, bundle),
         emphasis=partial(recency_weights, half_life=recipe["half_life"], held=categories),
         ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
+        # The classifier that read these types from narratives had learnt from the test years too.
+        fold_frame=frame.assign(**{EVENT: frame[EVENT].mask(frame["type_is_learnt"])}),
         thorough=thorough,
     )
 

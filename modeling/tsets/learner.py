@@ -122,7 +122,8 @@ class Learner:
     def records(self, resamples: int) -> list[dict[str, Any]]:
         """What each source said of each arc, judged on recorded values alone.
 
-        An arc that those would not keep is there only to carry which values get recorded together.
+        An arc that those would not keep, or that points against the causal order, is there only to carry
+        which values get recorded.
         """
         search = Search(self.problem, self.sizes, self.search.recorded, self.training.text)
         strengths = self.strengths(resamples)
@@ -130,7 +131,8 @@ class Learner:
         for arc in ((parent, child) for child, others in parents.items() for parent in others):
             kept_by = "required" if arc in search.required else "score" if arc in self.chosen else "connection"
             tells_gaps = any(self.variables[name].has_unrecorded for name in arc)
-            if kept_by == "score" and tells_gaps and search.gain(arc, parents[arc[1]]) + search.log_prior(arc) <= 0:
+            is_unearned = tells_gaps and search.gain(arc, parents[arc[1]]) + search.log_prior(arc) <= 0
+            if kept_by == "score" and (is_unearned or arc not in self.search.allowed):
                 kept_by = "recording"
             records.append(search.record(arc, parents[arc[1]], kept_by, strengths.get(arc, 0.0)))
         return records

@@ -133,7 +133,8 @@ class Search:
         while True:
             above, below = _reached(outcomes, [arc[::-1] for arc in arcs]), _reached(outcomes, arcs)
             options = [arc for arc in self.allowed if arc[0] not in above and arc[1] in above]
-            options += [arc for arc in self.allowed if arc[0] in below and arc[1] not in above | below]
+            linked = _reached(above, arcs)
+            options += [arc for arc in self.allowed if arc[0] in below and arc[1] not in linked]
             parents = parents_from_arcs(self.sizes, arcs)
             ranked = sorted(
                 (arc for arc in options if arc not in useless and self._table_fits(arc[1], [*parents[arc[1]], arc[0]])),

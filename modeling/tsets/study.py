@@ -36,6 +36,8 @@ class Study:
     """A factor on the weights of training rows, which plays no part in scoring."""
     ships: np.ndarray | None = None
     """Where each row is a ship: how many its accident has. They share one accident's weight."""
+    fold_frame: pd.DataFrame | None = None
+    """What folds learn from, where some of the frame's values were worked out from all of its rows."""
     thorough: bool = False
     """Whether to take more resamples, and to score the rival structures too."""
 
@@ -48,7 +50,8 @@ class Study:
         weights, ships = self.training_weights(rows), None if self.ships is None else self.ships[rows]
         if ships is not None:
             weights = np.ceil(weights / ships / _GRAIN) * _GRAIN
-        return Learner(self.problem, Training(self.frame[rows], weights, self.text(fold), ships))
+        frame = self.frame if fold is None or self.fold_frame is None else self.fold_frame
+        return Learner(self.problem, Training(frame[rows], weights, self.text(fold), ships))
 
 
 @threadpool_limits.wrap(1, "blas")

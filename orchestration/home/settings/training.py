@@ -13,7 +13,7 @@ class Training(Section):
     """The first year of accidents to learn from."""
     until: int | None = None
     """The last year of accidents to learn from and to test on; by default the latest."""
-    half_life: Annotated[float, Field(ge=1)] | Literal[0] = 5.0
+    half_life: Annotated[float, Field(ge=1)] | Literal[0] = 0
     """The years after which an accident counts half as much in learning; 0 counts all alike."""
     cohort: Literal["all", "open_sea"] = "all"
     """`open_sea` learns from accidents on the open sea alone, as the paper does."""

@@ -1,55 +1,38 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from modeling.accidents.bundle import with_metrics, with_model
-from modeling.accidents.champion import against_champion
 from modeling.accidents.recency import recency_weights
-from modeling.accidents.skeleton import FROM_TEXT
-from modeling.accidents.study import read_expert, study_of
+from modeling.accidents.study import study_of
 from modeling.accidents.text_prior import text_support
-from modeling.bundles import Bundle, read_bundle, write_bundle
+from modeling.bundles import read_bundle, write_bundle
 from modeling.errors import ModelError, Unsupported
-from modeling.tsets.trials import network_trials
 from orchestration.demo.accidents.truth import ARCS
 from orchestration.demo.accidents.world import draw_accidents
+from orchestration.home.variables import built_in
 from orchestration.report.render import render
-from orchestration.warehouse.states import declared_states, flag_codes
+from orchestration.warehouse.states import flag_codes
+from tests.modeling.accidents.training import bundle_of, statements
+
+FROM_TEXT = [name for name, variable in built_in().items() if variable.from_text]
+ASSUMED_AGES = """
+[variables.ship_age.unrecorded]
+given = "imo_band"
+ranges = { from_8000000 = [20, 52], from_9000000 = [10, 30] }
+"""
 
 
 @pytest.fixture(scope="module")
 def accidents():
     rows = draw_accidents(3000, 0)
-    years, none = rows["occurred_at"].dt.year, [[]] * len(rows)
-    rows = rows.assign(
-        accident_id=rows["reference"], occurred_year=years, from_narrative=none, from_later_register=none
-    )
-    rows["occurred_on"] = rows["occurred_at"].dt.normalize()
-    rows.loc[years > 2019, list(FROM_TEXT)] = None
+    rows = rows.assign(accident_id=rows["reference"], occurred_year=rows["occurred_at"].dt.year)
+    rows.loc[rows["occurred_year"] > 2019, rows.columns.intersection(FROM_TEXT)] = None
     return rows
 
 
-def statements(*rows):
-    table = pd.DataFrame(rows, columns=["document_id", "cause_node", "effect_node", "occurred_on"])
-    return table.assign(
-        accident_id=table["document_id"], occurred_on=pd.to_datetime(table["occurred_on"]), sentence="", reference=""
-    )
-
-
-def bundle_of(rows, relations=None):
-    recipe = {
-        "states": declared_states(),
-        "flags": flag_codes(),
-        "expert": read_expert(None).model_dump(),
-        "last_full_year": 2023,
-        "half_life": 5,
-        "sources": {},
-    }
-    relations = statements() if relations is None else relations
-    tables = {"training": rows.reset_index(drop=True), "relations": relations, "mentions": relations.assign(node=None)}
-    return Bundle("accidents", None, {"recipe": recipe}, tables)
+def network_of(study, fold=None):
+    return study.learner(fold).model().network
 
 
 def shuffled(rows, name):
@@ -57,19 +40,21 @@ def shuffled(rows, name):
 
 
 def test_recovers_the_generating_arcs(accidents):
-    learnt = set(study_of(bundle_of(accidents)).learner().tsets().arcs)
+    records = study_of(bundle_of(accidents)).learner().records(0)
+    learnt = {(arc["parent"], arc["child"]) for arc in records if arc["kept_by"] != "recording"}
     assert len(learnt & set(ARCS)) / len(ARCS) >= 0.8
     assert len(learnt & set(ARCS)) / len(learnt) >= 0.7
 
 
 def test_the_order_of_the_rows_changes_nothing(accidents):
-    first, second = (study_of(bundle_of(rows)).learner().tsets() for rows in (accidents[:800], accidents[:800][::-1]))
+    first, second = (network_of(study_of(bundle_of(rows))) for rows in (accidents[:800], accidents[:800][::-1]))
     assert first == second
 
 
-def test_a_register_of_young_ships_does_not_make_all_ships_young(accidents):
-    rows = accidents.assign(ship_age=accidents["ship_age"].where(accidents["imo_band"] >= "from_9250000"))
-    model = study_of(bundle_of(rows.assign(ship_age=rows["ship_age"].where(rows["ship_age"] < 25)))).learner().model()
+def test_an_expert_file_can_say_where_unrecorded_ages_lie(accidents):
+    is_known = (accidents["imo_band"] >= "from_9250000") & (accidents["ship_age"] < 25)
+    rows = accidents.assign(ship_age=accidents["ship_age"].where(is_known))
+    model = study_of(bundle_of(rows, expert=ASSUMED_AGES)).learner().model()
     assert model.query("ship_age")["from_25"] > 0.15
     assert model.query("ship_age", {"imo_band": "from_8000000"})["from_25"] > 0.5
     assert model.query("ship_age", {"imo_band": "from_9500000"})["from_25"] < 0.02
@@ -77,7 +62,7 @@ def test_a_register_of_young_ships_does_not_make_all_ships_young(accidents):
 
 def test_an_age_that_only_the_expert_file_speaks_for_falls_into_its_band(accidents, tmp_path):
     rows = accidents[:300].assign(ship_age=np.arange(300) % 16)
-    write_bundle(tmp_path, with_model(bundle_of(rows)))
+    write_bundle(tmp_path, with_model(bundle_of(rows, expert=ASSUMED_AGES)))
     model = read_bundle(tmp_path).model
     assert [model.evidence({"ship_age": age})["ship_age"] for age in (25, 30, 52)] == ["from_25"] * 3
     assert model.variables["ship_age"].span == (0, 16.5)
@@ -105,10 +90,10 @@ def test_a_flag_is_read_by_any_code_or_name_and_a_slip_is_refused(accidents, tmp
 
 
 def test_first_notice_holds_nothing_from_narratives_or_from_hindsight(accidents):
-    rows = accidents[:3].assign(
-        from_narrative=[["accident_type"], [], []], from_later_register=[[], ["gross_tonnage"], []]
-    )
-    evidence = study_of(bundle_of(rows)).evidence
+    lists = {name: [[] for _ in accidents.index] for name in ("from_narrative", "from_later_register")}
+    lists["from_narrative"][0], lists["from_later_register"][1] = ["accident_type"], ["gross_tonnage"]
+    study = study_of(bundle_of(accidents.assign(**lists)), thorough=True)
+    evidence = {name: rows[:3] for name, rows in study.evidence.items()}
     assert not set(FROM_TEXT) & set(evidence["first_notice"])
     assert evidence["first_notice"]["accident_type"].isna().tolist() == [True, False, False]
     assert evidence["all"]["accident_type"].notna().all()
@@ -119,13 +104,13 @@ def test_a_fold_learns_nothing_from_its_test_years(accidents):
     late = accidents["occurred_year"] >= 2021
     changed = pd.concat([accidents[~late], shuffled(accidents[late], "severity").assign(gross_tonnage=7.0, flag="NEW")])
     told = statements(*((f"d{i}", "fatigue", "poor_communication", "2021-06-01") for i in range(40)))
-    studies = [study_of(bundle_of(accidents)), study_of(bundle_of(changed, told))]
+    studies = [study_of(bundle_of(accidents), True), study_of(bundle_of(changed, relations=told))]
     assert [(fold.scheme, fold.label) for fold in studies[0].folds] == [
         *(("rolling", year) for year in ("2021", "2022", "2023")),
         ("text_years", "2017-2019"),
         ("random", "1 of 5"),
     ]
-    assert studies[0].learner(studies[0].folds[0]).tsets() == studies[1].learner(studies[1].folds[0]).tsets()
+    assert network_of(studies[0], studies[0].folds[0]) == network_of(studies[1], studies[1].folds[0])
     assert [len(studies[1].text(fold)) for fold in studies[1].folds[:2]] == [0, 1]
 
 
@@ -150,27 +135,10 @@ def test_recent_rows_weigh_more_but_move_no_share_by_over_a_point():
     assert weights[200] == pytest.approx(4 * weights[0], rel=0.01)
 
 
-def test_the_champion_is_refitted_on_the_challengers_folds(accidents):
-    sound = bundle_of(accidents[::2])
-    rows = sound.tables["training"]
-    early = rows["occurred_year"] < 2021
-    spoilt = bundle_of(pd.concat([shuffled(rows[early], "severity"), rows[~early]]))
-
-    def compared(challenger):
-        study = study_of(challenger)
-        study = replace(study, folds=study.folds[:1])
-        return against_champion(
-            study,
-            {("rolling", "severity", "first_notice"): {"tsets": network_trials(study, study.folds[0], False)[:1]}},
-            sound,
-        )
-
-    assert compared(sound)["difference"] == 0
-    # Rows in another order are learnt again, and so must give what the shortcut for equal rows gives.
-    assert compared(bundle_of(rows[::-1]))["difference"] == pytest.approx(0, abs=1e-9)
-    unweighted = replace(sound, documents={"recipe": sound.documents["recipe"] | {"half_life": 0}})
-    assert compared(unweighted)["difference"] != 0
-    assert compared(spoilt)["interval"][0] > 0.02
+def test_a_fold_does_not_learn_from_types_that_a_classifier_of_all_years_gave(accidents):
+    study = study_of(bundle_of(accidents[::3].assign(type_is_learnt=lambda rows: rows["accident_type"] == "fire")))
+    assert network_of(study).query("accident_type")["fire"] > 0.05
+    assert network_of(study, study.folds[0]).query("accident_type")["fire"] < 0.01
 
 
 @pytest.mark.parametrize("count", [1, 40])

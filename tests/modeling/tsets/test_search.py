@@ -36,7 +36,7 @@ def learner(frame, arcs=(), text=None):
 def test_the_data_alone_finds_the_chain_and_the_noise_is_only_connected():
     learnt = learner(chain())
     assert learnt.chosen == [("root", "cause"), ("cause", "y")]
-    network = learnt.tsets()
+    network = learnt.model().network
     assert [parent for parent, _ in set(network.arcs) - set(learnt.chosen)] == ["noise"]
     assert np.ptp([network.query("y", {"noise": state})["True"] for state in ("False", "True")]) < 0.03
     strengths = learnt.strengths(10)
@@ -51,7 +51,7 @@ def test_text_or_the_expert_can_carry_an_arc_on_which_the_data_is_silent(source)
 
 
 def test_required_and_forbidden_arcs_overrule_the_data():
-    arcs = learner(chain(), [("noise", "root", "required"), ("cause", "y", "forbidden")]).tsets().arcs
+    arcs = learner(chain(), [("noise", "root", "required"), ("cause", "y", "forbidden")]).model().network.arcs
     assert {("noise", "root"), ("root", "y")} <= set(arcs)
     assert ("cause", "y") not in arcs
 
@@ -60,7 +60,7 @@ def test_tables_keep_to_the_cap_and_every_variable_still_reaches_the_outcome():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({f"x{i}": random.integers(8, size=3000) for i in range(8)})
     frame = frame.assign(y=frame.sum(axis=1) > 28).astype("str")
-    network = learner(frame).tsets()
+    network = learner(frame).model().network
     assert max(table.size for table in network.tables.values()) <= TABLE_CELLS
     assert {parent for parent, _ in network.arcs} == set(frame) - {"y"}
     usual = learner(frame[["x0", "x1", "x2", "x3", "x4", "y"]])

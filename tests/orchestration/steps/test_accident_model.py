@@ -2,10 +2,11 @@ import shutil
 
 import pytest
 
+from modeling.accidents.study import study_of
 from modeling.bundles import read_bundle
 from modeling.validation.gate import beside_headline
 from orchestration.definitions.execute import materialize
-from orchestration.demo.accidents.truth import ARCS
+from orchestration.demo.accidents.truth import ARCS, NODES
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.steps.accidents.training_rows import gather as gather_rows
@@ -14,7 +15,7 @@ from orchestration.warehouse.database import Warehouse
 
 def gather(home):
     releases = [each for each in home.deliveries if each.kind == "accidents"]
-    return gather_rows(Warehouse(home), home.settings.training, releases, home.user_file("expert.toml"))
+    return gather_rows(Warehouse(home), home.settings.training, home.variables, releases, home.user_file("expert.toml"))
 
 
 def champion(home):
@@ -24,6 +25,7 @@ def champion(home):
 @pytest.mark.slow
 def test_most_of_the_demos_generating_arcs_are_recovered_from_its_files(demo_home):
     arcs = {(arc["parent"], arc["child"]): arc for arc in champion(demo_home).documents["arcs"]}
+    arcs = {ends: arc for ends, arc in arcs.items() if arc["kept_by"] != "recording" and set(ends) <= NODES.keys()}
     right = len(arcs.keys() & set(ARCS))
     assert right / len(ARCS) >= 0.75
     assert right / len(arcs) >= 0.6
@@ -54,13 +56,23 @@ def test_another_source_is_held_apart_unless_it_is_asked_for_or_alone(demo_home,
     (home.root / "highsea.toml").write_text('[training]\nsources = ["other", "gisis"]')
     both = gather(home.refreshed())
     assert len(both.tables["training"]) > len(before)
-    assert both.documents["recipe"]["states"]["source"] == ["gisis", "other"]
+    assert both.documents["recipe"]["variables"]["source"]["states"] == ["gisis", "other"]
 
     with Warehouse(home).connect() as connection:
         connection.execute("delete from fct_accidents where source = 'gisis'")
     assert gather(home).documents["recipe"]["sources"]["used"] == ["other"]
     with pytest.raises(InputError, match="names 'gisis'"):
         gather(home.refreshed())
+
+
+@pytest.mark.slow
+def test_until_leaves_out_later_accidents_and_their_text(demo_home, tmp_path):
+    home = Home(shutil.copytree(demo_home.root, tmp_path / "copy", symlinks=True))
+    (home.root / "highsea.toml").write_text("[training]\nsince = 2014\nuntil = 2017")
+    bundle = gather(home.refreshed())
+    assert set(bundle.tables["training_ships"]["occurred_year"]) == {2014, 2015, 2016, 2017}
+    assert bundle.tables["relations"]["occurred_on"].dt.year.max() == 2017
+    assert study_of(bundle).folds[-1].label == "2017"
 
 
 @pytest.mark.slow
