@@ -1,7 +1,6 @@
 """The type of an accident, learnt from the narratives of those whose type is recorded."""
 
 import re
-from functools import lru_cache
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,7 +10,6 @@ LEAST_EXAMPLES = 100
 _LEAST_KNOWN_WORDS = 3  # with fewer, the answer would only be the commonest type
 
 
-@lru_cache(maxsize=50_000)  # each fold reads the same narratives
 def _words(narrative: str) -> list[str]:
     return re.findall(r"[^\W\d]{2,}", narrative.lower())
 
@@ -29,12 +27,3 @@ def learnt_types(narratives: pd.Series, recorded: pd.Series, wanted: pd.Series) 
     classifier.fit(weights.fit_transform(examples["narrative"]), examples["type"].astype(str))
     known = weights.transform(asked)
     return pd.Series(classifier.predict(known), asked.index)[known.getnnz(axis=1) >= _LEAST_KNOWN_WORDS]
-
-
-def relearn_types(rows: pd.DataFrame) -> pd.DataFrame:
-    """A fold's training rows, with each learnt type learnt again from these rows alone."""
-    if "type_is_learnt" not in rows or not rows["type_is_learnt"].any():
-        return rows
-    is_recorded = [("accident_type" not in fields) for fields in rows["from_narrative"]]
-    types = learnt_types(rows["narrative"], rows["accident_type"].where(is_recorded), rows["type_is_learnt"])
-    return rows.assign(accident_type=rows["accident_type"].mask(rows["type_is_learnt"], types.reindex(rows.index)))

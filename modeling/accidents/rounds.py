@@ -6,7 +6,7 @@ to 2016 and, for severity and type, up to 2020.
 """
 
 from collections.abc import Collection
-from itertools import permutations, product
+from itertools import product
 from math import log, prod
 
 from modeling.accidents.skeleton import DEATH, EVENT, TOTAL_LOSS
@@ -35,20 +35,24 @@ def rounds(search: Search) -> list[Round]:
     with_gaps = [name for name in (*conditions, *texts) if name in gaps]
     recording = list(product(dict.fromkeys(happened), with_gaps))
     # Of two values that are recorded together, such as all that a position gives, only one may tell that they were.
-    twins = [(a, b) for a, b in allowed(conditions, reporting) if a in gaps and b in gaps and (gaps[a] == gaps[b]).all()]
+    twins = [
+        (a, b) for a, b in allowed(conditions, reporting) if a in gaps and b in gaps and (gaps[a] == gaps[b]).all()
+    ]
     from_central = [*allowed(core, core), *allowed([*core, main, EVENT, *reporting], [*minor, *reporting])]
     return [
         Round([arc for arc in allowed(search.sizes, [EVENT]) if arc in search.favoured], on_gaps=False),
-        Round([*allowed(search.sizes, [EVENT]), *allowed([*core, *outcomes], later)]),
+        Round(allowed(core, [EVENT])),
+        Round(allowed(minor, [EVENT]), on_gaps=False),
+        Round(allowed([*core, *outcomes], later)),
         Round(twins),
         Round(allowed([main, EVENT, DEATH], [*responses, *reporting])),
         Round(allowed([*core, main, EVENT], counting)),
         Round([arc for arc in allowed(minor, leading) if arc[0] in conditions or arc in search.favoured], False),
         Round([arc for arc in recording if arc[0] == EVENT and arc[1] in texts], on_gaps=False),
         Round(allowed([*core, *minor, main, EVENT], texts), on_gaps=False),
-        Round([*from_central, *permutations(texts, 2), *recording]),
+        Round([*from_central, *(arc[::-1] for arc in allowed(texts, texts)), *recording]),
         Round([*from_central, *allowed(minor, [*minor, *reporting])]),
-        Round(allowed([*conditions, *texts], later), on_gaps=False),
+        Round(allowed([*conditions, *texts], later)),
     ]
 
 

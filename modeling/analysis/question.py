@@ -24,6 +24,10 @@ CANNOT_BE_SET = {
     "make the response look harmful." + _APPRAISE,
     "consequence": "cannot be set: it is a consequence, and nothing that the data records follows from it." + _APPRAISE,
 }
+_ONLY_A_SIGN = (
+    "cannot be set: whether it is recorded depends on what happened, so the network holds it as a sign of the outcome "
+    "and cannot tell its effect." + _APPRAISE
+)
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,8 @@ def ask(
     evidence, interventions = model.evidence(typed), model.evidence(parse_findings(model, do))
     for name, setting in interventions.items():
         variable = model.variables[name]
+        if not variable.intervenable and variable.role == "condition" and variable.has_unrecorded:
+            raise ModelError(f"{name} {_ONLY_A_SIGN}")
         if not variable.intervenable or variable.role in CANNOT_BE_SET:
             raise ModelError(f"{name} {CANNOT_BE_SET.get(variable.role, CANNOT_BE_SET['reporting'])}")
         if not isinstance(setting, str):

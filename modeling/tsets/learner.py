@@ -88,7 +88,9 @@ class Learner:
             EM_ITERATIONS,
             tolerance,
             weights=self.training.weights,
-            estimator=PairedSoftmax(ridges, self.problem.outcomes, least_gain, self._possible(network), self.search.gaps),
+            estimator=PairedSoftmax(
+                ridges, self.problem.outcomes, least_gain, self._possible(network), self.search.gaps
+            ),
             fixed=assumed,
             start="data",
             skip_barren=True,

@@ -56,7 +56,9 @@ def binned(variable: Variable, values: pd.Series, edges: list[float], advised: S
     inner = [f"from_{low}_to_{high}" for low, high in pairwise(words)]
     states = (f"under_{words[0]}", *inner, f"from_{words[-1]}") if edges else ("any",)
     seen = [float(values.min()), float(values.max())]
-    span, reach = _range_around(seen), _range_around([*seen, *advised])
+    # A top interval that lies wholly beyond the data has no end of its own, and is taken to be as wide as the rest.
+    beyond = [2 * edge - seen[0] for edge in edges[-1:] if edge > seen[1]]
+    span, reach = _range_around(seen), _range_around([*seen, *advised, *beyond])
     labels = dict(zip(states, _interval_labels(edges, variable.unit), strict=True)) if edges and variable.unit else {}
     reached = None if reach == span else reach
     return replace(variable, states=states, edges=tuple(edges), span=span, reach=reached, labels=labels)

@@ -50,24 +50,31 @@ def _comparisons(
     # With those about a ship first, a pair is about a ship exactly if its first finding is.
     names = [name for name, variable in model.variables.items() if name != outcome and variable.role != "counting"]
     names.sort(key=lambda name: not model.variables[name].of_ship)
-    tables = [model.encode(rows[rows[outcome].notna()]) for rows in (accidents, ships)]
-    alone = _chances(model, outcome, state, {}, names)
+    tables = [_codes(model, rows[rows[outcome].notna()]) for rows in (accidents, ships)]
+    alone, adverse_code = _chances(model, outcome, state, {}, names), model.variables[outcome].states.index(state)
     for at, name in enumerate(names):
-        variable, later = model.variables[name], names[at + 1 :]
-        rows = tables[variable.of_ship]
-        sizes = rows[name].value_counts()
-        for value in (value for value in variable.recorded if sizes[value] >= LEAST_MATCHES):
-            matching = rows[rows[name] == value]
-            adverse = (matching[outcome] == state).to_numpy()
-            chance = alone[name][variable.states.index(value)]
-            yield {name: value}, len(matching), int(adverse.sum()), float(chance)
-            partners = [other for other in later if matching[other].value_counts().max() >= LEAST_MATCHES]
-            for other, chances in _chances(model, outcome, state, {name: value}, partners).items():
-                codes = matching[other].cat.codes.to_numpy(np.intp) + 1
-                counts, hits = (np.bincount(codes, by, len(chances) + 1)[1:] for by in (None, adverse))
-                for code in np.flatnonzero((counts >= LEAST_MATCHES) & ~np.isnan(chances)):
-                    given = {name: value, other: model.variables[other].states[code]}
-                    yield given, int(counts[code]), int(hits[code]), float(chances[code])
+        variable = model.variables[name]
+        codes = tables[variable.of_ship]
+        for code in np.flatnonzero(_counts(codes[name]) >= LEAST_MATCHES):
+            finding, matching = {name: variable.states[code]}, codes[name] == code
+            adverse = matching & (codes[outcome] == adverse_code)
+            yield finding, int(matching.sum()), int(adverse.sum()), float(alone[name][code])
+            sizes = {other: _counts(codes[other][matching]) for other in names[at + 1 :]}
+            partners = [other for other in sizes if (sizes[other] >= LEAST_MATCHES).any()]
+            for other, chances in _chances(model, outcome, state, finding, partners).items():
+                hits = _counts(codes[other][adverse], len(chances))
+                for second in np.flatnonzero(sizes[other] >= LEAST_MATCHES):
+                    if not np.isnan(chances[second]):
+                        given = finding | {other: model.variables[other].states[second]}
+                        yield given, int(sizes[other][second]), int(hits[second]), float(chances[second])
+
+
+def _codes(model: Model, rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {str(name): states.cat.codes.to_numpy(np.intp) for name, states in model.encode(rows).items()}
+
+
+def _counts(codes: np.ndarray, size: int = 0) -> np.ndarray:
+    return np.bincount(codes[codes >= 0], minlength=size)
 
 
 def _chances(model: Model, outcome: str, state: str, given: dict[str, str], names: list[str]) -> dict[str, np.ndarray]:

@@ -70,7 +70,8 @@ def share(rows, name, state):
 
 @pytest.mark.parametrize("consequence", ["loss_of_life", "total_loss"])
 def test_a_death_or_a_total_loss_is_very_serious_for_certain(bundle, consequence):
-    assert bundle.model.query("severity", {consequence: "yes", "accident_type": "grounding"})["very_serious"] == 1
+    grades = bundle.model.query("severity", {consequence: "yes", "accident_type": "grounding"})
+    assert grades["less_serious"] == grades["serious"] == 0
     assert bundle.model.query(consequence, {"severity": "serious"})["yes"] == 0
 
 
@@ -78,7 +79,9 @@ def test_the_number_of_dead_is_zero_exactly_when_no_life_is_lost(bundle, truth):
     findings = {"accident_type": "occupational"}
     toll, death = (bundle.model.query(name, findings) for name in ("death_toll", "loss_of_life"))
     assert toll["zero"] == pytest.approx(death["no"])
-    assert death["yes"] == pytest.approx(share(truth.query("accident_type == 'occupational'"), "loss_of_life", "yes"), abs=0.03)
+    assert death["yes"] == pytest.approx(
+        share(truth.query("accident_type == 'occupational'"), "loss_of_life", "yes"), abs=0.03
+    )
 
 
 def test_rows_with_only_a_severity_still_count(truth):
@@ -133,7 +136,9 @@ def test_an_accidents_ships_stay_in_one_fold(truth):
 
 def test_each_outcome_is_validated_on_its_own_last_years(bundle):
     metrics = bundle.documents["metrics"]
-    years = {name: [fold["label"] for fold in metrics["folds"] if name in fold["outcomes"]] for name in bundle.model.targets}
+    years = {
+        name: [fold["label"] for fold in metrics["folds"] if name in fold["outcomes"]] for name in bundle.model.targets
+    }
     assert years["severity"] == years["accident_type"] == ["2021", "2022", "2023"]
     assert years["loss_of_life"] == years["total_loss"] == ["2018", "2019", "2020"]
     for name in bundle.model.targets:
@@ -188,13 +193,23 @@ def test_a_source_with_deaths_and_its_own_words_and_no_grades_gives_a_model_of_d
     chance = 0.02 + 0.2 * (kind == "전복") + 0.15 * (season == "winter") + 0.2 * (length < 30)
     columns = {"accident_type": kind, "season": season, "length": length, "loss_of_life": either(chance, random)}
     rows = pd.DataFrame(columns).assign(
-        accident_id=range(COUNT), occurred_year=2019 + np.arange(COUNT) % 2, ship_type=either(0.5, random, "어선", "예선")
+        accident_id=range(COUNT),
+        occurred_year=2019 + np.arange(COUNT) % 2,
+        ship_type=either(0.5, random, "어선", "예선"),
     )
     learnt = with_metrics(with_model(bundle_of(rows, variables=read_variables(tmp_path / "variables.toml"))))
     assert learnt.model.targets == ("loss_of_life", "accident_type")
     assert learnt.documents["metrics"]["gate"]["passed"]
-    ends = [{"accident_type": "전복", "season": "winter", "length": 10}, {"season": "summer", "length": 90}]
-    assert [learnt.model.query("loss_of_life", each)["yes"] for each in ends] == pytest.approx([0.57, 0.08], abs=0.07)
+    cases = [
+        (
+            {"accident_type": "전복", "season": "winter", "length": 10},
+            (kind == "전복") & (season == "winter") & (length < 30),
+        ),
+        ({"season": "summer", "length": 90}, (season == "summer") & (length >= 30)),
+    ]
+    for findings, matching in cases:
+        counted = share(rows[matching], "loss_of_life", "yes")
+        assert learnt.model.query("loss_of_life", findings)["yes"] == pytest.approx(counted, abs=0.05)
 
 
 def test_the_gate_catches_a_variable_of_which_only_one_state_is_ever_recorded(truth):
@@ -217,5 +232,7 @@ def test_the_champion_is_compared_on_rows_that_neither_had_learnt_from(truth):
     sound = gate(rows)
     assert sound["passed"]
     assert {each["outcome"]: each["rows"] for each in sound["champion"]}["severity"] == (~early).sum()
-    blurred = rows["severity"].mask(early & (rows.index % 2 == 0), np.random.default_rng(0).permutation(rows["severity"]))
+    blurred = rows["severity"].mask(
+        early & (rows.index % 2 == 0), np.random.default_rng(0).permutation(rows["severity"])
+    )
     assert "worse than the champion v0001" in gate(rows.assign(severity=blurred))["reason"]

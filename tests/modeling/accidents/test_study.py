@@ -17,6 +17,8 @@ from tests.modeling.accidents.training import bundle_of, statements
 
 FROM_TEXT = [name for name, variable in built_in().items() if variable.from_text]
 ASSUMED_AGES = """
+[variables.ship_age]
+add_edges = [25]
 [variables.ship_age.unrecorded]
 given = "imo_band"
 ranges = { from_8000000 = [20, 52], from_9000000 = [10, 30] }
@@ -62,12 +64,12 @@ def test_an_expert_file_can_say_where_unrecorded_ages_lie(accidents):
 
 def test_an_age_that_only_the_expert_file_speaks_for_falls_into_its_band(accidents, tmp_path):
     rows = accidents[:300].assign(ship_age=np.arange(300) % 16)
-    write_bundle(tmp_path, with_model(bundle_of(rows, expert=ASSUMED_AGES)))
+    write_bundle(tmp_path, with_model(bundle_of(rows)))
     model = read_bundle(tmp_path).model
     assert [model.evidence({"ship_age": age})["ship_age"] for age in (25, 30, 52)] == ["from_25"] * 3
     assert model.variables["ship_age"].span == (0, 16.5)
     for age in (-1, 1995):
-        with pytest.raises(Unsupported, match=r"cover 0 to 57\.2 years"):
+        with pytest.raises(Unsupported, match=r"cover 0 to 55 years"):
             model.evidence({"ship_age": age})
 
 

@@ -17,13 +17,13 @@ def statements(*rows):
 
 
 def bundle_of(rows, other_ships=None, relations=None, variables=None, expert=None):
-    """`rows` has `accident_id`, `occurred_year` and any variables. Each has one ship, unless `other_ships` adds more."""
+    """`rows` has `accident_id`, `occurred_year` and any variables. `other_ships` gives some a second ship."""
     variables = variables or built_in()
     usual = {
         **{name: float("nan") if each.kind == "number" else None for name, each in variables.items()},
         **{name: [[]] * len(rows) for name in ("from_narrative", "from_later_register")},
         "reference": rows["accident_id"],
-        "occurred_on": pd.to_datetime(rows["occurred_year"], format="%Y"),
+        "occurred_on": pd.to_datetime(rows["occurred_year"].astype(str), format="%Y"),
         "type_is_learnt": False,
     }
     rows = rows.assign(**{name: value for name, value in usual.items() if name not in rows}).reset_index(drop=True)

@@ -33,7 +33,9 @@ def test_a_faulty_file_is_refused_with_its_name_and_the_fault(text, words):
 
 
 def test_the_users_entries_outrank_the_default_and_leave_the_rest():
-    expert = read_expert(arc("ship_type", "accident_type", "forbidden") + "[variables.ship_age]\nedges = [10]", DECLARED)
+    expert = read_expert(
+        arc("ship_type", "accident_type", "forbidden") + "[variables.ship_age]\nedges = [10]", DECLARED
+    )
     assert set(read_expert(None, DECLARED).required()) - set(expert.required()) == {("ship_type", "accident_type")}
     assert expert.advice("ship_age").edges == [10]
     assert not read_expert("defaults = false", DECLARED).arcs
