@@ -56,7 +56,7 @@ def chunks(
         # In pieces that stay in the processor's cache.
         count = sum(np.count_nonzero(piece == NEWLINE) for piece in np.array_split(block, (len(block) >> 20) + 1))
         yield partial(_parse, block, header, np.arange(lines + 1, lines + 1 + count))
-        lines += count
+        lines += int(count)
     return lines
 
 
