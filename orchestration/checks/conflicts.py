@@ -66,7 +66,7 @@ def _records(rows: pd.DataFrame, columns: list[str], key: str, wanted: set[Any])
 
 def _values(records: set[tuple[Any, ...]], columns: list[str], keys: list[str], wanted: set[Any]) -> dict[Any, Any]:
     """Each value by its key and field. A key may have several rows, one a person: then only what they share."""
-    found = defaultdict(set)
+    found: dict[Any, set[Any]] = defaultdict(set)
     for _, *cells in sorted((record for record in records if record[0] in wanted), key=str):
         record = dict(zip(columns, cells, strict=True))
         key = [record.pop(name, None) for name in keys]

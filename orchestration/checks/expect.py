@@ -77,16 +77,13 @@ def validate(suites: Iterable[Suite]) -> list[Finding]:
 def _findings(suite: Suite) -> Iterator[Finding]:
     """What fails is validated again, against its wider limits and with the details, which are dear to gather."""
     # Great Expectations takes milliseconds for each, so those that allow every row to fail are left out.
-    expectations = [each for each in suite.expectations if getattr(each, "mostly", 1) > 0]
+    expectations: list[Any] = [each for each in suite.expectations if getattr(each, "mostly", 1) > 0]
     first = _results(suite, dict(enumerate(expectations)), "BOOLEAN_ONLY")
     failed = {at: each for at, each in enumerate(expectations) if not first[at].success}
     again = _results(suite, {at: each.copy(update=each.meta["error_at"]) for at, each in failed.items()}, "SUMMARY")
     for at, expectation in enumerate(expectations):
-        meta, expected, is_critical = (
-            expectation.meta,
-            expectation.description,
-            expectation.severity.value == "critical",
-        )
+        meta, expected = expectation.meta, expectation.description
+        is_critical = expectation.severity.value == "critical"
         if at not in failed:
             yield Finding(meta["check"], True, _level(is_critical or bool(meta["error_at"])), expected, "as expected")
             continue
@@ -100,7 +97,7 @@ def _level(is_error: bool) -> Level:
     return "error" if is_error else "warning"
 
 
-def _results(suite: Suite, numbered: dict[int, Expectation], detail: Any) -> dict[int, ExpectationValidationResult]:
+def _results(suite: Suite, numbered: dict[int, Any], detail: Any) -> dict[int, ExpectationValidationResult]:
     """Great Expectations hashes the whole frame and copies each `meta` dozens of times, so it gets little of both."""
     if not numbered:
         return {}

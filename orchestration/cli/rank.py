@@ -40,6 +40,7 @@ def rank(
     as_json: JsonOption = False,
 ) -> None:
     """List the fleet by the chance of an accident in the next year, with reasons."""
+    from modeling.analysis.question import model_of
     from modeling.analysis.wording import Words
     from orchestration.report.ship_risk import COMPARISON, SHIPS_SHOWN, on_the_ranking, ranking_section
 
@@ -56,7 +57,7 @@ def rank(
         messages.print(f"Wrote {len(ranking):,} ships to {out}.")
     sections = [section for section in report["sections"] if section["title"] == COMPARISON]
     if metrics["better_than_chance"]:
-        say = Words(bundle.model and bundle.model.variables)
+        say = Words(model_of(bundle).variables)
         sections.insert(0, ranking_section(ranking.head(top or SHIPS_SHOWN), say))
     shown = {"findings": on_the_ranking(metrics, bundle.tables["ranking"]), "sections": sections}
     emit(_items(ranking) if as_json else shown, as_json, print_report)

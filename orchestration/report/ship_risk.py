@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from modeling.analysis.question import model_of
 from modeling.analysis.wording import Words, listed, percent, sentence_case, words
 from orchestration.report.ship_accidents import rates_section, where_when_why
 
@@ -25,7 +26,7 @@ IS_PAST = "The ranked year is among those learnt from, since the fleet's data en
 
 def describe(bundle: "Bundle") -> dict[str, Any]:
     metrics, ranking = bundle.documents["metrics"], bundle.tables["ranking"]
-    say, learnt = Words(bundle.model and bundle.model.variables), metrics["learnt_from"]
+    say, learnt = Words(model_of(bundle).variables), metrics["learnt_from"]
     findings = [
         f"{percent(learnt['accidents'] / learnt['ship_years'], 2)} of the ships had a reported accident in a year: "
         f"{learnt['accidents']:,} in {learnt['ship_years']:,} ship-years.",
@@ -81,7 +82,7 @@ def ranking_section(ranking: "pd.DataFrame", say: Words) -> dict[str, Any]:
                 "95% interval": f"{percent(ship['low'], 2)} to {percent(ship['high'], 2)}" if ship.get("high") else "",
                 "Inspections": ship.get("inspections"),
                 "Reasons": words(
-                    re.sub(r"(\w+)=(\w+)", lambda found: say.findings(dict([found.groups()])), ship["reasons"])
+                    re.sub(r"(\w+)=(\w+)", lambda found: say.findings({found[1]: found[2]}), ship["reasons"])
                 ),
             }
             for ship in ships
