@@ -67,9 +67,8 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
     auxiliaries, word = sentence.tags[start:head], sentence.words[head]
     following = sentence.words[head : head + 5]
     if "!" in auxiliaries or word == "no" or "longer" in sentence.words[start:head]:
-        is_idle = (
-            "X" in auxiliaries and (sentence.tags[head] in "EG" or word == "re") and not auxiliaries.startswith("M")
-        )
+        is_stuck = auxiliaries.startswith("M") and word in group("operating")  # "could not be started"
+        is_idle = "X" in auxiliaries and (sentence.tags[head] in "EG" or word == "re") and not is_stuck
         # "Was not suitable" judges the subject; "was not the source" or "were not as ordered" only describes it.
         is_description = auxiliaries.rstrip("R!").endswith("X") and (sentence.tags[head] in "DLK" or word == "yet")
         return not (is_idle or is_description) and all(
@@ -77,6 +76,8 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
         )
     if word in group("failing") or (sentence.words[head - 1] == "too" and word not in ("heavy", "hot", "high", "far")):
         return True
+    if sentence.phrase(head, head + 3) == "unable to be":
+        return not group("operating").isdisjoint(following)
     if "X" in auxiliaries or ("H" in auxiliaries and sentence.tags[head] != "E"):
         return word in group("shortcomings") or word in group("wanting")
     supplied = sentence.phrase(head + 1, head + 2)  # "gave no warning", "provided little help"

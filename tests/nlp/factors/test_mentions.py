@@ -290,6 +290,8 @@ def test_denied(read, text, factor):
         "MGN 315 warns that fatigue leads to groundings.",
         "The observation of the tug by radar was unsuitable.",
         "The crane driver collapsed.",
+        "He slipped on the stairway and had a fractured left foot.",
+        "The state of the keel could not be monitored.",
         "The watch alarm was switched off.",
     ],
 )
