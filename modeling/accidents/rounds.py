@@ -14,6 +14,7 @@ from modeling.network.graph import Arc
 from modeling.tsets.search import Round, Search
 
 CORE_CELLS = 26_000  # The combinations of the core's states and the type's.
+OFTEN = 0.05  # With a smaller share of gaps, a variable keeps its place in the causal order.
 
 
 def rounds(search: Search) -> list[Round]:
@@ -32,7 +33,7 @@ def rounds(search: Search) -> list[Round]:
     # What gets recorded, and what a writer cites, depend on what happened. These arcs point against the causal order.
     # A lost ship explains most of it; under the grade, such a value would count again what the flag has told.
     happened = [name for name in (EVENT, TOTAL_LOSS if TOTAL_LOSS in outcomes else main) if name in outcomes]
-    with_gaps = [name for name in (*conditions, *texts) if name in gaps]
+    with_gaps = [name for name in (*conditions, *texts) if name in gaps and gaps[name].mean() >= OFTEN]
     recording = list(product(dict.fromkeys(happened), with_gaps))
     # Of two values that are recorded together, such as all that a position gives, only one may tell that they were.
     twins = [

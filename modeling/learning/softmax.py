@@ -30,6 +30,7 @@ def fit_softmax(
     ridge: float | Sequence[float],
     start: np.ndarray | None = None,
     tolerance: float = 1e-4,
+    intercept_ridge: float = _INTERCEPT_RIDGE,
 ) -> SoftmaxFit:
     """`counts` has a row for each combination that occurs, and `levels[term][row]` is below `sizes[term]`.
 
@@ -39,7 +40,7 @@ def fit_softmax(
     design = np.zeros((len(starts) - 1, len(counts)), np.uint32)  # Unsigned indices are quicker in Numba.
     for term, column in enumerate(levels, 1):
         design[term] = starts[term] + np.asarray(column, np.int64)
-    ridges = np.full(len(design), _INTERCEPT_RIDGE)
+    ridges = np.full(len(design), intercept_ridge)
     ridges[1:] = ridge
     counts = np.require(counts, float, ["C", "W"])
     effects = np.zeros((starts[-1], counts.shape[1])) if start is None else start.copy()

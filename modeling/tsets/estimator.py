@@ -16,6 +16,7 @@ WITH_OUTCOME_RIDGE = 20.0
 INTO_OUTCOME_RIDGE = 40.0
 RECORDING_RIDGE = 1.0
 GAP_RIDGE = 3.0
+INTERCEPT_RIDGE = 0.1  # A state that no row has, such as a type that is new next year, keeps about half a row.
 LEAST_GAIN = 0.01
 
 # A term's level for each combination of the parents' states, in a shape that broadcasts to them, and its ridge.
@@ -76,7 +77,8 @@ class PairedSoftmax:
         places = np.unravel_index(occupied, shape) if shape else ()
         levels = [np.broadcast_to(term, shape)[places] for term, _ in terms]
         sizes = [int(term.max()) + 1 for term, _ in terms]
-        fit = fit_softmax(levels, sizes, rows[occupied], [ridge for _, ridge in terms], start, self.least_gain)
+        ridges = [ridge for _, ridge in terms]
+        fit = fit_softmax(levels, sizes, rows[occupied], ridges, start, self.least_gain, INTERCEPT_RIDGE)
         odds, *factors = np.split(np.exp(fit.effects), np.cumsum([1, *sizes])[:-1])
         odds = odds[0]
         # In this order the product reaches the table's full size only with the last parent.

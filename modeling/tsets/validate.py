@@ -144,7 +144,7 @@ def _marginals(study: Study, model: Model) -> Iterator[dict[str, Any]]:
         if counts.any() and model.variables[name].role != "counting":
             yield {
                 "variable": name,
-                "is_outcome": name in model.targets,
+                "group": model.variables[name].group,
                 "states": len(recorded),
                 "values": float(counts.sum()),
                 "observed": float(counts.sum() / weights.sum()),

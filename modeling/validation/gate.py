@@ -32,8 +32,9 @@ def _invalid(metrics: Mapping[str, Any]) -> Iterator[str]:
         # A variable's gaps may hide any states, so its true shares can lie that much further off.
         if observed >= WELL_OBSERVED and not marginal["gap"] <= MARGINAL_GAP + 1 - observed:
             yield f"it is not valid: its shares of {name} are {marginal['gap']:.0%} off the data's"
+        # A source may well cover one sea area or one kind of ship, but not one state of the environment.
         one_sided = marginal["states"] > 2 and marginal["share"] >= ALL_BUT and marginal["values"] >= LEAST_VALUES
-        if one_sided and observed < WELL_OBSERVED and not marginal["is_outcome"]:
+        if one_sided and observed < WELL_OBSERVED and marginal["group"] == "environment":
             yield (
                 f"it is not valid: {name} is known in {observed:.0%} of the rows and is all but always "
                 f"{marginal['commonest']} there, so its other states are not being recorded. Supply those, or write "

@@ -217,6 +217,7 @@ def test_the_gate_catches_a_variable_of_which_only_one_state_is_ever_recorded(tr
     reason = with_metrics(with_model(bundle_of(rows))).documents["metrics"]["gate"]["reason"]
     assert "waters" in reason
     assert "open_sea" in reason
+    rows = rows.assign(sea_area=["baltic", None] * 300)  # A national source is right to have only one.
     advised = with_metrics(with_model(bundle_of(rows, expert="[variables.waters]\nleave_out = true")))
     assert advised.documents["metrics"]["gate"]["passed"]
 

@@ -17,7 +17,7 @@ def scores(outcome, loss, shares_lead=0.0):
 
 def metrics(loss=0.7, gap=0.01, pollution=0.7, shares_lead=0.0):
     both = [*scores("severity", loss), *scores("pollution", pollution, shares_lead)]
-    usual = {"is_outcome": False, "states": 4, "values": 500, "share": 0.5}
+    usual = {"group": "ship", "states": 4, "values": 500, "share": 0.5}
     marginals = [
         usual | {"variable": "flag", "observed": 1.0, "gap": gap},
         usual | {"variable": "age", "observed": 0.3, "gap": 0.5},
