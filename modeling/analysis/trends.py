@@ -15,7 +15,7 @@ from modeling.network.labels import listing
 YEARS_SHOWN = 20
 COMPLETE = 0.95
 UNKNOWN = "unknown"
-MISSED = 12  # accidents expected in three years; chance gives none about once in 160,000 times
+MISSED = 12  # accidents expected; chance gives none about once in 160,000 times
 
 
 def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: int | None = None) -> dict[str, Any]:
@@ -60,9 +60,9 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
         remarks.append(f"In {spans(gaps)}, {by.replace('_', ' ')} was seldom or never recorded.")
     say = Words(bundle.model and bundle.model.variables)
     for state, which in absent.items():
-        remarks.append(f"“{say.state(by, state)}” was not in use in {spans(which)}.")
+        remarks.append(f"The state “{say.state(by, state)}” was not in use in {spans(which)}.")
     if is_narrowed:
-        remarks.append("The other states then held its accidents, so their yearly changes leave those years out too.")
+        remarks.append("The other states then held those accidents, so their yearly changes leave those years out too.")
     return {
         "by": by,
         "variables": choices,
@@ -128,7 +128,7 @@ def _absences(table: pd.DataFrame, years: pd.DataFrame) -> dict[str, list[int]]:
         for state, own in ordered.items():
             first = int(own.to_numpy().nonzero()[0].min(initial=len(own)))
             share = own.iloc[first : first + 3].sum() / max(totals[first : first + 3].sum(), 1)
-            if share * totals[:first][-3:].sum() >= MISSED:
+            if share * totals[:first].sum() >= MISSED:
                 absent.setdefault(str(state), []).extend(ordered.index[:first].astype(int))
     return absent
 
