@@ -58,7 +58,7 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
         remarks.append(f"The yearly change leaves out {spans(left_out)}, as incomplete.")
     if len(gaps):
         remarks.append(f"In {spans(gaps)}, {by.replace('_', ' ')} was seldom or never recorded.")
-    say = Words(bundle.model and bundle.model.variables)
+    say = Words(bundle.model.variables if bundle.model else None)
     for state, which in absent.items():
         remarks.append(f"The state “{say.state(by, state)}” was not in use in {spans(which)}.")
     if is_narrowed:

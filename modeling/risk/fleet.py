@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -83,7 +84,9 @@ def open_fleet(
     counts = counts.dropna(subset="ship_years")
     both = years.index.intersection(counts["year"].unique()).union(disputed.unique())
     both = both if len(both) else years.index
-    asked = pd.RangeIndex(since or both.min(), (until or both.max()) + 1)
+    if since and until and since > until:
+        raise ModelError(f"The first year, {since}, is after the last, {until}.")
+    asked = pd.RangeIndex(since or min(both.min(), until or both.min()), (until or max(both.max(), since or 0)) + 1)
     problems = years["problem"].reindex(asked).mask(~asked.isin(years.index), "outside the study's accident data")
     problems = problems.mask(problems.isna() & (years[outcome] == 0), f"without a record of {OUTCOMES[outcome]}")
     problems = problems.mask(problems.isna() & ~asked.isin(counts["year"]), "without a count of ships")
@@ -117,7 +120,7 @@ def open_fleet(
     return Fleet(name, exposure, latest, ships, years.loc[used], left_out, (*bundle.notes, scope, *notes))
 
 
-def spellings(bundle: Bundle, column: str, states: Collection[str]) -> dict[str, str]:
+def spellings(bundle: Bundle, column: str, states: Collection[str]) -> dict[Any, str]:
     """The state that each way of writing one means."""
     names = bundle.documents["names"].get(column, {})
     return {meaning(word): state for state in states for word in (state, *names.get(state, ()))}

@@ -47,7 +47,7 @@ def trends(
         from orchestration.readers.tables import write_parts
 
         write_parts([analysis.table(result)], out, [*result["notes"], *result["remarks"]])
-    emit(result, as_json, partial(_show, Words(bundle.model and bundle.model.variables)))
+    emit(result, as_json, partial(_show, Words(bundle.model.variables if bundle.model else None)))
 
 
 def _show(say: Words, result: dict[str, Any]) -> None:

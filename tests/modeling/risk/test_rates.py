@@ -66,6 +66,8 @@ def test_late_reports_and_missing_years_give_no_wrong_denominator():
         rates(bundle, "ship_type")
     with pytest.raises(ModelError, match="No year has both"):
         rates(bundle, until=2012, since=2011)
+    with pytest.raises(ModelError, match="outside the study's accident data: 2024"):
+        rates(bundle, since=2024)
 
 
 def test_a_collision_counts_for_both_flags_and_its_dead_once():
