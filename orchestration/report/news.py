@@ -32,6 +32,10 @@ def news(previous: Bundle, bundle: Bundle, changes: dict[str, Any]) -> Iterator[
         yield f"No new {unit}s to learn from." if new == old else f"It learnt from {more} than before."
     if bundle.study == "traffic" and "places" in bundle.tables:
         yield from traffic.changes(previous, bundle)
+    if bundle.study == "risk":
+        was, now = (each.documents["report"]["findings"] for each in (previous, bundle))
+        moved = [finding for finding in was if finding not in now]
+        yield f"The last version found: “{' '.join(moved)}”" if moved else "Its earlier findings stand."
     if previous.model and bundle.model:
         before, after = ask(previous), ask(bundle)
         yield from _coverage(before, after)

@@ -1,12 +1,14 @@
 """The risk study runs in every home, so it must describe whatever little the home has."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from modeling.bundles import plain
 from modeling.risk.measures import Measure
 from modeling.risk.study import refusal
+from orchestration.report.render import render
 from orchestration.report.risk import describe
 from tests.modeling.risk.fleets import YEARS, accident, bundle_of
 
@@ -32,3 +34,14 @@ def test_a_sparse_home_gets_figures_or_reasons(name):
     assert report["findings"] or report["limits"]
     assert "nan" not in json.dumps(plain(report)).lower()
     assert refusal(bundle, None) is None
+
+
+def test_a_second_version_says_what_the_first_found():
+    def version(ships):
+        bundle = bundle_of([accident(year) for year in YEARS], {"PAN": ships})
+        return replace(bundle, documents={**bundle.documents, "report": describe(bundle)})
+
+    assert "Its earlier findings stand." in render(version(100), version(100))
+    report = render(version(200), version(100))
+    assert "The last version found: “The fleet had 10 very serious accidents per 1,000" in report
+    assert "The fleet had 5 very serious" in report
