@@ -231,7 +231,8 @@ def main():
         compare(f"random, {count} variables", random_network(count, options.seed))
     if options.home and wanted("accidents"):
         bundle = read_bundle(options.home / "models/accidents/champion")
-        compare("accidents", bundle.model.network, bundle.model.encode(bundle.tables["training"]).astype("str"))
+        network, rows = bundle.model.network, bundle.model.encode(bundle.tables["training"])
+        compare("accidents", network, rows.reindex(columns=network.variables).astype("str"))
     if wanted("clique"):
         large_clique()
     if wanted("start"):
