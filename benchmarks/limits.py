@@ -32,8 +32,8 @@ from orchestration.readers.era5 import MAX_UNPACKED_BYTES
 from orchestration.readers.tables import grid, workbook, write
 from orchestration.readers.tables.unpack import MAX_BYTES, MAX_TOML_CHARACTERS
 from orchestration.tools import learn
-from orchestration.web.api import MOST_ROWS
 from orchestration.web.app import LOOPBACK
+from orchestration.web.casebook import MOST_ROWS
 
 MEMORY_CAP = 6 * 2**30
 SECONDS_TO_FINISH, SECONDS_TO_REFUSE = 120, 15  # of CPU, so that a busy machine fails no trial
