@@ -171,7 +171,7 @@ class _Search:
 
         A climb would do so too, but would first weigh every further parent for each large family on the way.
         """
-        for child in (arcs & ~self.arcs).any(axis=0).nonzero()[0].tolist():
+        for child in np.flatnonzero((arcs & ~self.arcs).any(axis=0)).tolist():
             while True:
                 score, gains = self._column(child, arcs[:, child], add=False)
                 if score == -np.inf:

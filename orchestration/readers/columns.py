@@ -6,7 +6,7 @@ import pandas as pd
 
 from modeling.bundles.variable import GAP_WORDS
 from orchestration.errors import InputError
-from orchestration.readers.values import parse_numbers
+from orchestration.readers.values import EITHER_WAY, parse_numbers
 
 FEW = 6  # So few distinct numbers may be grades, with words such as `many` or `4+` among them.
 SLIPS = 0.02  # So small a share of words is no grade.
@@ -34,10 +34,11 @@ def typed(cells: pd.Series, states: Collection[str] | None, notes: list[str]) ->
 def _numbers(cells: pd.Series) -> pd.Series:
     try:
         return parse_numbers(cells)
-    except InputError:  # `1,234` is ambiguous, which does not matter among names
-        if cells.dropna().str.fullmatch(r"[-+\d.,]+").mean() > 0.5:
+    except InputError:  # `1,234` is ambiguous. Among names, or as a rare slip, it is a word.
+        ambiguous = cells.str.fullmatch(EITHER_WAY) & cells.str.contains(",")
+        if ambiguous.sum() > SLIPS * cells.count() and cells.dropna().str.fullmatch(r"[-+\d.,]+").mean() > 0.5:
             raise
-        return pd.Series(float("nan"), cells.index)
+        return parse_numbers(cells.mask(ambiguous))
 
 
 def _holds_numbers(numbers: pd.Series, words: pd.Series, cells: int) -> bool:

@@ -93,7 +93,8 @@ def _head(opening: str, separator: str) -> list[list[str]]:
     single, ragged = _split(text, separator, 1)
     numbers = _other_rows(len(single), ragged).tolist()
     rows = {number: [cell or ""] for number, cell in zip(numbers, single[0].to_pylist(), strict=True)}
-    rows |= {row.number: ["?"] * row.actual_columns for row in ragged if row.number <= HEAD_ROWS}
+    # A quote that the opening does not close may hold any number of separators.
+    rows |= {row.number: ["?"] * (1 if STRAY in row.text else row.actual_columns) for row in ragged[:HEAD_ROWS]}
     if ragged := [row for row in ragged if row.number <= HEAD_ROWS and row.actual_columns <= MAX_COLUMNS]:
         width = max(row.actual_columns for row in ragged)
         padded = "".join(f"{row.text}{separator * (width - row.actual_columns)}\n" for row in ragged)

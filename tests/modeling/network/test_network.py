@@ -151,7 +151,8 @@ def test_a_clique_that_is_too_large_is_refused_only_where_the_question_needs_it(
 
 
 def test_the_manuals_example_runs(request, tmp_path, monkeypatch):
-    example = (request.config.rootpath / "docs/python.md").read_text(encoding="utf-8").split("```")[1]
+    page = (request.config.rootpath / "docs/python.md").read_text(encoding="utf-8")
+    example = page.split("## Your own networks")[1].split("```")[1]
     monkeypatch.chdir(tmp_path)
     exec(example.removeprefix("python"), {})
     assert set(Network.read("lawn.bif").arcs) == {("rain", "wet"), ("hose", "wet")}

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from orchestration.errors import InputError
 from orchestration.readers.columns import typed
 
 SPEEDS = [f"{number / 4}" for number in range(30)]
@@ -13,7 +14,13 @@ def read(cells, states=None):
 
 @pytest.mark.parametrize(
     ("numbers", "words"),
-    [(SPEEDS, ["-3. 25"]), (SPEEDS, ["calm", "gusty"] * 5), (SPEEDS, ["unknown"] * 90), (["1", "2"], ["Not known"])],
+    [
+        (SPEEDS, ["-3. 25"]),
+        ([*SPEEDS, *SPEEDS], ["2,5x", "7 kn"]),
+        (SPEEDS, ["calm", "gusty"] * 5),
+        (SPEEDS, ["unknown"] * 90),
+        (["1", "2"], ["Not known"]),
+    ],
 )
 def test_words_among_numbers_are_gaps_and_are_counted(numbers, words):
     column, notes = read([*numbers, *words])
@@ -34,6 +41,13 @@ def test_words_among_numbers_are_gaps_and_are_counted(numbers, words):
 def test_codes_and_grades_stay_as_written(cells):
     column, notes = read(cells * 3)
     assert (column.fillna("").tolist(), notes) == ([cell or "" for cell in cells] * 3, "")
+
+
+def test_an_ambiguous_number_is_a_gap_if_it_is_rare_and_else_refused():
+    mixed = [*SPEEDS, *SPEEDS, "2,5"]
+    assert "1 cell that says '1,234'" in read([*mixed, "1,234"])[1]
+    with pytest.raises(InputError, match="can be 1234 or"):
+        read([*mixed, *["1,234"] * 5])
 
 
 def test_a_measurement_written_in_two_ways_is_one_number():

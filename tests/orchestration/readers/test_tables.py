@@ -308,6 +308,11 @@ def test_a_code_page_is_told_from_a_few_names_at_the_end_of_a_long_file(tmp_path
     assert any("--encoding" in note for note in table.notes) == (encoding != "utf-8")
 
 
+def test_a_very_long_quoted_cell_is_not_taken_for_many_columns(tmp_path):
+    text = "and, " * 300_000 + "so on"
+    assert read_table(saved(tmp_path, f'name,text\nA,short\nB,"{text}"\n'.encode())).frame["text"].iloc[1] == text
+
+
 def test_a_named_encoding_overrules_the_guess_and_must_fit(tmp_path):
     path = saved(tmp_path, "name,type\nMünchen,Tug\n".encode("cp850"))
     assert cells(read_table(path, encoding="cp850"))[1] == ["München", "Tug"]
