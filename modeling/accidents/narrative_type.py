@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 LEAST_EXAMPLES = 100
-_LEAST_KNOWN_WORDS = 3  # with fewer, the answer would only be the commonest type
+_LEAST_KNOWN_WORDS = 5  # "See attached report" tells of no type
 
 
 def _words(narrative: str) -> list[str]:

@@ -107,7 +107,7 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
             home,
             ["derived.learnt_types"],
             deps=keys_of("int_texts", "int_accident_values"),
-            code=[f"{_STEPS}/text.py", "modeling/accidents/narrative_type.py", *DECLARATIONS],
+            code=[f"{_STEPS}/text.py", "modeling/accidents/narrative_type.py", "nlp/grammar", *DECLARATIONS],
             group="text",
         )
     )

@@ -1,11 +1,13 @@
 """Writes what the narratives and reports say into the warehouse."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
 import pandas as pd
 
+from nlp.grammar.language import is_english
 from nlp.pipeline.conclusions import concluded
 from nlp.pipeline.findings import Findings, Statement
 from orchestration.home.variables import built_in
@@ -58,7 +60,8 @@ def learn_types(warehouse: Warehouse) -> dict[str, Any]:
     ).set_index("accident_id")
     # A source that keeps its own types must not lend them to another.
     recorded = rows["recorded"].where(rows["recorded"].isin(built_in()["accident_type"].states))
-    types = learnt_types(rows["narrative"], recorded, rows["recorded"].isna())
+    readable = rows["narrative"].map(lambda text: is_english(re.findall(r"\w+", text.lower()))).astype(bool)
+    types = learnt_types(rows["narrative"], recorded, rows["recorded"].isna() & readable)
     warehouse.write("derived.learnt_types", types.rename("accident_type").reset_index())
     return {"narratives with a type": int(recorded.count()), "types learnt": len(types)}
 
