@@ -62,20 +62,6 @@ def semeval(miner, data, in_part):
     }
 
 
-def causal_news(miner, data, in_part):
-    """Word overlap with the annotated spans of each relation that has a signal word."""
-    rows = pd.read_csv(data / "causal/cnc_train_subtask2.csv", encoding="utf-8-sig")
-    rows = rows[rows["text"].map(in_part) & rows["text_w_pairs"].str.contains("<SIG")]
-    overlaps = []
-    for marked, findings in zip(rows["text_w_pairs"], miner.read(rows["text"]), strict=True):
-        overlap = 0
-        for end, tag in (("cause", "ARG0"), ("effect", "ARG1")):
-            true = set(re.sub(r"</?\w+>", "", re.search(f"<{tag}>(.*)</{tag}>", marked)[1]).split())
-            overlap += f1({word for relation in findings["relations"] for word in relation[end].split()}, true) / 2
-        overlaps.append(overlap)
-    return {f"Causal News span overlap, F1 of words ({len(rows)} relations)": sum(overlaps) / len(overlaps)}
-
-
 def column(paths, name):
     texts = set()
     for path in paths:
@@ -155,9 +141,7 @@ def main():
                 print(name, key, kind, *(" ".join(words.split()) for words in (finding, sentence)), sep="\t")
         return
 
-    figures = {}
-    for score in (semeval, causal_news):
-        figures |= score(miner, options.data, in_part)
+    figures = semeval(miner, options.data, in_part)
     if options.part == "held-out":
         for name, findings in drawn.items():
             figures |= precision(name, findings)

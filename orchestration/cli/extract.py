@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -104,7 +103,9 @@ def _show(items: "dict[str, Findings]", everything: bool) -> None:
 
 def _show_conclusions(findings: "Findings") -> None:
     if findings["summary"]:
-        console.print(Padding(Text(findings["summary"]), (0, 2), expand=False))
+        summary = Table.grid(padding=(0, 1))  # a table wraps its text, where the console's own lines do not
+        summary.add_row(" ", Text(findings["summary"]))
+        console.print(summary)
     for kind, title in _VERDICTS.items():
         statements = Table.grid(padding=(0, 1))
         for each in (each for each in findings["verdicts"] if each["kind"] == kind):

@@ -366,6 +366,11 @@ def test_extract_opens_with_what_happened_the_conclusions_and_the_factors(cli, t
     assert "The radar was defective." in cli("extract", tmp_path / "a.txt", "--all").out
 
 
+def test_a_long_summary_is_shown_whole(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(STORY.replace("left port", "left port" + " and steamed on" * 30 + " to Zeebrugge"))
+    assert "Zeebrugge" in cli("extract", tmp_path / "a.txt").out
+
+
 @pytest.mark.real_data
 @pytest.mark.parametrize(
     ("inquiry", "causes", "words"),
