@@ -17,7 +17,6 @@ from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon
 from nlp.lexicon.matching import PatternMatcher, Run
-from nlp.pipeline.findings import RESCUE
 
 TURNS_BACK = re.compile(
     r"(?:due|because|owing|after|following|when|while|whilst|since|by|from|through|causes?|reasons?|attributed|had"
@@ -109,7 +108,7 @@ class MentionFinder:
 
 
 def _speaks_of_another_thing(concept: str, kind: str, sentence: Sentence, runs: list[Run]) -> bool:
-    if concept != RESCUE and describes_a_host(sentence, runs):  # a coastguard's boat is the coastguard
+    if concept != "sar_support" and describes_a_host(sentence, runs):  # a coastguard's boat is the coastguard
         return True
     return is_modifier(sentence, kind, runs) or (kind == "phrases" and has_another_subject(sentence, runs))
 
