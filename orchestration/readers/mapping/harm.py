@@ -21,7 +21,9 @@ def apply_with_harm(table: Table, mapping: Mapping, columns: Columns) -> tuple[p
         names = table.find(columns[field].column)
         if field in CASUALTIES and len(names) > 1 and not columns[field].join:
             parts = [mapping.apply(table, {field: columns[field].model_copy(update={"column": [n]})}) for n in names]
-            fields[field] = _added([part[field] for part in parts]).fillna(fields[field])
+            fields[field], too_low = _added(pd.concat([part[field] for part in parts], axis="columns", keys=names))
+            if too_low:
+                notes.append(f"{field}: in {too_low:,} rows one of the cells is no count, so the sum may be too low.")
         is_empty = table.frame[names].isna().all(axis="columns") & fields[field].isna()
         if mapping.layout == "mapped" and is_empty.mean() > 0.5 and _tells_only_of_harm(fields[field].dropna()):
             fields[field] = fields[field].mask(is_empty, "0" if field in CASUALTIES else "no")
@@ -43,10 +45,17 @@ def accident_total(stated: pd.Series, of_ships: list[pd.Series], references: pd.
     return stated.fillna(of_rows.groupby(references).transform("sum", min_count=1))
 
 
-def _added(parts: list[pd.Series]) -> pd.Series:
-    """Such as the dead and the missing, or crew and passengers. A negative number is a code for unknown."""
-    counts = pd.concat([parse_integers(part) for part in parts], axis="columns")
-    return counts.where(counts >= 0).sum(axis="columns", min_count=1).astype("Int64").astype("str")
+def _added(cells: pd.DataFrame) -> tuple[pd.Series, int]:
+    """The sum of such columns as the dead and the missing, and how many sums lack a part.
+
+    An unreadable cell beside a 0 is passed on, since the sum is then unknown. A negative number is a code for unknown.
+    """
+    counts = cells.apply(parse_integers).astype("Float64")
+    counts = counts.where(counts.fillna(-1) >= 0)
+    unread = cells.where(counts.isna()).bfill(axis="columns").iloc[:, 0]
+    total = counts.sum(axis="columns", min_count=1).astype("Int64")
+    is_harm = total.fillna(0) > 0
+    return total.astype("str").where(is_harm | unread.isna(), unread), int((is_harm & unread.notna()).sum())
 
 
 def _tells_only_of_harm(cells: pd.Series) -> bool:

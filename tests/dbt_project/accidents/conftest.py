@@ -123,6 +123,15 @@ def export(path, layout, records):
     return path
 
 
+def fused(home):
+    for delivery in home.raw.deliveries():  # they are made to be odd, which the checks would quarantine
+        home.raw.decide(delivery, "accept", "a test")
+    marts = ["fct_accidents", "fct_accident_references", "fct_doubtful_pairs", "corrections"]
+    materialize(home, *marts, *database.SUMMARY_TABLES)
+    database.Warehouse(home).publish()
+    return home
+
+
 @pytest.fixture(scope="package")
 def fused_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fusion")
@@ -135,12 +144,7 @@ def fused_home(tmp_path_factory):
     for name, text in USER_FILES.items():
         (home.root / name).parent.mkdir(exist_ok=True)
         (home.root / name).write_text(text)
-    for delivery in home.raw.deliveries():  # they are made to be odd, which the checks would quarantine
-        home.raw.decide(delivery, "accept", "a test")
-    marts = ["fct_accidents", "fct_accident_references", "fct_doubtful_pairs", "corrections"]
-    materialize(home, *marts, *database.SUMMARY_TABLES)
-    database.Warehouse(home).publish()
-    return home
+    return fused(home)
 
 
 @pytest.fixture(scope="package")

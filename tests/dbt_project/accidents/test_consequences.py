@@ -4,13 +4,12 @@ from datetime import date
 
 import pytest
 
-from orchestration.definitions.execute import materialize
 from orchestration.home import Home
 from orchestration.operations import intake
 from orchestration.readers.reading import ReadOptions
 from orchestration.warehouse import database
 from tests.dbt_project.accidents import revised
-from tests.dbt_project.accidents.conftest import export, record
+from tests.dbt_project.accidents.conftest import export, fused, record
 
 HARM = "loss_of_life, injury, total_loss, pollution, deaths, death_toll"
 
@@ -29,13 +28,7 @@ def revised_home(tmp_path_factory):
         intake.add(home, "accidents", [export(folder / f"{number}.csv", layout, records)], date(year, 1, 1))
     intake.add(home, "accidents", [folder / "maib"])
     intake.add(home, "accidents", [folder / "own.csv"], options=ReadOptions(folder / "own.toml"))
-    for delivery in home.raw.deliveries():
-        home.raw.decide(delivery, "accept", "a test")
-    materialize(
-        home, "fct_accidents", "fct_accident_references", "fct_doubtful_pairs", "corrections", *database.SUMMARY_TABLES
-    )
-    database.Warehouse(home).publish()
-    return home
+    return fused(home)
 
 
 @pytest.fixture(scope="module")

@@ -201,7 +201,7 @@ def test_one_case_at_one_position_is_one_accident_whatever_its_dates(read):
 @pytest.mark.parametrize(
     ("cells", "deaths"),
     [
-        (["1,2", "0,3", "0,0", ",", "-1,1"], [3, 3, 0, None, 1]),
+        (["1,2", "0,3", "0,0", ",", "-1,1", "0,some", "-1,0"], [3, 3, 0, None, 1, None, None]),
         (["1,", ",2", "n.k.,", *[","] * 4], [1, 2, None, 0, 0, 0, 0]),  # filled only where someone died
         (["1,", "0,", ",", ",", ","], [1, 0, None, None, None]),
         (["1,", "2,", ","], [1, 2, None]),  # a list of fatal accidents
