@@ -129,8 +129,10 @@ def _usual_shares(trailing: pd.Series, commonest_now: str) -> pd.Series:
 
 
 def _usual_mix(mix: pd.Series, column: str, usual: pd.Series, seen: int, is_stale: bool) -> gxe.Expectation:
-    warn_over, fail_over = (most_divergence(len(mix), len(usual), seen, tolerance) for tolerance in (WARNING, ERROR))
     is_lost = mix.value_counts().max() > LOST_SHARE * len(mix)
+    # An export that was filtered to the commonest severity diverges little, and would still bias the model.
+    error = ERROR._replace(effect=WARNING.effect) if is_lost and column in ESSENTIAL else ERROR
+    warn_over, fail_over = (most_divergence(len(mix), len(usual), seen, tolerance) for tolerance in (WARNING, error))
     may_be_true = not is_lost and (is_stale or (column not in ESSENTIAL and len(mix) < LARGEST_BATCH))
     return gxe.ExpectColumnKLDivergenceToBeLessThan(
         column="mix",
