@@ -1,14 +1,13 @@
 """How well the accident model predicts beside its baselines, and how many of the demo's generating arcs it finds."""
 
-import argparse
-import os
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.measuring import data_parser, print_table
 from modeling.bundles import read_bundle
-from orchestration.demo.accidents.truth import ARCS
+from orchestration.demo.accidents.truth import ARCS, NODES
 from orchestration.home import Home
 
 RELEASES = {
@@ -23,14 +22,9 @@ def highsea(*arguments):
     subprocess.run([sys.executable, "-m", "orchestration.cli", *map(str, arguments)], check=True, stdout=sys.stderr)
 
 
-def champion(home):
-    return read_bundle(Home(home).registry("accidents").find("champion"))
-
-
-def print_table(header, rows):
-    print()
-    for row in [header, ["---"] * len(header), *rows]:
-        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+def latest(home):
+    registry = Home(home).registry("accidents")
+    return read_bundle(registry.folder / registry.latest())
 
 
 def print_scores(metrics):
@@ -38,52 +32,54 @@ def print_scores(metrics):
     for score in metrics["scores"]:
         place = (score["outcome"], score["scheme"], score["evidence"], score["cohort"], score["rows"])
         tests.setdefault(place, {})[score["model"]] = score
-    rows = [[*place, *(scores[model]["log_loss"] for model in MODELS)] for place, scores in sorted(tests.items())]
-    print_table(["Outcome", "Scheme", "Evidence", "Waters", "Rows", *MODELS], rows)
-
+    models = [model for model in MODELS if model in next(iter(tests.values()))]
     rows = []
-    for model, score in next(iter(tests.values())).items():
-        versus = score["versus_tsets"]
-        gap = "{:+.3f} ({:+.3f} to {:+.3f})".format(versus["difference"], *versus["interval"]) if versus else ""
-        rows.append([model, score["log_loss"], gap, score["accuracy"], score["auc"], score["calibration"]["error"]])
-    print_table(["Headline", "Log loss", "Less TSETS's (95%)", "Accuracy", "AUC", "Calibration error"], rows)
+    for place, scores in tests.items():
+        best = min((scores[model] for model in ("logistic", "boosted_trees")), key=lambda score: score["log_loss"])
+        lead = "{:+.3f} to {:+.3f}".format(*best["versus_tsets"]["interval"])
+        own = scores["tsets"]
+        rows.append([*place, *(scores[model]["log_loss"] for model in models), lead, own["auc"], own["accuracy"]])
+    header = ["Outcome", "Scheme", "Evidence", "Waters", "Rows", *models]
+    print_table([*header, "Best baseline less TSETS (95%)", "AUC", "Accuracy"], rows)
 
-    steps = [step for step in metrics["ablation"] if step["evidence"] == "all"]
-    rows = [[step["outcome"], step["sources"], step["arcs"], step["log_loss"]] for step in steps]
-    print_table(["Ablation", "Sources", "Arcs", "Log loss"], rows)
-    gap = max(marginal["gap"] for marginal in metrics["marginals"] if marginal["observed"] >= 0.9)
+    if steps := [step for step in metrics["ablation"] if step["evidence"] == "all"]:
+        rows = [[step["outcome"], step["sources"], step["arcs"], step["log_loss"]] for step in steps]
+        print_table(["Ablation", "Sources", "Arcs", "Log loss"], rows)
+    agreement = metrics["agreement"]
+    rows = [[kind, agreement[kind]["tested"], agreement[kind]["disagree"]] for kind in ("findings", "pairs")]
+    print_table(["Agreement", "Tested", "Disagree"], rows)
     passed = sum(axiom["passed"] for axiom in metrics["axioms"])
-    print(f"\nLargest gap in a well-observed marginal: {gap:.1%}. Axioms passed: {passed} of {len(metrics['axioms'])}.")
+    print(f"\nDisagree: {agreement['share']:.1%}. Axioms passed: {passed} of {len(metrics['axioms'])}.")
 
 
 def print_recovery(arcs):
-    rows = []
-    for label, kept in {
-        "All": arcs,
-        "Without those that only connect": [a for a in arcs if a["kept_by"] != "connection"],
-    }.items():
-        right = len({(arc["parent"], arc["child"]) for arc in kept} & set(ARCS))
-        rows.append([label, len(kept), len(ARCS), right / len(kept), right / len(ARCS)])
-    print_table(["Arcs on synthetic data", "Learnt", "Generating", "Precision", "Recall"], rows)
+    """The generating network has no consequences; the demo invents them afterwards, to fit each severity."""
+    drawn = [arc for arc in arcs if arc["kept_by"] != "recording" and {arc["parent"], arc["child"]} <= NODES.keys()]
+    right = len({(arc["parent"], arc["child"]) for arc in drawn} & set(ARCS))
+    row = [len(drawn), len(ARCS), right / len(drawn), right / len(ARCS)]
+    print_table(["Arcs learnt from synthetic data", "Generating", "Precision", "Recall"], [row])
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HIGHSEA_REAL_DATA"))
-    parser.add_argument("--home", type=Path, help="a home that has been run on the real files, instead of a new one")
-    parser.add_argument("--demo", type=Path, help="a home in which the demo has been run, instead of a new one")
+    parser = data_parser(__doc__, required=False)
+    parser.add_argument("--home", type=Path, help="print only the scores of this home, which has been run")
     options = parser.parse_args()
+    if options.home:
+        print_scores(latest(options.home).documents["metrics"])
+        return
     with TemporaryDirectory() as folder:
-        real, demo = options.home or Path(folder) / "real", options.demo or Path(folder) / "demo"
-        if options.data and not options.home:
+        real, demo = Path(folder) / "real", Path(folder) / "demo"
+        if options.data:
             for name, released in RELEASES.items():
                 highsea("add", "accidents", options.data / name, "--released", released, "--home", real)
+            highsea("run", "--thorough", "--home", real)
+            print_scores(latest(real).documents["metrics"])
+            highsea("add", "ships", options.data / "ships", "--released", "2021-08-01", "--home", real)
             highsea("run", "--home", real)
-        if real.exists():
-            print_scores(champion(real).documents["metrics"])
-        if not options.demo:
-            highsea("demo", "--home", demo)
-        print_recovery(champion(demo).documents["arcs"])
+            print("\nWith the ship registers:")
+            print_scores(latest(real).documents["metrics"])
+        highsea("demo", "--home", demo)
+        print_recovery(latest(demo).documents["arcs"])
 
 
 if __name__ == "__main__":

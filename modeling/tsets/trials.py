@@ -48,6 +48,7 @@ def network_trials(study: Study, fold: Fold, ablate: bool = False) -> list[Trial
                 learner.evidence,
                 text,
                 recorded=learner.search.recorded,
+                gaps=learner.search.gaps,
             )
             shared[name] = search.connected(search.chosen())
     fit = cache(learner.model)

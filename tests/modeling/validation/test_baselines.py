@@ -51,9 +51,9 @@ def test_rare_and_unseen_states_and_names_get_a_probability(baseline):
     assert predicted.sum(axis=1) == pytest.approx([1, 1])
 
 
-def test_rolling_origin_tests_the_last_full_years_with_rows_and_learns_only_from_earlier_ones():
+def test_rolling_origin_tests_the_last_testable_years_and_learns_only_from_earlier_ones():
     years = np.repeat([2015, 2016, 2018, 2019, 2020], 60)
-    folds = rolling_origin(years, last_full_year=2019)
+    folds = rolling_origin(years, [2015, 2016, 2018, 2019])
     assert [fold.label for fold in folds] == ["2016", "2018", "2019"]
     assert all(years[fold.train].max() < years[fold.test].min() for fold in folds)
     assert [fold.label for fold in enough(folds, years > 2015)] == ["2018", "2019"]
