@@ -31,6 +31,8 @@ def command_line(highsea, add, deliveries, folder):
         "`sensitivity`": ["sensitivity", "severity"],
         "`scenarios`": ["scenarios"],
         "`trends`": ["trends"],
+        "`similar`": ["similar", *GIVEN, "--text", "engine room fire"],
+        "`forecast`": ["forecast"],
         "`score`, all accidents": ["score", cases, "--out", folder / "scored.csv"],
         "`extract`, all narratives": ["extract", folder / "narratives.csv", "--column", "narrative", "--json"],
         "`report`": ["report", "--out", folder / "report.html"],

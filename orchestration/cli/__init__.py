@@ -1,5 +1,6 @@
 """The `highsea` command. Each module here with an `app` adds its commands, and imports its work only when called."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from orchestration.home import product
 def main(arguments: Sequence[str] | None = None) -> None:
     # The big imports make millions of lasting objects, which the default would scan again and again.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # and several times more at the exit
     try:
         _application()(arguments, prog_name="highsea")
     except (CheckFailed, DamagedBundle) as error:
