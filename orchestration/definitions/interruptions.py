@@ -26,7 +26,7 @@ _held: list[FileLock] = []
 
 def show_alive(home: Home, run_id: str) -> None:
     """Lock a file of this run until the process ends. The system frees it however that happens."""
-    lock = FileLock(_sign(home, run_id), thread_local=False)
+    lock = FileLock(_sign(home, run_id), thread_local=False, is_singleton=True)
     lock.acquire()
     _held.append(lock)
 

@@ -35,6 +35,9 @@ class RunResource(dg.ConfigurableResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Any]:
         assert context.instance and context.run
+        if (stored := context.instance.get_run_by_id(context.run.run_id)) and stored.is_finished:
+            yield None  # Dagster's command line starts the resources once more, to hand back the run's outputs
+            return
         is_retrain = context.run.job_name == RETRAIN
         if is_retrain:
             inbox.wait_for_arrivals(self.home)
