@@ -35,10 +35,21 @@ def print_scores(metrics):
     models = [model for model in MODELS if model in next(iter(tests.values()))]
     rows = []
     for place, scores in tests.items():
-        best = min((scores[model] for model in ("logistic", "boosted_trees")), key=lambda score: score["log_loss"])
+        best = min(
+            (scores[model] for model in ("logistic", "boosted_trees") if model in scores),
+            key=lambda score: score["log_loss"],
+        )
         lead = "{:+.3f} to {:+.3f}".format(*best["versus_tsets"]["interval"])
         own = scores["tsets"]
-        rows.append([*place, *(scores[model]["log_loss"] for model in models), lead, own["auc"], own["accuracy"]])
+        rows.append(
+            [
+                *place,
+                *(scores.get(model, {}).get("log_loss", "") for model in models),
+                lead,
+                own["auc"],
+                own["accuracy"],
+            ]
+        )
     header = ["Outcome", "Scheme", "Evidence", "Waters", "Rows", *models]
     print_table([*header, "Best baseline less TSETS (95%)", "AUC", "Accuracy"], rows)
 

@@ -11,7 +11,8 @@ from math import log, prod
 
 from modeling.accidents.skeleton import DEATH, EVENT, TOTAL_LOSS
 from modeling.network.graph import Arc
-from modeling.tsets.search import Round, Search
+from modeling.tsets.problem import Round
+from modeling.tsets.search import Search
 
 CORE_CELLS = 26_000  # The combinations of the core's states and the type's.
 OFTEN = 0.05  # With a smaller share of gaps, a variable keeps its place in the causal order.

@@ -12,7 +12,17 @@ import pandas as pd
 from modeling.accidents.recency import recency_weights
 from modeling.accidents.rounds import rounds
 from modeling.accidents.rows import without
-from modeling.accidents.skeleton import ADVERSE, CERTAINTIES, EVENT, TWO_STAGE, allowed_arcs, declare, outcomes_among
+from modeling.accidents.skeleton import (
+    ADVERSE,
+    CERTAINTIES,
+    DEATH,
+    EVENT,
+    TOTAL_LOSS,
+    TWO_STAGE,
+    allowed_arcs,
+    declare,
+    outcomes_among,
+)
 from modeling.accidents.text_prior import text_support
 from modeling.bundles import Bundle, Variable
 from modeling.errors import ModelError
@@ -104,6 +114,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
         # The classifier that read these types from narratives had learnt from the test years too.
         fold_frame=frame.assign(**{EVENT: frame[EVENT].mask(frame["type_is_learnt"])}),
+        without_trees=() if thorough else [name for name in outcomes[1:] if name not in (DEATH, TOTAL_LOSS)],
         thorough=thorough,
     )
 

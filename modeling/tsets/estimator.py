@@ -42,7 +42,7 @@ class PairedSoftmax:
     """The variables whose last state is `unrecorded`."""
 
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
-        axes = np.indices(counts.shape[:-1], sparse=True)
+        axes: Sequence[np.ndarray] = np.indices(counts.shape[:-1], sparse=True)
         ridges = [self.ridges[parent, name] for parent in parents]
         further = self._further_terms(name, parents, axes)
         starts = previous.memory if previous else (None, None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,6 @@ import pandas as pd
 from modeling.bundles import Variable
 from modeling.network.graph import Arc
 from modeling.tsets.expert import Expert
-
-if TYPE_CHECKING:
-    from modeling.tsets.search import Round, Search
 
 # A variable without states gets them from SEID, in each fold anew.
 NUMBER = Variable((), edges=())
@@ -29,6 +26,14 @@ class Certainty(NamedTuple):
     child: str
     possible: tuple[str, ...]
     reason: str
+
+
+class Round(NamedTuple):
+    """Arcs that compete with each other. What earlier rounds chose stays, unless it is among them."""
+
+    arcs: Sequence[Arc]
+    on_gaps: bool = True
+    """Whether an arc may earn its place by telling which values are unrecorded."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,8 @@ class Problem:
     certainties: Sequence[Certainty] = ()
     gaps_tell: bool = False
     """Whether rows that lack a value differ from the rest. If so, `unrecorded` is a state of what is often lacking."""
-    rounds: "Callable[[Search], Sequence[Round]] | None" = None
+    rounds: Callable[..., Sequence[Round]] | None = None
+    """Given the search, the order in which arcs compete."""
 
     def required(self) -> dict[Arc, str]:
         """The arcs that every structure must have, with their reasons."""

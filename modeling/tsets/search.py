@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import permutations
 from math import inf, log2, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,14 +19,6 @@ TABLE_CELLS = 50_000
 CLIQUE_CELLS = 3_000_000
 SHORTLIST = 5
 OUTCOME_ARC_COST = 1.0  # The prior log odds against an arc of an outcome.
-
-
-class Round(NamedTuple):
-    """Arcs that compete with each other. What earlier rounds chose stays, unless it is among them."""
-
-    arcs: Sequence[Arc]
-    on_gaps: bool = True
-    """Whether an arc may earn its place by telling which values are unrecorded."""
 
 
 class Search:

@@ -1,6 +1,6 @@
 """A problem with its rows, and the ways in which they are held out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +38,8 @@ class Study:
     """Where each row is a ship: how many its accident has. They share one accident's weight."""
     fold_frame: pd.DataFrame | None = None
     """What folds learn from, where some of the frame's values were worked out from all of its rows."""
+    without_trees: Collection[str] = ()
+    """The outcomes that are spared the slowest baseline, which the gate does not need."""
     thorough: bool = False
     """Whether to take more resamples, and to score the rival structures too."""
 

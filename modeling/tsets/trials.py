@@ -71,6 +71,7 @@ def network_trials(study: Study, fold: Fold, ablate: bool = False) -> list[Trial
 def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
     trials = []
     for outcome in study.problem.outcomes:
+        skipped = ["boosted_trees"] if outcome in study.without_trees else []
         done: dict[int, dict[str, np.ndarray]] = {}
         for evidence, rows in _tests(study, fold, outcome).items():
             given = evidence_for(study, outcome, evidence)
@@ -80,7 +81,7 @@ def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
                 codes = truth(study, outcome, evidence)
                 train, states = fold.train & (codes >= 0), len(study.problem.variables[outcome].states)
                 task = Task(given[train], codes[train], study.training_weights(train), states, given.iloc[rows])
-                done[cells] = {name: baseline(task) for name, baseline in BASELINES.items()}
+                done[cells] = {name: baseline(task) for name, baseline in BASELINES.items() if name not in skipped}
             trials += [Trial(name, outcome, evidence, rows, predicted) for name, predicted in done[cells].items()]
     return trials
 

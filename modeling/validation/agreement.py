@@ -82,7 +82,8 @@ def _chances(model: Model, outcome: str, state: str, given: dict[str, str], name
     alike: dict[tuple[str, ...], list[str]] = {}
     for name in names:
         alike.setdefault(tuple(sorted(model.implied([*given, name]))), []).append(name)
-    chances, at = {}, model.variables[outcome].states.index(state)
+    chances: dict[str, np.ndarray] = {}
+    at = model.variables[outcome].states.index(state)
     for group in alike.values():
         evidence = given | model.implied([*given, group[0]])
         plain = model.network.posteriors(evidence, [outcome, *group])
