@@ -20,6 +20,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def no_ambient_home(monkeypatch, tmp_path):
     monkeypatch.setenv("HIGHSEA_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("DAGSTER_HOME", raising=False)  # a run in this process leaves it set
 
 
 @pytest.fixture(scope="session")

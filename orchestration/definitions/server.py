@@ -36,7 +36,7 @@ def serve(home: Home, port: int) -> None:
     options = ["--workspace", str(workspace_file(home)), "--log-level", "warning", "--code-server-log-level", "warning"]
     # The web server takes no middleware, so ours goes on where it hands its application to uvicorn.
     run = uvicorn.run
-    uvicorn.run = lambda app, **given: run(guarded(app), **given)  # type: ignore[assignment]
+    uvicorn.run = lambda app, **given: run(guarded(app), **given)
     with subprocess.Popen([sys.executable, "-m", __name__, *options], stdin=subprocess.PIPE) as daemon:
         _interrupt_after(daemon.wait)
         try:

@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -114,7 +115,8 @@ def test_a_run_from_dagster_waits_for_the_lock(home, cli, exports, this_month):
     location = ["-m", "orchestration.definitions.location"]
     command = [sys.executable, "-m", "dagster", "asset", "materialize", *location, "--select", "*int_accidents"]
     stale = home.build_file.stat().st_mtime_ns
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as dagster:
+    environment = os.environ | {"DAGSTER_HOME": str(home.dagster)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as dagster:
         with home.locked(wait=True):
             next(line for line in dagster.stderr if "RESOURCE_INIT_STARTED" in line)
             time.sleep(3)

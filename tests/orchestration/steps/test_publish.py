@@ -1,4 +1,5 @@
 import shutil
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -20,11 +21,9 @@ BUNDLE = Bundle("accidents", Model.of(Network.uniform({"a": ["x", "y"], "b": ["x
 
 def published(home, study="accidents", gate=lambda bundle, champion: None, also=()):
     """The version that has the home's inputs, and the champion."""
-    with (
-        home.locked(),
-        patch("orchestration.steps.publish.resolve_name", return_value=gate),
-        patch("orchestration.report.render.render", return_value="<header></header>"),  # it needs a study's own tables
-    ):
+    # The other studies' reports need tables that this bundle lacks.
+    report = nullcontext() if study == "accidents" else patch("orchestration.report.render.render", return_value="")
+    with home.locked(), patch("orchestration.steps.publish.resolve_name", return_value=gate), report:
         declared = replace(STUDIES[study], gate="given")
         stored = publish(home.refreshed(), declared, lambda: replace(BUNDLE, study=study), also)
     return stored.version, home.registry(study).champion()
