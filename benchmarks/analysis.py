@@ -1,14 +1,11 @@
-"""The analyses beside pyAgrum with equal answers asserted, and the commands, report and page by themselves.
+"""The analyses beside pyAgrum with equal answers asserted, the speed of the page, and the intervals' coverage.
 
-python -m benchmarks.analysis --data DIR --home HOME [--only analyses commands page intervals relearning]
+python -m benchmarks.analysis --data DIR --home HOME [--only analyses page intervals]
 """
 
 import json
 import shutil
 import subprocess
-import sys
-import tempfile
-import time
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -18,14 +15,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import HIGHSEA, data_parser, measured
+from benchmarks.measuring import HIGHSEA, data_parser
 from modeling.analysis.answer import answer
 from modeling.analysis.explain import explain
 from modeling.analysis.question import ask
 from modeling.analysis.sensitivity import sensitivity
-from modeling.bundles import Model, read_bundle
+from modeling.bundles import read_bundle
 from orchestration.home import Home
-from orchestration.readers.tables import write_table
 
 RESAMPLES = 20
 CLICK = """async (state) => {
@@ -52,7 +48,7 @@ def analyses(data, champion):
         "alarm": networks / "alarm.bif",
         "hepar2": networks / "hepar2.bif",
     }.items():
-        opening = ask(read_bundle(path))
+        opening = ask(read_bundle(path).model.network)
         row = opening.network.sample(1).iloc[0].drop(opening.target)
         question = ask(opening, given=row.iloc[:: len(row) // 6][:6].to_dict())
         peer = Agrum(question.network)
@@ -108,40 +104,6 @@ def contributions_by_pyagrum(peer, question):
     }
 
 
-def commands(data, champion):
-    from orchestration.report.render import render
-
-    def show(label, seconds, megabytes):
-        print(f"| {label} | {seconds:.2f} s | {megabytes:,.0f} MB |", flush=True)
-
-    print("| Cold command | Time | Peak memory |\n|---|--:|--:|")
-    show("`import pgmpy.models`, for scale", *measured(sys.executable, "-c", "import pgmpy.models"))
-    given = ["--given", "waters=open_sea", "--given", "ship_type=fishing"]
-    for arguments in (
-        ["query", *given],
-        ["explain", *given],
-        ["sensitivity"],
-        ["scenarios", "--worst", "3"],
-        ["trends"],
-    ):
-        show(
-            f"`{' '.join(arguments).replace(' '.join(given), 'with two findings')}`",
-            *measured(*HIGHSEA, *arguments, "--model", champion),
-        )
-    alarm = data / "networks/alarm.bif"
-    rows = ask(read_bundle(alarm)).network.sample(1_000_000)
-    rows = rows.mask(np.random.default_rng(0).random(rows.shape) < 0.3)
-    with tempfile.TemporaryDirectory() as folder:
-        for count, suffix in ((1000, "csv"), (100_000, "csv"), (len(rows), "csv"), (len(rows), "parquet")):
-            file, out = Path(folder) / f"in.{suffix}", Path(folder) / f"out.{suffix}"
-            write_table(rows[:count], file)
-            command = [*HIGHSEA, "score", file, "--target", "HR", "--out", out, "--model", alarm]
-            show(f"`score`, {count:,} rows of alarm, {suffix}", *measured(*command, repeats=1))
-    bundle, start = read_bundle(champion), time.perf_counter()
-    size = len(render(bundle, bundle).encode())
-    print(f"\nThe report takes {time.perf_counter() - start:.2f} s to make and has {size / 1024:,.0f} KB.")
-
-
 def page(data, champion):
     from playwright.sync_api import sync_playwright
 
@@ -164,36 +126,18 @@ def page(data, champion):
 
 
 def intervals(data, champion):
-    """Are the intervals as wide as the spread of answers when the tables are fitted again to resampled rows?"""
-
-    def refitted(study, opening, random):
-        learner = study.learner()
-        for _ in range(RESAMPLES):
-            learner.training = replace(learner.training, weights=random.poisson(study.weights).astype(float))
-            yield Model(learner.fit(opening.network.arcs), learner.variables)
-
-    beside_the_spread(champion, refitted)
-
-
-def relearning(data, champion):
-    """The same when bins, groups and arcs are learnt again too. This takes minutes."""
-
-    def relearnt(study, opening, random):
-        for _ in range(RESAMPLES):
-            rows = random.integers(len(study.frame), size=len(study.frame))
-            frame = study.frame.iloc[rows].reset_index(drop=True)
-            yield replace(study, frame=frame, weights=study.weights[rows]).learner().model()
-
-    beside_the_spread(champion, relearnt)
-
-
-def beside_the_spread(champion, resampled):
+    """Do the intervals hold the answers of models that are learnt again, arcs and all, from resampled accidents?"""
     from modeling.accidents.study import study_of
 
     bundle, random = read_bundle(champion), np.random.default_rng(0)
     study, opening = study_of(bundle), ask(bundle)
-    models = list(resampled(study, opening, random))
-    names = [name for name in opening.network.variables if name != opening.target]
+    accidents = study.frame["accident_id"].factorize()[0]
+    models = []
+    for _ in range(RESAMPLES):
+        times = random.poisson(size=accidents.max() + 1)[accidents]
+        drawn = {"frame": study.frame, "weights": study.weights * times, "ships": study.ships}
+        models.append(replace(study, **{name: each[times > 0] for name, each in drawn.items()}).learner().model())
+    names = [name for name, each in opening.model.variables.items() if each.role in ("condition", "event")]
     cases = [row.dropna() for _, row in study.frame[names].sample(200, random_state=0).iterrows()]
     print("| Findings | Stated half-width | 1.96 standard deviations | Answers inside |\n|--:|--:|--:|--:|")
     for count in (1, 3, 6):
@@ -209,10 +153,10 @@ def beside_the_spread(champion, resampled):
 
 
 def main():
-    parts = {part.__name__: part for part in (analyses, commands, page, intervals, relearning)}
+    parts = {part.__name__: part for part in (analyses, page, intervals)}
     parser = data_parser(__doc__)
     parser.add_argument("--home", type=Path, required=True, help="a home with an accident champion")
-    parser.add_argument("--only", nargs="+", choices=parts, default=["analyses", "commands", "page", "intervals"])
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
     for name in options.only:
         parts[name](options.data, Home(options.home).registry("accidents").find("champion"))
