@@ -3,10 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from modeling.bundles import Variable
+from typing import Any, Protocol
 
 CAPITALS = {"imo", "sar", "iacs", "gt", "psc", "auc"}
 CODED = {"flag", "class_society"}
@@ -69,10 +66,18 @@ def sentence_case(name: Any) -> str:
     return text[:1].upper() + text[1:]
 
 
+class Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def labels(self) -> Mapping[str, str]: ...
+
+
 class Words:
     """A model's variables and states as they read: by their labels or, lacking those, by their names."""
 
-    def __init__(self, variables: "Mapping[str, Variable] | None" = None) -> None:
+    def __init__(self, variables: Mapping[str, Labelled] | None = None) -> None:
         self._variables = variables or {}
 
     def title(self, name: str) -> str:

@@ -34,8 +34,11 @@ StudyOption = Annotated[str, typer.Option("--study", help=f"One of {', '.join(st
 
 def _codec(name: str | None) -> str | None:
     """One name for each encoding, so that `Windows-1251` and `cp1251` make one delivery."""
+    if not name:
+        return None
     try:
-        return name and "a".encode(name) and codecs.lookup(name).name
+        "a".encode(name)  # refuses a codec that is not for text, such as base64
+        return codecs.lookup(name).name
     except (LookupError, UnicodeError):
         raise typer.BadParameter(f"'{name}' is no encoding. Examples: utf-8, cp1251, cp1252, shift_jis.") from None
 

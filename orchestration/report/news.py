@@ -26,7 +26,7 @@ NOTABLE_COVERAGE, NOTABLE_CHANGE = 0.05, 0.01
 def news(previous: Bundle, bundle: Bundle, changes: dict[str, Any]) -> Iterator[str]:
     """`changes` is what `modeling.analysis.changes.compare` gives for the two."""
     yield from _data(changes["data"]["deliveries"], bool(changes["settings"]))
-    old, new, unit = *changes["data"]["rows"].values(), unit_of(bundle)
+    old, new, unit = changes["data"]["rows"]["old"], changes["data"]["rows"]["new"], unit_of(bundle)
     if old is not None and new is not None:
         more = f"{abs(new - old):,} {'more' if new > old else 'fewer'} {unit}{'s' * (abs(new - old) != 1)}"
         yield f"No new {unit}s to learn from." if new == old else f"It learnt from {more} than before."

@@ -34,7 +34,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         "bundle": bundle,
         "title": title_of(bundle),
         "unit": unit_of(bundle),
-        "say": Words(bundle.model and bundle.model.variables),
+        "say": Words(bundle.model.variables if bundle.model else None),
         "basis": _basis(bundle),
         "gate": bundle.documents.get("gate"),
         "deliveries": bundle.documents.get("inputs", {}).get("deliveries", []),
