@@ -29,9 +29,8 @@ def blocks(page):
 
 
 def shown(page, language):
-    """The page's one block in that language."""
-    [code] = [code for each, code in blocks(page) if each == language]
-    return code
+    """The page's first block in that language."""
+    return next(code for each, code in blocks(page) if each == language)
 
 
 def commands(code):

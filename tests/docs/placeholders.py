@@ -58,4 +58,5 @@ def _cases():
     injury = np.where(speed + random.normal(0, 3, len(speed)) > 15, "serious", "minor")
     office = {"Case no": [f"H{number}" for number in range(len(speed))], "Date": "01/02/2022", "Lat": 55.5, "Lon": 3.5}
     office |= {"Grade": "B", "Kind": "Grounding", "Detail": "-", "Wind (kn)": 20, "Vessel": "TERN (9074729)", "GT": 320}
+    office |= {"Dead": 0, "Missing": 0}
     return pd.DataFrame({"speed": speed, "injury": injury, "Description": STORY, **office})

@@ -110,7 +110,7 @@ def test_a_bundle_is_never_overwritten(folder, model):
 
 def test_a_gap_is_no_finding_and_a_finding_about_a_ship_counts_every_ship():
     variables = {
-        "hull": Variable(("steel", "wood", UNRECORDED), of_ship=True, has_unrecorded=True),
+        "hull": Variable(("steel", "wood", UNRECORDED), of_ship=True, implies="every_ship", has_unrecorded=True),
         "event": Variable(("collision", "fire")),
         "every_ship": Variable(("no", "yes"), role="counting"),
     }

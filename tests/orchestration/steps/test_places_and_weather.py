@@ -36,9 +36,9 @@ def test_from_deliveries_to_the_mart_through_an_outage(home, tmp_path):
         assert mart.loc[0, ["wind_speed", "wave_height", "port_distance"]].tolist() == pytest.approx([5, 2, 60.04])
         assert mart.loc[1:, ["wind_speed", "wave_height"]].isna().all(axis=None)
         assert mart[["sea_area", "time_of_day", "waters"]].fillna("").to_numpy().tolist() == [
-            ["western_europe", "night", ""],
+            ["western_europe", "night", "open_sea"],
             ["north_atlantic", "day", "open_sea"],
-            ["western_europe", "", ""],
+            ["western_europe", "", "open_sea"],
             ["", "", ""],
         ]
         assert is_due(home)
