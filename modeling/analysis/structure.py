@@ -10,8 +10,7 @@ import numpy as np
 from modeling.analysis import cautions
 from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question, adverse_state, ask, model_of
-from modeling.bundles import Bundle
-from modeling.bundles.variable import UNRECORDED
+from modeling.bundles import UNRECORDED, Bundle
 from modeling.network import Network
 from modeling.network.graph import Arc
 

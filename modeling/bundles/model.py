@@ -82,7 +82,7 @@ class Model:
         variable, states = self.variable(target), self.encode(frame.drop(columns=target, errors="ignore"))
         for leaf in {each.implies for each in self.variables.values() if each.implies}:
             is_given = states[[name for name in states if self.variables[name].implies == leaf]].notna().any(axis=1)
-            states[leaf] = (is_given | (leaf in self.implied((), [target]))).map({True: "yes", False: None})
+            states[leaf] = (is_given | (variable.implies == leaf)).map({True: "yes", False: None})
         chances = self.network.predict_proba(states, target)
         if variable.has_unrecorded:
             chances = chances.iloc[:, :-1].div(chances.iloc[:, :-1].sum(axis=1), axis=0)
