@@ -1,8 +1,10 @@
 """Finds the lexicon's patterns in a document."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
+from functools import cache
+from typing import Any, Generic, TypeVar
 
 from spacy.language import Language
 from spacy.matcher import PhraseMatcher
@@ -15,6 +17,7 @@ Run = tuple[int, int]
 Ends = dict[int, int]  # where a run starts -> where its longest spelling ends
 Joins = Callable[[int, int, int], bool]  # whether the tokens from one place to another may fill a gap of that size
 
+_SPACE = re.compile(r" (?!\d)")  # "No 2" is one token
 _LONGEST_GAP = 16  # in tokens; `joins` does not count them all against a gap's size
 
 
@@ -23,6 +26,12 @@ class PatternMatcher(Generic[Label]):
 
     def __init__(self, nlp: Language, patterns: Iterable[tuple[Label, str]], lists: Lists) -> None:
         self._matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
+        # The matcher takes the hashes of a phrase as well as its Doc, and making a Doc for each is slow.
+        of_word = cache(lambda word: nlp.make_doc(word).to_array("LOWER").tolist())
+
+        def hashes(phrase: str) -> Any:
+            return [key for word in _SPACE.split(phrase) for key in of_word(word)]
+
         keys: dict[str, int] = {}
         self._by_first_run: dict[int, list[tuple[Label, list[int], tuple[int, ...]]]] = defaultdict(list)
         for label, text in patterns:
@@ -30,7 +39,7 @@ class PatternMatcher(Generic[Label]):
             for run in pattern.runs:
                 if run not in keys:
                     keys[run] = nlp.vocab.strings.add(run)
-                    self._matcher.add(run, [nlp.make_doc(phrase) for phrase in spellings(run, lists)])
+                    self._matcher.add(run, [hashes(phrase) for phrase in spellings(run, lists)])
             first, *later = (keys[run] for run in pattern.runs)
             self._by_first_run[first].append((label, later, pattern.gaps))
 

@@ -1,6 +1,7 @@
 """Text mining with a home's lexicon. A run reads only the texts that no earlier run has read in the same way."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
 
 from nlp.errors import LexiconError
@@ -8,7 +9,7 @@ from nlp.lexicon.concepts import Lexicon, load_lexicon
 from nlp.pipeline.findings import Findings
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.home.files import digest, read_json, remove, visible, write_json
+from orchestration.home.files import digest, read_json, remove, visible, write_atomically
 from orchestration.home.product import code_hash
 
 
@@ -37,7 +38,7 @@ def cached_findings(home: Home, texts: Sequence[str]) -> tuple[list[Findings], i
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
         if new:
             known |= zip(new, mine(lexicon, new.values()), strict=True)
-            write_json(cache, known)
+            write_atomically(cache, json.dumps(known))  # `write_json` indents, which takes five times as long
             for stale in set(visible(cache.parent)) - {cache}:
                 remove(stale)
     return [known[key] for key in keys], len(new)

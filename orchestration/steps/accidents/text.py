@@ -60,21 +60,20 @@ def learn_types(warehouse: Warehouse) -> dict[str, Any]:
     ).set_index("accident_id")
     # A source that keeps its own types must not lend them to another.
     recorded = rows["recorded"].where(rows["recorded"].isin(built_in()["accident_type"].states))
-    readable = rows["narrative"].map(lambda text: is_english(re.findall(r"\w+", text.lower()))).astype(bool)
-    types = learnt_types(rows["narrative"], recorded, rows["recorded"].isna() & readable)
+    untyped = rows["narrative"][rows["recorded"].isna()]
+    readable = untyped.map(lambda text: is_english(re.findall(r"\w+", text.lower()))).astype(bool)
+    types = learnt_types(rows["narrative"], recorded, readable.reindex(rows.index, fill_value=False))
     warehouse.write("derived.learnt_types", types.rename("accident_type").reset_index())
     return {"narratives with a type": int(recorded.count()), "types learnt": len(types)}
 
 
 def _factor_rows(findings: Findings) -> Iterator[Row]:
+    own = [each for each in findings["evidence"] if not each["mentioned"]]
+    first = {(each["factor"], each["denied"]): each["sentence"] for each in reversed(own)}
     for factor, state in findings["states"].items():
-        role = "cited" if state == "cited" else "denied"
-        agreeing = (
-            row["sentence"] for row in _evidence_rows(findings) if (row["factor"], row["role"]) == (factor, role)
-        )
         if state:
-            is_ruled_out = factor in findings["ruled_out"]
-            yield {"factor": factor, "state": state, "is_ruled_out": is_ruled_out, "sentence": next(agreeing, None)}
+            is_ruled_out, sentence = factor in findings["ruled_out"], first.get((factor, state != "cited"))
+            yield {"factor": factor, "state": state, "is_ruled_out": is_ruled_out, "sentence": sentence}
 
 
 def _evidence_rows(findings: Findings) -> Iterator[Row]:
