@@ -2,21 +2,44 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from modeling.accidents.champion import against_champion, held_out_table
 from modeling.accidents.skeleton import ADVERSE, EVENT
 from modeling.accidents.study import study_of
 from modeling.bundles import Bundle, Model, Variable
-from modeling.tsets.study import learn
-from modeling.tsets.validate import hold_out, metrics_of
+from modeling.tsets.study import Study, learn
+from modeling.tsets.validate import learn_and_hold_out, metrics_of
 from modeling.validation.agreement import agreement
 from modeling.validation.gate import refusal
 
 
-def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
+def learn_accidents(bundle: Bundle, champion: Bundle | None = None, thorough: bool = False) -> Bundle:
+    """Adds the model, the table `held_out` and the documents `arcs`, `study` and `metrics`, with the gate's verdict."""
+    study = study_of(bundle, thorough)
+    (bundle, agreed), pooled = learn_and_hold_out(study, partial(_with_agreement, bundle))
+    assert bundle.model is not None
+    counted = {"rows": len(bundle.tables["training"]), "sources": bundle.documents["recipe"]["sources"]}
+    metrics = metrics_of(study, bundle.model, pooled) | counted | {"agreement": agreed}
+    comparisons = list(against_champion(study, pooled, champion)) if champion else []
+    reason = refusal(metrics, comparisons)
+    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": comparisons}
+    tables = {**bundle.tables, "held_out": held_out_table(study, pooled)}
+    return replace(bundle, documents={**bundle.documents, "metrics": metrics}, tables=tables)
+
+
+def _with_agreement(bundle: Bundle, study: Study) -> tuple[Bundle, dict[str, Any]]:
+    bundle = with_model(bundle, study)
+    assert bundle.model is not None
+    outcome = bundle.model.targets[0]
+    state = ADVERSE.get(outcome) or bundle.model.query(outcome).idxmax()
+    return bundle, agreement(bundle.model, outcome, state, bundle.tables["training"], study.frame)
+
+
+def with_model(bundle: Bundle, study: Study) -> Bundle:
     """Adds the model, and the documents `arcs` and `study`."""
-    study, recipe = study_of(bundle, thorough), bundle.documents["recipe"]
-    model, arcs = learn(study)
+    (model, arcs), recipe = learn(study), bundle.documents["recipe"]
     accidents, variables = bundle.tables["training"], dict(model.variables)
     for name in variables.keys() & set(recipe["variables"]):
         years = study.frame["occurred_year"][study.frame[name].notna()]
@@ -36,7 +59,7 @@ def with_model(bundle: Bundle, thorough: bool = False) -> Bundle:
         "outcomes": list(model.targets),
         "adverse": {name: state for name, state in ADVERSE.items() if name in model.targets},
         "aftermath": {name: _aftermath(model, name) for name in model.targets},
-        "thorough": thorough,
+        "thorough": study.thorough,
     }
     documents = {**bundle.documents, "study": about, "arcs": arcs}
     return replace(bundle, model=replace(model, variables=variables, filled_by=filled_by), documents=documents)
@@ -53,23 +76,3 @@ def _with_every_flag(variable: Variable, flags: Mapping[str, Sequence[str]]) -> 
     groups = dict.fromkeys(flags, variable.other) | dict(variable.groups)
     aliases = {alias: code for code, names in flags.items() for alias in names}
     return replace(variable, groups=groups, aliases=aliases, other=None)
-
-
-def with_metrics(bundle: Bundle, champion: Bundle | None = None) -> Bundle:
-    """Adds the document `metrics`, with the gate's verdict, and the table `held_out`."""
-    assert bundle.model is not None
-    model, about = bundle.model, bundle.documents["study"]
-    study, accidents = study_of(bundle, about["thorough"]), bundle.tables["training"]
-    pooled = hold_out(study)
-    metrics = metrics_of(study, model, pooled) | {
-        "rows": len(accidents),
-        "sources": bundle.documents["recipe"]["sources"],
-    }
-    outcome = model.targets[0]
-    state = about["adverse"].get(outcome) or model.query(outcome).idxmax()
-    metrics["agreement"] = agreement(model, outcome, state, accidents, study.frame)
-    comparisons = list(against_champion(study, pooled, champion)) if champion else []
-    reason = refusal(metrics, comparisons)
-    metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": comparisons}
-    tables = {**bundle.tables, "held_out": held_out_table(study, pooled)}
-    return replace(bundle, documents={**bundle.documents, "metrics": metrics}, tables=tables)

@@ -78,7 +78,8 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
     unlearnt = [name for name in outcomes_among(variables) if name not in outcomes]
     known = frame[list(variables)].drop(columns=unlearnt)
     from_text = [name for name, each in recipe["variables"].items() if each["from_text"]]
-    categories = [name for name, variable in variables.items() if variable.edges is None]
+    years = frame["occurred_year"].to_numpy(int)
+    names = np.array([pd.factorize(frame[name], sort=True)[0] for name in variables if variables[name].edges is None]).T
     frame, variables = _with_recording(frame, variables, [name for name in outcomes[1:] if name in ADVERSE])
     problem = Problem(
         variables,
@@ -110,7 +111,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         evidence,
         cohorts={"open_sea": frame["waters"].eq("open_sea").to_numpy(bool, na_value=False)},
         text=partial(_text_support, bundle),
-        emphasis=partial(recency_weights, half_life=recipe["half_life"], held=categories),
+        emphasis=lambda rows: recency_weights(years[rows], recipe["half_life"], names[rows]),
         ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
         # The classifier that read these types from narratives had learnt from the test years too.
         fold_frame=frame.assign(**{EVENT: frame[EVENT].mask(frame["type_is_learnt"])}),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -41,11 +42,19 @@ class PairedSoftmax:
     with_gaps: Collection[str] = ()
     """The variables whose last state is `unrecorded`."""
 
+    _last: dict[str, tuple[np.ndarray, Estimate]] = field(default_factory=dict)
+
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
+        """Most families have no gap for EM to fill, so their counts come again unchanged."""
+        if name not in self._last or not np.array_equal(self._last[name][0], counts):
+            starts = self._last[name][1].memory if name in self._last else (None, None)
+            self._last[name] = counts.copy(), self._estimate(name, parents, counts, starts)
+        return self._last[name][1]
+
+    def _estimate(self, name: str, parents: Sequence[str], counts: np.ndarray, starts: Sequence[Any]) -> Estimate:
         axes: Sequence[np.ndarray] = np.indices(counts.shape[:-1], sparse=True)
         ridges = [self.ridges[parent, name] for parent in parents]
         further = self._further_terms(name, parents, axes)
-        starts = previous.memory if previous else (None, None)
         terms = [*zip(axes, ridges, strict=True), *further]
         if name not in self.with_gaps:
             whole = self._fit(counts, terms, starts[0], self.possible.get(name))

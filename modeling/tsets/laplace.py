@@ -17,7 +17,7 @@ class Rows:
     def __init__(self, states: pd.DataFrame, weights: np.ndarray) -> None:
         self.weights = np.array(weights, float)
         self.sizes = np.array([len(states[name].cat.categories) for name in states])
-        self.starts = np.cumsum([0, *self.sizes])
+        self.starts, self.most_states = np.cumsum([0, *self.sizes]), int(self.sizes.max())
         self.codes = [(states[name].array.codes.astype(np.int32) + 1).view(np.uint32) for name in states]  # 0: a gap
         self.states = np.empty((len(states), len(self.sizes)), np.uint32)
         for variable, codes in enumerate(self.codes):
@@ -26,7 +26,7 @@ class Rows:
 
 
 class Child:
-    """What the rows that have the child say of its parents. Counts are made when they are first needed."""
+    """What the rows that have the child say of its parents."""
 
     def __init__(self, rows: Rows, child: int, base: Sequence[int]) -> None:
         self._rows, self._cells, size = rows, rows.codes[child], rows.sizes[child]
@@ -46,50 +46,41 @@ class Child:
         telling, residuals = np.zeros((len(shares), size + 1)), np.zeros((len(shares), size + 1, size))
         telling[:, 1:] = np.round(spread[:, None] * 1024) / 1024 if base else 1
         residuals[:, 1:] = (np.eye(size) - shares[:, None]) @ axes
-        self._telling, self._residuals = telling.ravel(), residuals.reshape(cells, size)
+        self._telling = telling.ravel()
 
         variables, states = len(rows.sizes), rows.starts[-1]
         self._totals, self._slopes = np.zeros(states), np.zeros((size, states))
-        self._ridges, self._alone = np.zeros(variables), np.zeros(variables)
-        self._grams: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self.ridges, self._alone = np.zeros((2, variables))
+        """For each variable, the ridge that gives it most evidence as the only parent, and that evidence."""
+        tally = np.zeros((cells, states + 1))
+        _count(self._cells, self._cells, np.ones(cells), rows.weights, rows.states, np.arange(variables), tally)
+        _sum_up(tally, self._telling, residuals.reshape(cells, size), rows.starts, self._totals, self._slopes)
+        _judge_alone(self._totals, self._slopes, self._variances, rows.starts, RIDGES, self.ridges, self._alone)
+        self._grams: dict[int, tuple[np.ndarray, set[int]]] = {}
 
-    def ridges(self, parents: np.ndarray) -> np.ndarray:
-        """For each, the ridge that gives it most evidence as the only parent."""
-        ridges = self._ridges[parents]
-        if ridges.all():
-            return ridges
-        new, rows = parents[ridges == 0], self._rows
-        counts = np.zeros((len(self._telling), rows.starts[-1] + 1))
-        _count(self._cells, self._cells, np.ones(len(counts)), rows.weights, rows.states, new, counts)
-        _sum_up(counts, self._telling, self._residuals, rows.starts, new, self._totals, self._slopes)
-        _judge_alone(self._totals, self._slopes, self._variances, rows.starts, new, RIDGES, self._ridges, self._alone)
-        return self._ridges[parents]
-
-    def evidence(self, parents: Sequence[int], candidates: np.ndarray, ridges: np.ndarray | None = None) -> np.ndarray:
-        """Of the parents with each candidate in turn. `ridges` has one for each parent and then each candidate."""
-        members = np.concatenate([parents, candidates]) if parents else candidates
-        own_ridges = self.ridges(members)
-        if not parents and ridges is None:
-            return self._alone[candidates]
-        grams = [np.empty((0, self._rows.starts[-1] + 1)), *(self._gram(parent, members) for parent in parents)]
-        gram, evidence = np.concatenate(grams), np.zeros(len(candidates))
-        size = len(gram) + self._rows.sizes[candidates].max()
-        terms = self._totals, self._slopes, self._variances, self._rows.starts
-        ridges = own_ridges if ridges is None else ridges
-        _judge(gram, *terms, members, ridges, np.empty(size, np.uint32), np.empty((size + 1, size)), evidence)
+    def evidence(
+        self, parents: Sequence[int], candidates: Sequence[int], ridges: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Of the parents with each candidate in turn. `ridges` has one for each variable."""
+        if not parents:
+            return self._alone[list(candidates)]
+        members = [*parents, *candidates]
+        gram = np.concatenate([self._gram(parent, members[at + 1 :]) for at, parent in enumerate(parents)])
+        evidence, size = np.zeros(len(candidates)), len(gram) + self._rows.most_states
+        terms = self._totals, self._slopes, self._variances, self._rows.starts, np.array(members)
+        ridges = self.ridges if ridges is None else ridges
+        _judge(gram, *terms, ridges, np.empty(size, np.uint32), np.empty((size + 1, size)), evidence)
         return evidence
 
-    def _gram(self, parent: int, others: np.ndarray) -> np.ndarray:
-        """The centred counts of the parent's states by those of the others."""
+    def _gram(self, parent: int, others: Sequence[int]) -> np.ndarray:
+        """The centred counts of the parent's states by those of the others. They are made when first needed."""
         rows = self._rows
         if parent not in self._grams:
-            self._grams[parent] = (
-                np.zeros((rows.sizes[parent] + 1, rows.starts[-1] + 1)),
-                np.zeros(len(rows.sizes), bool),
-            )
-        gram, is_counted = self._grams[parent]
-        if len(new := others[~is_counted[others]]):
-            is_counted[new] = True
+            self._grams[parent] = np.zeros((rows.sizes[parent] + 1, rows.starts[-1] + 1)), set()
+        gram, counted = self._grams[parent]
+        if not counted.issuperset(others):
+            new = np.array([other for other in others if other not in counted])
+            counted.update(others)
             _count(rows.codes[parent], self._cells, self._telling, rows.weights, rows.states, new, gram)
             _centre_gram(gram[1:], self._totals, rows.starts, parent, new)
         return gram[1:]
@@ -118,12 +109,11 @@ def _sum_up(
     telling: np.ndarray,
     residuals: np.ndarray,
     starts: np.ndarray,
-    variables: np.ndarray,
     totals: np.ndarray,
     slopes: np.ndarray,
 ) -> None:
     """Each state's weight, and the log-likelihood's slope along each axis for an effect of that state."""
-    for variable in variables:
+    for variable in range(len(starts) - 1):
         start, stop = starts[variable], starts[variable + 1]
         for cell in range(len(counts)):
             for state in range(start, stop):
@@ -167,13 +157,12 @@ def _judge_alone(
     slopes: np.ndarray,
     variances: np.ndarray,
     starts: np.ndarray,
-    variables: np.ndarray,
     choices: np.ndarray,
     ridges: np.ndarray,
     evidence: np.ndarray,
 ) -> None:
     """One parent's curvature is a diagonal less an outer product, so Sherman and Morrison's formula inverts it."""
-    for variable in variables:
+    for variable in range(len(starts) - 1):
         start, stop = starts[variable], starts[variable + 1]
         total = _sum(totals[start:stop])
         ridges[variable], evidence[variable] = choices[0], -np.inf if total > 0 else 0.0
@@ -212,7 +201,7 @@ def _judge(
     for axis, variance in enumerate(variances):
         shared, row = 0.0, 0
         for place, member in enumerate(members):
-            start, stop, ridge = starts[member], starts[member + 1], ridges[place]
+            start, stop, ridge = starts[member], starts[member + 1], ridges[member]
             first = row = min(row, len(gram))
             total, gain = _sum(totals[start:stop]) or 1.0, 0.0
             for state in range(start, stop):

@@ -38,10 +38,10 @@ class SoftmaxEvidence:
         """By the variables' positions among the columns."""
         family = (child, *parents)
         if family not in self._scores:
-            self._scores[family] = self.with_each(child, parents[:-1], np.array(parents[-1:])).item()
+            self._scores[family] = self.with_each(child, parents[:-1], parents[-1:]).item()
         return self._scores[family]
 
-    def with_each(self, child: int, parents: Sequence[int], candidates: np.ndarray) -> np.ndarray:
+    def with_each(self, child: int, parents: Sequence[int], candidates: Sequence[int]) -> np.ndarray:
         """Of the family with each candidate in turn as a further parent."""
         return self._child(child).evidence(parents, candidates)
 
@@ -54,16 +54,16 @@ class SoftmaxEvidence:
 
     def _best_ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
         scored = self._child(self._positions[child])
-        members = np.array([self._positions[parent] for parent in parents], int)
-        ridges = scored.ridges(members)
-        for at in range(len(parents)) if len(parents) > 1 else ():
+        members = [self._positions[parent] for parent in parents]
+        ridges = scored.ridges.copy()
+        for at in members if len(parents) > 1 else ():
             trials = []
             for ridge in RIDGES:
                 ridges[at] = ridge
-                trials.append(scored.evidence(members[:-1].tolist(), members[-1:], ridges).item())
+                trials.append(scored.evidence(members[:-1], members[-1:], ridges).item())
             ridges[at] = RIDGES[np.argmax(np.round(trials, 6))]
         base = self._bases.get(child, ())
-        chosen = zip(parents, ridges.tolist(), strict=True)
+        chosen = zip(parents, ridges[members].tolist(), strict=True)
         return {(parent, child): BASE_RIDGE if parent in base else ridge for parent, ridge in chosen}
 
     def _child(self, position: int) -> Child:

@@ -1,7 +1,7 @@
 """TSETS: a scored search for arcs in which data, text and the expert file all count."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 from math import inf, log2, prod
 from typing import Any
@@ -45,6 +45,7 @@ class Search:
         self.favoured = expert.opinions("favoured")
         self.required = [arc for arc in problem.required() if set(arc) <= sizes.keys()]
         self.closed, self.forbidden = expert.assumptions(), expert.opinions("forbidden")
+        self.log_prior = cache(self._log_prior)
         self.candidates = self._shortlist() if problem.allowed is None else problem.allowed
         self.allowed = self._permitted(
             [arc for arc in permutations(sizes, 2) if arc in self.candidates or arc in self.favoured]
@@ -63,12 +64,12 @@ class Search:
         arcs = set(filter(self._is_direct, permutations(self.sizes, 2)))
         for position, child in enumerate(self._names):
             others = np.delete(np.arange(len(self._names)), position)
-            ties = self.evidence.with_each(position, [], others).round(6)
+            ties = self.evidence.with_each(position, [], others.tolist()).round(6)
             for parent in others[np.argsort(-ties, kind="stable")[:SHORTLIST]]:
                 arcs |= {(self._names[parent], child), (child, self._names[parent])}
         return arcs
 
-    def log_prior(self, arc: Arc) -> float:
+    def _log_prior(self, arc: Arc) -> float:
         favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
         cost = OUTCOME_ARC_COST if self._is_direct(arc) else self.problem.doubling_cost * log2(self.sizes[arc[0]])
         return self.text.get(arc, TextSupport()).log_odds + favour - cost
@@ -84,7 +85,7 @@ class Search:
             return self._climb(self.allowed, self.evidence, self.required, direct)
         arcs = self.required
         for offered, on_gaps in self.problem.rounds(self):
-            kept = [arc for arc in arcs if arc in self.required or arc not in offered]
+            kept = set(arcs).difference(offered).union(self.required)
             arcs = self._climb(self._permitted(offered), self.evidence if on_gaps else self.recorded, kept, arcs)
         return arcs
 
@@ -92,7 +93,7 @@ class Search:
         return arc[0] in self.problem.outcomes or arc[1] in self.problem.outcomes
 
     def _climb(
-        self, allowed: Sequence[Arc], evidence: SoftmaxEvidence, kept: Sequence[Arc], start: Sequence[Arc] = ()
+        self, allowed: Sequence[Arc], evidence: SoftmaxEvidence, kept: Collection[Arc], start: Sequence[Arc] = ()
     ) -> list[Arc]:
         return climb(
             self._names,
@@ -107,13 +108,16 @@ class Search:
     def _toggles(
         self, evidence: SoftmaxEvidence, child: int, parents: list[int], others: np.ndarray
     ) -> tuple[float, np.ndarray]:
-        room = self._most_cells(self._names[child]) // prod(self._shape[[child, *parents]].tolist())
-        scores = np.full(len(self._names), -inf)
+        if not len(others):  # In most rounds, most families have no choice to make.
+            return 0.0, np.empty(0)
+        sizes, offered = self._shape.tolist(), others.tolist()
+        room = self._most_cells(self._names[child]) // prod(sizes[member] for member in (child, *parents))
+        scores = np.full(len(sizes), -inf)
         if not room:
             return -inf, scores[others]
-        if candidates := [other for other in others[self._shape[others] <= room].tolist() if other not in parents]:
-            scores[candidates] = evidence.with_each(child, parents, np.array(candidates))
-        for parent in parents:
+        if candidates := [other for other in offered if sizes[other] <= room and other not in parents]:
+            scores[candidates] = evidence.with_each(child, parents, candidates)
+        for parent in set(parents).intersection(offered):
             scores[parent] = evidence.of_family(child, [other for other in parents if other != parent])
         return evidence.of_family(child, parents), scores[others]
 

@@ -1,8 +1,9 @@
-"""Every model's predictions for the held-out rows of one fold."""
+"""Every model's predictions for the held-out rows."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,14 @@ from modeling.tsets.study import Study
 from modeling.validation.baselines import BASELINES, Task
 from modeling.validation.folds import Fold
 
+ABLATION_SCHEME = "text_years"
+
 
 class Trial(NamedTuple):
-    model: str
+    scheme: str
     outcome: str
     evidence: str
+    model: str
     rows: np.ndarray
     predicted: np.ndarray
     arcs: int | None = None
@@ -33,13 +37,13 @@ def evidence_for(study: Study, outcome: str, evidence: str) -> pd.DataFrame:
     return study.evidence[evidence].drop(columns=study.problem.withheld(outcome))
 
 
-def network_trials(study: Study, fold: Fold, ablate: bool = False) -> list[Trial]:
+def network_trials(study: Study, fold: Fold) -> list[Trial]:
     """TSETS and, in a thorough study, its rival structures, all with the same states and the same estimator."""
     learner = study.learner(fold)
     shared = {"tsets": learner.arcs}
     if study.thorough and study.problem.skeleton:
         shared["ts"] = learner.search.skeleton()
-    if ablate:
+    if fold.scheme == ABLATION_SCHEME:
         unadvised = study.problem.expert.model_copy(update={"arcs": []})
         for name, text in {"ts+data": {}, "ts+data+text": learner.training.text}.items():
             search = Search(
@@ -64,25 +68,21 @@ def network_trials(study: Study, fold: Fold, ablate: bool = False) -> list[Trial
                 structures |= {"tan": tree_augmented(features, outcome), "nb": naive_bayes(features, outcome)}
             for name, arcs in structures.items():
                 predicted = fit(tuple(sorted(arcs))).predict_proba(given, outcome).to_numpy()
-                trials.append(Trial(name, outcome, evidence, rows, predicted, len(arcs)))
+                trials.append(Trial(fold.scheme, outcome, evidence, name, rows, predicted, len(arcs)))
     return trials
 
 
-def baseline_trials(study: Study, fold: Fold) -> list[Trial]:
-    trials = []
-    for outcome in study.problem.outcomes:
-        skipped = ["boosted_trees"] if outcome in study.without_trees else []
-        done: dict[int, dict[str, np.ndarray]] = {}
+def baseline_trials(study: Study, outcome: str) -> list[Trial]:
+    names = [name for name in BASELINES if name != "boosted_trees" or outcome not in study.without_trees]
+    states, trials = len(study.problem.variables[outcome].states), []
+    tuned: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
+    for fold in study.folds:
         for evidence, rows in _tests(study, fold, outcome).items():
-            given = evidence_for(study, outcome, evidence)
-            # Each kind of evidence adds to the one before it. If it adds no cell here, the predictions stand.
-            cells = int(given.iloc[rows].count().sum()) + len(rows)
-            if cells not in done:
-                codes = truth(study, outcome, evidence)
-                train, states = fold.train & (codes >= 0), len(study.problem.variables[outcome].states)
-                task = Task(given[train], codes[train], study.training_weights(train), states, given.iloc[rows])
-                done[cells] = {name: baseline(task) for name, baseline in BASELINES.items() if name not in skipped}
-            trials += [Trial(name, outcome, evidence, rows, predicted) for name, predicted in done[cells].items()]
+            given, codes = evidence_for(study, outcome, evidence), truth(study, outcome, evidence)
+            train = fold.train & (codes >= 0)
+            weights, settings = study.training_weights(train), tuned[fold.scheme, evidence]
+            task = Task(given[train], codes[train], weights, states, given.iloc[rows], settings)
+            trials += [Trial(fold.scheme, outcome, evidence, name, rows, BASELINES[name](task)) for name in names]
     return trials
 
 

@@ -1,10 +1,10 @@
 """The document `metrics`: held-out scores of every model, and checks of the model that is to be published."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,36 +12,34 @@ from threadpoolctl import threadpool_limits
 from modeling.bundles import Model
 from modeling.inference.threads import map_on_cores
 from modeling.tsets.study import Study
-from modeling.tsets.trials import Trial, baseline_trials, network_trials, truth
+from modeling.tsets.trials import ABLATION_SCHEME, Trial, baseline_trials, network_trials, truth
 from modeling.validation.axioms import Influence, check_axioms
 from modeling.validation.folds import LEAST_TEST_ROWS, LEAST_TRAINING_ROWS, Fold
 from modeling.validation.metrics import losses, paired_difference, summarise
 
-ABLATION_SCHEME = "text_years"
 ABLATION = {"ts": "ts", "ts+data": "ts+data", "ts+data+text": "ts+data+text", "tsets": "ts+data+text+expert"}
 
 # By scheme, outcome and evidence, and then by model: the trials of the scheme's folds.
 Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
+Learnt = TypeVar("Learnt")
 
 
-def hold_out(study: Study) -> Pooled:
-    def baselines() -> list[tuple[Fold, list[Trial]]]:
+def learn_and_hold_out(study: Study, learn: Callable[[Study], Learnt]) -> tuple[Learnt, Pooled]:
+    """Learns from all the rows while the folds are learnt and tested."""
+
+    def baselines() -> list[Trial]:
         with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
-            return [(fold, baseline_trials(study, fold)) for fold in study.folds]
-
-    def networks(fold: Fold) -> list[tuple[Fold, list[Trial]]]:
-        return [(fold, network_trials(study, fold, fold.scheme == ABLATION_SCHEME))]
+            return [trial for outcome in study.problem.outcomes for trial in baseline_trials(study, outcome)]
 
     # The baselines are mostly Python, so on two threads they would fight over its lock; the networks' kernels do not.
-    # Each problem is small, so threads inside a library would only wait for each other.
-    with threadpool_limits(1, "blas"):
-        jobs = [partial(baselines), *(partial(networks, fold) for fold in study.folds)]
-        of_baselines, *of_networks = map_on_cores(lambda job: job(), jobs)
+    jobs: list[Callable[[], Any]] = [baselines, partial(learn, study)]
+    jobs += [partial(network_trials, study, fold) for fold in study.folds]
+    with threadpool_limits(1, "blas"):  # Each problem is small, so these threads would only wait for each other.
+        of_baselines, learnt, *of_networks = map_on_cores(lambda job: job(), jobs)
     pooled: Pooled = defaultdict(lambda: defaultdict(list))
-    for fold, trials in chain(*of_networks, of_baselines):
-        for trial in trials:
-            pooled[fold.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
-    return dict(sorted(pooled.items(), key=lambda item: study.problem.outcomes.index(item[0][1])))
+    for trial in chain(*of_networks, of_baselines):
+        pooled[trial.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
+    return learnt, dict(sorted(pooled.items(), key=lambda item: study.problem.outcomes.index(item[0][1])))
 
 
 def main_tests(pooled: Pooled) -> Pooled:

@@ -23,11 +23,7 @@ def agreement(model: Model, outcome: str, state: str, accidents: pd.DataFrame, s
     They differ if a two-sided binomial test says so at the 1% level. A finding about a ship is matched among `ships`.
     """
     compared = list(_comparisons(model, outcome, state, accidents, ships))
-    sizes, rows, hits = (
-        (np.array(part, int) for part in zip(*((len(g), n, k) for g, n, k, _ in compared), strict=True))
-        if compared
-        else np.zeros((3, 0), int)
-    )
+    sizes, rows, hits = np.array([(len(given), n, k) for given, n, k, _ in compared], int).reshape(-1, 3).T
     chances = np.array([chance for *_, chance in compared]).clip(0, 1)
     p_values = 2 * np.minimum(bdtr(hits, rows, chances), bdtrc(hits - 1, rows, chances))
     differs = p_values < LEVEL
@@ -47,34 +43,35 @@ def agreement(model: Model, outcome: str, state: str, accidents: pd.DataFrame, s
 def _comparisons(
     model: Model, outcome: str, state: str, accidents: pd.DataFrame, ships: pd.DataFrame
 ) -> Iterator[Comparison]:
-    # With those about a ship first, a pair is about a ship exactly if its first finding is.
-    names = [name for name, variable in model.variables.items() if name != outcome and variable.role != "counting"]
-    names.sort(key=lambda name: not model.variables[name].of_ship)
+    variables = model.variables
+    names = [name for name, variable in variables.items() if name != outcome and variable.role != "counting"]
+    # A finding is paired with the later names. In this order those mostly imply nothing new, and one query serves all.
+    names.sort(key=lambda name: (not variables[name].implies, variables[name].of_ship, len(variables[name].states)))
     tables = [_codes(model, rows[rows[outcome].notna()]) for rows in (accidents, ships)]
-    alone, adverse_code = _chances(model, outcome, state, {}, names), model.variables[outcome].states.index(state)
+    alone, adverse = _chances(model, outcome, state, {}, names), variables[outcome].states.index(state)
+
+    def counted(given: dict[str, str], name: str) -> list[tuple[int, int, int]]:
+        """Each state of the name that has enough rows beside the findings, its rows, and the adverse among them."""
+        codes = tables[any(variables[each].of_ship for each in (*given, name))]
+        matching = codes[name] >= 0
+        for each, value in given.items():
+            matching &= codes[each] == variables[each].states.index(value)
+        rows, hits = (np.bincount(codes[name][matching], by) for by in (None, codes[outcome][matching] == adverse))
+        return [(code, int(rows[code]), int(hits[code])) for code in np.flatnonzero(rows >= LEAST_MATCHES).tolist()]
+
     for at, name in enumerate(names):
-        variable = model.variables[name]
-        codes = tables[variable.of_ship]
-        for code in np.flatnonzero(_counts(codes[name]) >= LEAST_MATCHES):
-            finding, matching = {name: variable.states[code]}, codes[name] == code
-            adverse = matching & (codes[outcome] == adverse_code)
-            yield finding, int(matching.sum()), int(adverse.sum()), float(alone[name][code])
-            sizes = {other: _counts(codes[other][matching]) for other in names[at + 1 :]}
-            partners = [other for other in sizes if (sizes[other] >= LEAST_MATCHES).any()]
-            for other, chances in _chances(model, outcome, state, finding, partners).items():
-                hits = _counts(codes[other][adverse], len(chances))
-                for second in np.flatnonzero(sizes[other] >= LEAST_MATCHES):
+        for code, rows, hits in counted({}, name):
+            yield {name: variables[name].states[code]}, rows, hits, float(alone[name][code])
+        for value in variables[name].recorded:
+            partners = {other: found for other in names[at + 1 :] if (found := counted({name: value}, other))}
+            for other, chances in _chances(model, outcome, state, {name: value}, list(partners)).items():
+                for second, rows, hits in partners[other]:
                     if not np.isnan(chances[second]):
-                        given = finding | {other: model.variables[other].states[second]}
-                        yield given, int(sizes[other][second]), int(hits[second]), float(chances[second])
+                        yield {name: value, other: variables[other].states[second]}, rows, hits, float(chances[second])
 
 
 def _codes(model: Model, rows: pd.DataFrame) -> dict[str, np.ndarray]:
     return {str(name): states.cat.codes.to_numpy(np.intp) for name, states in model.encode(rows).items()}
-
-
-def _counts(codes: np.ndarray, size: int = 0) -> np.ndarray:
-    return np.bincount(codes[codes >= 0], minlength=size)
 
 
 def _chances(model: Model, outcome: str, state: str, given: dict[str, str], names: list[str]) -> dict[str, np.ndarray]:

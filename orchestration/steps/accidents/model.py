@@ -7,9 +7,9 @@ from modeling.bundles import Bundle
 
 def learn_and_validate(training: Bundle, champion: Bundle | None, *, thorough: bool = False) -> Bundle:
     """Learns from all rows, then again in each fold, to score it beside the baselines and the champion."""
-    from modeling.accidents.bundle import with_metrics, with_model
+    from modeling.accidents.bundle import learn_accidents
 
-    return with_metrics(with_model(training, thorough), champion)
+    return learn_accidents(training, champion, thorough)
 
 
 def gate(bundle: Bundle, champion: Bundle | None) -> str | None:

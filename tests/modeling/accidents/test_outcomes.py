@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from modeling.accidents.bundle import with_metrics, with_model
+from modeling.accidents.bundle import learn_accidents
 from modeling.accidents.study import study_of
 from modeling.analysis.question import ask
 from modeling.bundles import UNRECORDED, read_bundle, write_bundle
@@ -60,7 +60,7 @@ def bundle(truth, tmp_path_factory):
     others = truth.loc[truth["accident_type"] == "collision", ["accident_id"]].assign(ship_type="bulk_carrier")
     others.loc[others.index[::2], "ship_type"] = "cargo"
     folder = tmp_path_factory.mktemp("bundle")
-    write_bundle(folder, with_metrics(with_model(bundle_of(rows, others))))
+    write_bundle(folder, learn_accidents(bundle_of(rows, others)))
     return read_bundle(folder)
 
 
@@ -197,7 +197,7 @@ def test_a_source_with_deaths_and_its_own_words_and_no_grades_gives_a_model_of_d
         occurred_year=2019 + np.arange(COUNT) % 2,
         ship_type=either(0.5, random, "어선", "예선"),
     )
-    learnt = with_metrics(with_model(bundle_of(rows, variables=read_variables(tmp_path / "variables.toml"))))
+    learnt = learn_accidents(bundle_of(rows, variables=read_variables(tmp_path / "variables.toml")))
     assert learnt.model.targets == ("loss_of_life", "accident_type")
     assert learnt.documents["metrics"]["gate"]["passed"]
     cases = [
@@ -214,21 +214,21 @@ def test_a_source_with_deaths_and_its_own_words_and_no_grades_gives_a_model_of_d
 
 def test_the_gate_catches_a_variable_of_which_only_one_state_is_ever_recorded(truth):
     rows = truth[:600].assign(occurred_year=2022 + truth.index[:600] % 2, waters=["open_sea", None, None] * 200)
-    reason = with_metrics(with_model(bundle_of(rows))).documents["metrics"]["gate"]["reason"]
+    reason = learn_accidents(bundle_of(rows)).documents["metrics"]["gate"]["reason"]
     assert "waters" in reason
     assert "open_sea" in reason
     rows = rows.assign(sea_area=["baltic", None] * 300)  # A national source is right to have only one.
-    advised = with_metrics(with_model(bundle_of(rows, expert="[variables.waters]\nleave_out = true")))
+    advised = learn_accidents(bundle_of(rows, expert="[variables.waters]\nleave_out = true"))
     assert advised.documents["metrics"]["gate"]["passed"]
 
 
 def test_the_champion_is_compared_on_rows_that_neither_had_learnt_from(truth):
     rows = truth[:1500].drop(columns=CONSEQUENCES)
     early = rows["occurred_year"] < 2021
-    champion = replace(with_metrics(with_model(bundle_of(rows[rows["occurred_year"] < 2023]))), version="v0001")
+    champion = replace(learn_accidents(bundle_of(rows[rows["occurred_year"] < 2023])), version="v0001")
 
     def gate(rows):
-        return with_metrics(with_model(bundle_of(rows)), champion).documents["metrics"]["gate"]
+        return learn_accidents(bundle_of(rows), champion).documents["metrics"]["gate"]
 
     sound = gate(rows)
     assert sound["passed"]

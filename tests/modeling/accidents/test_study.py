@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from modeling.accidents.bundle import with_metrics, with_model
+from modeling.accidents.bundle import learn_accidents
 from modeling.accidents.recency import recency_weights
 from modeling.accidents.study import study_of
 from modeling.accidents.text_prior import text_support
@@ -64,7 +64,7 @@ def test_an_expert_file_can_say_where_unrecorded_ages_lie(accidents):
 
 def test_an_age_that_only_the_expert_file_speaks_for_falls_into_its_band(accidents, tmp_path):
     rows = accidents[:300].assign(ship_age=np.arange(300) % 16)
-    write_bundle(tmp_path, with_model(bundle_of(rows)))
+    write_bundle(tmp_path, learn_accidents(bundle_of(rows)))
     model = read_bundle(tmp_path).model
     assert [model.evidence({"ship_age": age})["ship_age"] for age in (25, 30, 52)] == ["from_25"] * 3
     assert model.variables["ship_age"].span == (0, 16.5)
@@ -75,7 +75,7 @@ def test_an_age_that_only_the_expert_file_speaks_for_falls_into_its_band(acciden
 
 def test_a_flag_is_read_by_any_code_or_name_and_a_slip_is_refused(accidents, tmp_path):
     rows = accidents[:300].assign(flag=["PAN", "CIV", "NAM"] * 100)
-    write_bundle(tmp_path, with_model(bundle_of(rows)))
+    write_bundle(tmp_path, learn_accidents(bundle_of(rows)))
     model = read_bundle(tmp_path).model
     written = {"PAN": "pan", "pa": "pan", " Panama": "pan", "Côte d'Ivoire": "civ", "Norway": "other", "NOR": "other"}
     assert {text: model.evidence({"flag": text})["flag"] for text in written} == written
@@ -130,10 +130,10 @@ def test_text_counts_documents_against_how_often_both_ends_are_mentioned():
 
 def test_recent_rows_weigh_more_but_move_no_share_by_over_a_point():
     years = np.repeat([2010, 2015, 2020], 100)
-    rows = pd.DataFrame({"occurred_year": years, "severity": np.arange(300) % 100 < (years - 2005) * 5})
-    assert recency_weights(rows, 5, [])[::100] == pytest.approx(np.array([1, 2, 4]) * 3 / 7, abs=1e-4)
-    weights = recency_weights(rows, 5, ["severity"])
-    assert np.average(rows["severity"], weights=weights) == pytest.approx(0.51, abs=0.001)
+    grave = (np.arange(300) % 100 < (years - 2005) * 5).astype(int)
+    assert recency_weights(years, 5, np.empty((300, 0)))[::100] == pytest.approx(np.array([1, 2, 4]) * 3 / 7, abs=1e-4)
+    weights = recency_weights(years, 5, grave[:, None])
+    assert np.average(grave, weights=weights) == pytest.approx(0.51, abs=0.001)
     assert weights[200] == pytest.approx(4 * weights[0], rel=0.01)
 
 
@@ -145,14 +145,14 @@ def test_a_fold_does_not_learn_from_types_that_a_classifier_of_all_years_gave(ac
 
 @pytest.mark.parametrize("count", [1, 40])
 def test_too_little_data_is_said_plainly(accidents, count):
-    bundle = with_metrics(with_model(bundle_of(accidents[:count])))
+    bundle = learn_accidents(bundle_of(accidents[:count]))
     assert "too little data" in bundle.documents["metrics"]["gate"]["reason"]
     assert "too little data" in render(bundle)
 
 
 def test_one_year_of_a_source_without_severities_still_gives_a_validated_model(accidents):
     rows = accidents[:400].assign(severity=None, occurred_year=2011, **dict.fromkeys(FROM_TEXT))
-    bundle = with_metrics(with_model(bundle_of(rows)))
+    bundle = learn_accidents(bundle_of(rows))
     headline = bundle.documents["metrics"]["headline"]
     assert (headline["scheme"], headline["outcome"], headline["rows"]) == ("cross_validation", "accident_type", 400)
     assert bundle.documents["metrics"]["gate"]["passed"]

@@ -36,8 +36,7 @@ def test_most_of_the_demos_generating_arcs_are_recovered_from_its_files(demo_hom
 def test_a_delivery_for_another_study_does_not_learn_the_network_again(demo_home, tmp_path, monkeypatch):
     home = Home(shutil.copytree(demo_home.root, tmp_path / "copy", symlinks=True))
     home.raw.decide(next(each for each in home.deliveries if each.kind == "ais"), "withdraw", "a test")
-    for work in ("with_model", "with_metrics"):
-        monkeypatch.setattr(f"modeling.accidents.bundle.{work}", lambda *_: pytest.fail("learnt again"))
+    monkeypatch.setattr("modeling.accidents.bundle.learn_accidents", lambda *_: pytest.fail("learnt again"))
     materialize(home, "accident_model")
     assert home.registry("accidents").versions() == ["v0001"]
 
