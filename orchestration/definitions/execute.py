@@ -59,7 +59,7 @@ def _execute(assets: list[dg.AssetsDefinition], active: ActiveRun, selection: li
         jobs=[dg.define_asset_job(RETRAIN, dg.AssetSelection.assets(*selection).required_multi_asset_neighbors())],
         resources={"run": active, "home": active.home},
     ).resolve_job_def(RETRAIN)
-    with interruptions.noting_signals() as received:
+    with interruptions.noting_signals() as received, active.warehouse.connect():
         result = job.execute_in_process(_QUIET, instance, run_id=run_id, tags=_IN_LOCATION, raise_on_error=False)
     ending = result.all_events[-1].event_specific_data
     error = getattr(ending, "error", None)
