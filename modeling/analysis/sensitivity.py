@@ -16,19 +16,31 @@ def sensitivity(question: Question) -> dict[str, Any]:
     are the ends of its bar in a tornado chart. What the question settles is left out, and so is the target's
     aftermath: that a lost ship had an accident is no news. What the data cannot speak for is listed in `unknown`.
     """
-    skipped = {question.target, *aftermath(question)}
-    others = [name for name in question.variables if name not in skipped]
-    unknown = cautions.cannot_tell(question, [name for name in others if name not in question.conditions])
-    effects = state_effects(question, [name for name in others if name not in unknown])
-    variables = [_ranked(question, name, states) for name, states in effects.items() if len(_known(states)) > 1]
-    variables.sort(key=lambda item: (-round(item["mutual_information"], 12), item["variable"]))
-    backwards = cautions.against_direction(question, [name for name in others if name not in question.conditions])
+    variables, unknown = ranked_variables(question)
+    backwards = cautions.against_direction(question, _unsettled(question))
     return question.heading() | {
         "entropy": _entropy(question.posterior.tolist()),
         "variables": variables,
         "unknown": unknown | cautions.absent(question),
         "warnings": list(backwards.values()),
     }
+
+
+def ranked_variables(question: Question) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """The ranked variables without their warnings, and why others cannot be ranked."""
+    unknown = cautions.cannot_tell(question, _unsettled(question))
+    effects = state_effects(question, [name for name in _others(question) if name not in unknown])
+    variables = [_ranked(question, name, states) for name, states in effects.items() if len(_known(states)) > 1]
+    return sorted(variables, key=lambda item: (-round(item["mutual_information"], 12), item["variable"])), unknown
+
+
+def _others(question: Question) -> list[str]:
+    skipped = {question.target, *aftermath(question)}
+    return [name for name in question.variables if name not in skipped]
+
+
+def _unsettled(question: Question) -> list[str]:
+    return [name for name in _others(question) if name not in question.conditions]
 
 
 def _ranked(question: Question, name: str, effects: list[dict[str, Any]]) -> dict[str, Any]:

@@ -27,7 +27,9 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
         raise ModelError(f"{folder} is not empty, and a bundle is never overwritten. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     if bundle.model:
-        (folder / "model.json").write_bytes(orjson.dumps(plain(_model_record(bundle.model))))
+        (folder / "model.json").write_bytes(
+            orjson.dumps(_model_record(bundle.model), plain, orjson.OPT_SERIALIZE_NUMPY)
+        )
         bundle.model.network.write(folder / "network.bif", " ".join(bundle.notes))
     for name, document in bundle.documents.items():
         (folder / f"{name}.json").write_bytes(_json(document))

@@ -18,7 +18,7 @@ from orchestration.home import product
 
 def main(arguments: Sequence[str] | None = None) -> None:
     # The big imports make millions of lasting objects, which the default would scan again and again.
-    gc.set_threshold(200_000)
+    gc.set_threshold(200_000, 100)
     atexit.register(gc.freeze)  # and several times more at the exit
     try:
         _application()(arguments, prog_name="highsea")

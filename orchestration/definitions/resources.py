@@ -45,7 +45,8 @@ class RunResource(dg.ConfigurableResource):
             with open_run(self.home, unattended=True) as run, quick_history():
                 run.alert(*(inbox.left_out(self.home) if is_retrain else []))
                 active = ActiveRun(run, context.instance, context.run.run_id, self.lineage)
-                yield active
+                with active.warehouse.connect():
+                    yield active
                 active.finish()
         except Exception:
             interruptions.mark_as_explained(context.instance, context.run.run_id)  # it has raised its own alert

@@ -65,12 +65,12 @@ def publish_model(
     also: Iterable[str] = (),
 ) -> Iterator[Any]:
     """Learn and publish the study unless its version is current. `facts` picks what the UI shows of a bundle."""
-    registry, key, missing = run.home.registry(study.name), dg.AssetKey(study.asset), None
+    registry, key, stored, missing = run.home.registry(study.name), dg.AssetKey(study.asset), None, None
     if run.to_compute(context):
         run.require_current_inputs(context)
         with run.working(context):
             try:
-                publish.publish(run.home, study, learn, also)
+                stored = publish.publish(run.home, study, learn, also)
             except MissingInput as error:
                 missing = error
     if missing:
@@ -78,7 +78,7 @@ def publish_model(
     if missing or not registry.latest():
         return
     run.record.missing_inputs.pop(study.name, None)
-    stored = read_bundle(registry.folder / str(registry.latest()))
+    stored = stored or read_bundle(registry.folder / str(registry.latest()))
     gate = publish.gate_finding(run.home, stored)
     if not gate.passed:
         title = f"The {study.name} model {stored.version} did not become champion"

@@ -103,8 +103,7 @@ def _models(manifest: dict[str, Any], study: str, names: list[str]) -> dg.Assets
         selected = [key for key in run.lineage.order if key in context.selected_asset_keys]
         stale = run.to_compute(context) if selected else list({check.asset_key for check in checks.values()})
         work = f"dbt: build and test {len(stale)} table{'s' * (len(stale) != 1)}" if stale else "dbt: nothing is stale"
-        # The open connection keeps the database in memory; dbt would open and checkpoint it for every node.
-        with run.working(context, work), run.warehouse.connect():
+        with run.working(context, work):
             results = dbt.build(run.home, [key.path[-1] for key in stale]) if stale else []
             built = {key_of(result.node.name) for result in results if result.status == "success"}
             for key in selected:

@@ -5,7 +5,7 @@ from typing import Any
 
 from modeling.analysis.intervals import FEW_ROWS
 from modeling.analysis.question import Question
-from modeling.analysis.sensitivity import sensitivity
+from modeling.analysis.sensitivity import ranked_variables
 from modeling.analysis.wording import Words, digits_for, percent
 
 Parts = dict[str, Any]
@@ -35,7 +35,7 @@ def findings(parts: Parts) -> Iterator[str]:
         yield f"By the model, {happens or f'{outcome} in'} {_share(main['probability'])} of {cases}."
     else:
         yield f"With no findings, the chance that {outcome} is {_share(main['probability'])}."
-    for place, item in zip(PLACES, _leading(main), strict=False):
+    for place, item in zip(PLACES, _leading(main["variables"]), strict=False):
         if reach := _reach(say, item):
             yield f"{say.title(item['variable'])} {place}: the chance runs {reach}."
     if at_sea := model["open_sea"]:
@@ -46,7 +46,7 @@ def findings(parts: Parts) -> Iterator[str]:
         yield f"The worst case that is not rare is {say.findings(worst['conditions'])}, at {chance}{count}."
     for target, words in CONSEQUENCES.items():
         if (ranking := rankings.get(target)) and ranking is not main:
-            most = "".join(f": {_reach(say, item)}" for item in _leading(ranking)[:1] if _reach(say, item))
+            most = "".join(f": {_reach(say, item)}" for item in _leading(ranking["variables"])[:1] if _reach(say, item))
             yield f"{words.capitalize()} {_share(ranking['probability'])} of reported {unit}s{most}."
 
 
@@ -64,7 +64,7 @@ def terms(parts: Parts) -> Iterator[str]:
 
 
 def leading_names(question: Question) -> list[str]:
-    return [question.say.name(item["variable"]) for item in _leading(sensitivity(question))]
+    return [question.say.name(item["variable"]) for item in _leading(ranked_variables(question)[0])]
 
 
 def _share(chance: float) -> str:
@@ -85,10 +85,10 @@ def _reach(say: Words, item: dict[str, Any]) -> str | None:
     return f"from {low} to {high}"
 
 
-def _leading(ranking: dict[str, Any]) -> list[dict[str, Any]]:
+def _leading(ranked: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The top of a ranking, among what is so before the outcome and does not depend on who wrote it up."""
     return [
         item
-        for item in ranking["variables"]
+        for item in ranked
         if item["mutual_information"] > NEGLIGIBLE_BITS and item["role"] in ("condition", "event")
     ][: len(PLACES)]

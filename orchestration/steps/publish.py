@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from modeling.bundles import Bundle, read_bundle, write_bundle
 from modeling.errors import DamagedBundle, NoBundle
+from modeling.manifest import checked_manifest
 from orchestration.checks.finding import Finding
 from orchestration.home import Home
-from orchestration.home.files import staged, write_atomically
+from orchestration.home.files import digest, staged, write_atomically
 from orchestration.home.raw import Delivery
 from orchestration.home.registry import Registry
 from orchestration.home.studies import ACCIDENTS, Study
@@ -106,7 +109,15 @@ def _store(home: Home, study: Study, bundle: Bundle, used: dict[str, Any], gate:
 
 
 def _whole_bundle(registry: Registry, version: str | None) -> Bundle | None:
+    if version is None or version not in registry.versions():
+        return None
     try:
-        return read_bundle(registry.folder / version) if version in registry.versions() and version else None
+        return _opened(registry.folder / version, digest(checked_manifest(registry.folder / version)))
     except (DamagedBundle, NoBundle):
         return None
+
+
+@lru_cache(maxsize=1)
+def _opened(folder: Path, content: str) -> Bundle:
+    """Learning, the gate and the report each ask for the champion, whose network is slow to parse."""
+    return read_bundle(folder)

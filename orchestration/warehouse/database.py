@@ -29,6 +29,7 @@ class Warehouse:
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Connections are cheap while another is open, so a run holds one. Each would else load and save the file."""
         self._home.made(self._home.build)
         try:
             with duckdb.connect(self._home.build_file) as connection:

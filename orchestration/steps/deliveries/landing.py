@@ -30,9 +30,8 @@ def load(
             found = _tables_of(delivery, read(delivery))
             for name in found.keys() & wanted:
                 frames[name].append(found[name].assign(delivery=delivery.id))
-    with warehouse.connect():  # keeps the file open, which saves a checkpoint for each table
-        for name, parts in frames.items():
-            warehouse.write(name, *parts)
+    for name, parts in frames.items():
+        warehouse.write(name, *parts)
 
 
 def _tables_of(delivery: Delivery, reading: Reading) -> dict[str, pd.DataFrame]:
