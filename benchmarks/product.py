@@ -32,9 +32,9 @@ def command_line(highsea, add, deliveries, folder):
         "`scenarios`": ["scenarios"],
         "`trends`": ["trends"],
         "`similar`": ["similar", *GIVEN, "--text", "engine room fire"],
-        "`forecast`": ["forecast"],
         "`score`, all accidents": ["score", cases, "--out", folder / "scored.csv"],
         "`extract`, all narratives": ["extract", folder / "narratives.csv", "--column", "narrative", "--json"],
+        "`compare`": ["compare", "severity", *GIVEN, "--versus", "ship_type=tanker"],
         "`report`": ["report", "--out", folder / "report.html"],
         "`export`": ["export", folder / "network.xdsl"],
         "`models`": ["models"],
@@ -68,9 +68,11 @@ def measure(size, data, repeats):
         else:
             deliveries = apart(interfaces.write_synthetic, folder / "files", SEED, ACCIDENTS[size])
         keep("CLI", command_line(highsea, add, deliveries, folder))
+        keep(
+            "CLI", studies.command_line(highsea, add, *studies.deliveries(folder, data, SEED, ACCIDENTS[size]), folder)
+        )
         keep("Python", apart(interfaces.python, folder))
-        fleet, ais = studies.deliveries(folder, data, SEED, ACCIDENTS[size])
-        keep("CLI", studies.command_line(highsea, add, fleet, ais, folder))
+        keep("Python", apart(interfaces.front_door, folder))
         keep("Web API", interfaces.web(folder))
         keep("Dagster", apart(interfaces.dagster, folder))
     interface_order = [interface for interface, _ in results]

@@ -18,7 +18,7 @@ from benchmarks.product_studies import step_seconds
 FINDINGS = ["waters=open_sea", "ship_type=fishing"]
 COLUMNS = ["severity", "accident_type", "ship_type", "waters", "sea_area", "gross_tonnage", "port_distance", "ship_age"]
 ROUTES = ["query", "explain", "sensitivity", "table?by=sea_area", "worst", "trends", "matches", "matches.csv"]
-ROUTES += ["traffic"]
+ROUTES += ["similar?text=engine room fire", "traffic", *(f"risk?view={view}" for view in ("rates", "forecast", "loss"))]
 
 
 def write_synthetic(folder, seed, count):
@@ -82,6 +82,25 @@ def python(folder):
         "`render`, the report": lambda: render(bundle),
     }
     return [(feature, (quickest(work), peak_so_far())) for feature, work in features.items()]
+
+
+def front_door(folder):
+    start = time.perf_counter()
+    import highsea
+
+    home, given = highsea.open_home(folder / "home"), dict(each.split("=") for each in FINDINGS)
+    model = home.champion()
+    results = [("`import highsea`, and open the champion", (time.perf_counter() - start, peak_so_far()))]
+    features = {
+        "`model.query`, with its interval": lambda: model.query("loss_of_life", given),
+        "`home.table`, all accidents": lambda: home.table("fct_accidents"),
+        "`home.similar`": lambda: home.similar(given, "engine room fire"),
+        "`home.rates`": home.rates,
+        "`home.forecast`": home.forecast,
+        "`home.loss_of_life`": home.loss_of_life,
+        "`home.appraise`": lambda: home.appraise(folder / "measures.toml"),
+    }
+    return results + [(feature, (quickest(work), peak_so_far())) for feature, work in features.items()]
 
 
 def web(folder):

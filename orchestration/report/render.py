@@ -16,6 +16,7 @@ from modeling.analysis.wording import Words, sentence_case
 from modeling.analysis.worst import conditions_of, worst_combinations
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
+from modeling.inference.threads import map_on_cores
 from orchestration.report import cohort, findings, maps, traffic, trust, validation
 from orchestration.report.changes import change_sentences, change_table
 from orchestration.report.drawing import PAPER, PHONE, draw_network
@@ -81,7 +82,7 @@ def title_of(bundle: Bundle) -> str:
 
 def _model_parts(question: Question) -> dict[str, Any]:
     bundle, model = question.bundle, question.model
-    rankings = [sensitivity(question), *(sensitivity(ask(question, other)) for other in model.targets[1:])]
+    rankings = map_on_cores(sensitivity, [question, *(ask(question, other) for other in model.targets[1:])])
     among = [item["variable"] for item in rankings[0]["variables"] if item["variable"] in conditions_of(question)]
     arcs = describe_arcs(question)
     try:
