@@ -13,12 +13,10 @@ ENCODINGS = (
 )
 FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\s,;]*")
 WORD_START = re.compile(rb"[A-Za-z]*\Z")
-OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
+PLAIN_CAPITALS = re.compile(rb"[A-Z]{2,}")  # one alone may be the second half of an East Asian letter
 MOST_WORDS = 5_000
 CAPITALS = 0.8
-FEW_LETTERS, MANY_LETTERS = 5, 100
-# Beside this, a few odd letters are taken as Western. Among many it only breaks a tie.
-ENGLISH = b" the name, flag and type of the ship, and the place where the fire"
+WESTERN = b" de la"  # settles a tie, as between a Spanish and a Polish n with its mark
 
 
 def encoding_of(data: bytes) -> str:
@@ -42,5 +40,4 @@ def _sample(data: bytes) -> bytes:
     # Ships' names are in capitals, which chardet seldom sees. Most code pages have their cases where Latin-1 has.
     if sum(0xC0 <= byte < 0xE0 for byte in high) > CAPITALS * len(high):
         words = words.decode("latin-1").lower().encode("latin-1")
-    needs_hint = not FEW_LETTERS < len(high) < MANY_LETTERS and not OTHER_SCRIPT.search(words[:50])
-    return words + ENGLISH if needs_hint else words
+    return PLAIN_CAPITALS.sub(lambda found: found[0].lower(), words) + WESTERN

@@ -289,6 +289,12 @@ def test_a_last_row_that_ends_inside_a_quote_is_not_taken_for_whole(tmp_path):
     ("encoding", "names"),
     [
         ("cp1250", ["Łódź", "Świnoujście", "Kołobrzeg"]),
+        ("cp1250", ["ŚWINOUJŚCIE"]),
+        ("cp1250", ["Šibenik", "Korčula"]),
+        ("cp1252", ["NIÑA"]),
+        ("cp1254", ["İzmir", "Çeşme"]),
+        ("cp932", ["第六幸福丸", "登録", "貨物船"]),
+        ("utf-8", ["BJØRN"]),
         ("cp1251", ["КАПИТАН ВОРОНИН", "Мурманск"]),
         ("cp1252", ["Tromsø", "BJØRN"]),
         ("cp1252", ["Sète", "54°30'N"]),
