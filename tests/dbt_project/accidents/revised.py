@@ -4,6 +4,12 @@ from orchestration.readers.gisis import layouts
 
 MISSING, LOST = "Missing: assumed lost", "Total loss of the ship"
 AT_SEA, UPRIVER = "41° 12.00' N 9° 15.00' W", "33° 12.00' S 60° 18.00' W"
+QUINCE = "QUINCE (IMO 9250000)"
+
+
+def lost(day, **cells):
+    return {"when": f"{day} 10:00", "event": "Capsizing", "consequences": LOST} | cells
+
 
 # Each is a reference's number, its ships, and its other cells.
 LEGACY = [
@@ -18,8 +24,15 @@ LEGACY = [
     (8, "HEATHER", {"event": "Grounding", "described_ship_type": "Yacht"}),
     (9, "IRIS", {"narrative": "The injury was caused by a line that whipped back."}),
     (16, "POPPY", {"consequences": LOST, "narrative": "A seaman fell overboard. The ship was never found."}),
-    *((number, "QUINCE (IMO 9250000)", {"when": f"2012-{day} 10:00", "event": "Capsizing", "consequences": LOST})
-      for number, day in [(17, "01-01"), (18, "02-02")]),
+    (17, QUINCE, lost("2012-01-01", deaths_of_crew=4)),
+    (18, QUINCE, lost("2012-02-02", deaths_of_crew=4, narrative="On the 2nd of Feb. 2012 she capsized.")),
+    (22, "REED (IMO 9249996)", lost("2013-03-01", position_text="400000N 0100000W")),
+    (23, "REED (IMO 9249996)", lost("2013-05-09", position_text="500000N 0100000W")),
+    # One ship sinks two boats, and two boats have one name.
+    (24, "SORREL (IMO 1025019), TANSY (-)", lost("2014-03-01", event="Collision")),
+    (25, "SORREL (IMO 1025019), VETCH (-)", lost("2014-04-01", event="Collision")),
+    (26, "MARIA (-)", lost("2015-03-01", flag_list="GRC")),
+    (27, "MARIA (-)", lost("2015-06-20", flag_list="GRC")),
 ]  # fmt: skip
 _UNCHANGED = [
     (1, "ASTER", {"severity": "Marine casualty"}),

@@ -90,8 +90,16 @@ def test_no_narrative_makes_a_lost_ship_an_accident_to_a_person(accident):
     assert accident("C16", "accident_type, total_loss") == (None, "yes")
 
 
-def test_a_ship_that_is_lost_twice_is_listed(rows):
-    assert rows("select reference, other_reference, days_apart from fct_doubtful_pairs") == [("C17", "C18", 32)]
+def test_a_ship_is_lost_once_on_the_day_that_its_narrative_names(rows, changes):
+    assert rows("select occurred_on::varchar, deaths from fct_accidents where ship_name = 'QUINCE'") == [
+        ("2012-02-02", 4)
+    ]
+    assert ("occurred_on", "2012-01-01", "2012-02-02") in [change[:3] for change in changes("C17")]
+
+
+def test_losses_that_may_be_of_two_ships_stay_apart(accident, rows):
+    assert len({accident(f"C{number}", "accident_id") for number in range(22, 28)}) == 6
+    assert rows("select reference, other_reference from fct_doubtful_pairs") == [("C22", "C23"), ("C26", "C27")]
 
 
 def test_a_vaguer_word_replaces_no_exact_one(accident):

@@ -62,6 +62,7 @@ models:
       - {name: latitude, description: '{{ doc("latitude") }}'}
       - {name: longitude, description: '{{ doc("longitude") }}'}
       - {name: accident_type, description: '{{ doc("accident_type") }}'}
+      - {name: is_loss, description: Whether it tells of a lost ship.}
       - {name: is_usable, description: Whether it says anything about an accident.}
 
   - name: int_reference_candidates
@@ -83,6 +84,16 @@ models:
       - {name: may_share_ship, description: Whether a ship of one is not known to differ from a ship of the other.}
       - {name: shares_type, description: "Whether two such ships have one type, and no flag or tonnage against it."}
       - {name: shares_particulars, description: Whether their flag or tonnage agrees too.}
+
+  - name: int_repeated_losses
+    description: One row per pair of references that tell of one ship's loss under dates up to a year apart.
+    columns:
+      - {name: one_no, description: The lower reference_no.}
+      - {name: other_no, description: The higher reference_no.}
+      - {name: is_merged, description: "False for a doubtful pair, which stays apart."}
+      - {name: rule, description: "Why they are merged, or why it is doubtful."}
+      - {name: days_apart, description: '{{ doc("fusion_days_apart") }}'}
+      - {name: miles_apart, description: '{{ doc("fusion_miles_apart") }}'}
 
   - name: int_reference_pairs
     description: One row per pair of references that are, or may be, one accident.

@@ -1,4 +1,15 @@
-with candidates as (
+-- Of merged references with different dates, one whose narrative repeats its date is believed.
+with confirmed as (
+    select source, reference
+    from {{ ref('int_accident_records') }}
+    semi join (from {{ ref('int_accident_references') }} qualify count(*) over (partition by accident_id) > 1) using (source, reference)
+    where contains(
+        regexp_replace(lower(narrative), '\b0?(\d\d?)(?:st|nd|rd|th)?\W*(?:of )?([a-z]{3})[a-z]*\W*(?:of )?(\d{4})', '<\1\2\3>', 'g'),
+        lower(strftime(occurred_on, '<%-d%b%Y>'))
+    )
+),
+
+candidates as (
     select
         reports.accident_id,
         if(slot = 'accident', 0, ships.ship_no) as ship_no,
@@ -8,6 +19,7 @@ with candidates as (
         given.record_no,
         given.is_vague,
         reports.reference_no,
+        field in ('occurred_on', 'local_time') and (source, reference) in (select (source, reference) from confirmed) as is_confirmed,
         {{ gravity('field', 'value') }} as gravity
     from {{ ref('int_reference_values') }} as given
     inner join {{ ref('int_accident_references') }} as reports using (source, reference)
@@ -23,8 +35,8 @@ best as (
     where ship_no is not null
     qualify row_number() over (
         partition by accident_id, ship_no, field
-        order by is_vague, if(field = 'severity', 0, gravity) desc, source != 'gisis', source, gravity desc, reference_no,
-            record_no desc, value
+        order by is_vague, if(field = 'severity', 0, gravity) desc, source != 'gisis', source, gravity desc,
+            is_confirmed desc, reference_no, record_no desc, value
     ) = 1
 )
 

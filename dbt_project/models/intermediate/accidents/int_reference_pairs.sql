@@ -61,6 +61,8 @@ automatic as (
     from judged
     left join contested as one on one_no = one.reference_no
     left join contested as other on other_no = other.reference_no
+    union all by name
+    from {{ ref('int_repeated_losses') }}
 ),
 
 decided as (

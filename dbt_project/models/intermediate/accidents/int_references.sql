@@ -26,7 +26,7 @@ known as (
         reference,
         {{ columns_from_values({
             'occurred_on': 'date', 'occurred_month': 'date', 'occurred_year': 'integer', 'latitude': 'double',
-            'longitude': 'double', 'accident_type': 'varchar', 'severity': 'varchar',
+            'longitude': 'double', 'accident_type': 'varchar', 'severity': 'varchar', 'total_loss': 'varchar',
         }) }}
     from corrected
     group by source, reference
@@ -43,6 +43,8 @@ select
     latitude,
     longitude,
     accident_type,
+    -- GISIS has not recorded total losses since 2020.
+    (total_loss = 'yes' or (severity = 'very_serious' and accident_type in ('sinking', 'capsizing'))) is true as is_loss,
     has_narrative or coalesce(known.occurred_on, known.occurred_month) is not null or occurred_year is not null
     or latitude is not null or coalesce(accident_type, severity) is not null as is_usable
 from latest

@@ -6,8 +6,8 @@ accidents as (
     select accident_id, source, reference from {{ ref('int_accidents') }}
 ),
 
-severities as (
-    select accident_id, value from {{ ref('int_accident_values') }} where field = 'severity'
+chosen as (
+    select accident_id, field, value from {{ ref('int_accident_values') }} where field in ('severity', 'occurred_on')
 ),
 
 changes as (
@@ -31,12 +31,16 @@ changes as (
     where merge_rule is not null
 
     union all by name
-    select own.source, own.reference, own.field, own.value as old, severities.value as new, own.record_no,
-        if(is_superseded, 'merged: a deleted reference has no say', 'merged: the gravest severity in the leading source wins') as rule
+    select own.source, own.reference, own.field, own.value as old, chosen.value as new, own.record_no,
+        case
+            when is_superseded then 'merged: a deleted reference has no say'
+            when field = 'severity' then 'merged: the gravest severity in the leading source wins'
+            else 'merged: the date that a narrative repeats wins, or else the leading one'
+        end as rule
     from {{ ref('int_reference_values') }} as own
     inner join reports using (source, reference)
-    inner join severities using (accident_id)
-    where own.field = 'severity' and own.value != severities.value
+    inner join chosen using (accident_id, field)
+    where own.value != chosen.value
 
     union all by name
     select source, reference, 'reference' as field, reference as old, record_no,
@@ -50,8 +54,8 @@ changes as (
     select source, reference, replace(field, 'name_key', 'name') as field, other.value as old, kept.value as new, max(other.record_no) as record_no,
         'conflict: ' || kept.file_name || ', of the same date, says otherwise' as rule
     from (
-        select chosen.*, records.release_no, records.delivery_no, records.file_name
-        from {{ ref('int_reference_values') }} as chosen
+        select given.*, records.release_no, records.delivery_no, records.file_name
+        from {{ ref('int_reference_values') }} as given
         inner join {{ ref('int_accident_records') }} as records using (record_no)
     ) as kept
     inner join {{ ref('int_record_values') }} as other using (source, reference, slot, field, release_no)
