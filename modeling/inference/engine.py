@@ -8,7 +8,7 @@ import numpy as np
 
 from modeling.errors import ModelError
 from modeling.inference import layout
-from modeling.inference.layout import CODE, MAX_CELLS, MISSING, NONE, Graph, Rows, Scratch, Task
+from modeling.inference.layout import CODE, INDEX, MAX_CELLS, MISSING, NONE, Graph, Rows, Scratch, Task
 from modeling.inference.planning import plan
 from modeling.inference.propagation import propagate
 from modeling.inference.threads import map_on_cores
@@ -16,7 +16,8 @@ from modeling.inference.threads import map_on_cores
 _NO_VECTOR, _NO_MATRIX, _NO_CODES = np.empty(0), np.empty((0, 0)), np.empty((0, 0), CODE)
 _FIRST_POOL = 2**14
 _LARGEST_KEPT_POOL = 2**24
-_CELLS_A_SHARE = 200_000  # Enough work to repay starting a thread.
+_CELLS_A_SHARE = 1_000_000  # Enough work to repay starting a thread.
+_CELLS_A_TURN = 2**28  # About a second, after which the caller can be interrupted.
 _MOST_SHARES = 8
 
 
@@ -32,42 +33,48 @@ class Engine:
         self.sizes = list(sizes)
         families = [[*others, variable] for variable, others in enumerate(parents)]
         self.shapes = [tuple(sizes[member] for member in family) for family in families]
-        self.table_starts = [0, *accumulate(prod(shape) for shape in self.shapes)]
-        self.state_starts = [0, *accumulate(sizes)]
-        firsts = [0, *accumulate(map(len, families))]
-        nodes = list(zip(sizes, self.table_starts, self.state_starts, firsts, firsts[1:], strict=False))
+        tables = [0, *accumulate(prod(shape) for shape in self.shapes)]
+        within: list[list[int]] = [[] for _ in sizes]
+        for family in families:
+            for member in family:
+                within[member].append(family[-1])
+        likelihoods = [0, *accumulate(sizes)]
+        firsts, others = ([0, *accumulate(map(len, lists))] for lists in (families, within))
+        nodes = list(zip(sizes, tables, likelihoods, firsts, firsts[1:], others, others[1:], strict=False))
         members = [
-            (member, prod(shape[axis + 1 :]))
+            (prod(shape[axis + 1 :]), member)
             for family, shape in zip(families, self.shapes, strict=True)
             for axis, member in enumerate(family)
         ]
-        children_first = np.array(parents_first[::-1], np.int64)
+        children_first = np.array(parents_first[::-1], INDEX)
         self._graph = Graph(
-            np.array(nodes, layout.NODE), np.array(members, layout.MEMBER), children_first, children_first.copy()
+            np.array(nodes, layout.NODE),
+            np.array(members, layout.MEMBER),
+            np.concatenate(within).astype(INDEX),
+            children_first,
+            children_first.copy(),
         )
-        self._whole = Task(np.full(len(sizes), NONE), 0, np.ones(len(sizes), bool), False, False)
+        self._whole = Task(np.full(len(sizes), NONE), 0, False, False, False)
 
         scratch = self._new_scratch(_FIRST_POOL)
         no_findings = np.full(len(sizes), MISSING, CODE)
-        count, self.cells = plan(self._graph, self._whole._replace(keep_barren=True), scratch, no_findings, True)
+        count, _ = plan(self._graph, self._whole._replace(keep_barren=True), scratch, no_findings, True)
         self._graph.usual_order[:] = [*scratch.order[:count], *(v for v, size in enumerate(sizes) if size == 1)]
         self._spare = [scratch]
 
     def split(self, tables: np.ndarray) -> list[np.ndarray]:
-        """Each variable's part of a flat array of tables or counts, as a view in its shape."""
-        spans = pairwise(self.table_starts)
-        return [tables[start:stop].reshape(shape) for (start, stop), shape in zip(spans, self.shapes, strict=True)]
+        return layout.split(tables, self.shapes)
 
-    def task(self, targets: Sequence[int], checked: np.ndarray | None = None) -> Task:
+    def task(self, targets: Sequence[int], has_zeros: bool | None = None) -> Task:
         """Ask for the posteriors of distinct targets, side by side.
 
-        With `checked`, which marks the variables whose findings could be impossible, all that bears on neither
-        them nor the targets is skipped, and the log-likelihood tells no more than whether a row is possible.
+        If told whether the tables have zeros, it skips all that does not bear on the targets, and the log-likelihood
+        tells no more than whether a row is possible.
         """
         columns = np.full(len(self.sizes), NONE)
         *starts, width = 0, *accumulate(self.sizes[target] for target in targets)
         columns[list(targets)] = starts
-        return Task(columns, width, self._whole.checked if checked is None else checked, checked is not None, False)
+        return Task(columns, width, bool(has_zeros), has_zeros is not None, False)
 
     def posteriors(
         self, tables: np.ndarray, codes: np.ndarray, task: Task, likelihoods: np.ndarray | None = None
@@ -103,29 +110,38 @@ class Engine:
 
     def _run(self, tables: np.ndarray, task: Task, rows: Rows, counted: int = 0) -> np.ndarray:
         """The shares depend on the input alone and are added in order, so the cores cannot change a single bit."""
-        length = len(rows.codes)
-        shares = min(_MOST_SHARES, length, length * (self.cells + 10 * len(self.sizes)) // _CELLS_A_SHARE)
-        if shares < 2:
-            return self._run_share(tables, task, rows, counted, [0, length])
-        spans = [list(span) for span in pairwise(length * share // shares for share in range(shares + 1))]
+        length, counts = len(rows.codes), np.zeros(counted)
+        # What the first rows cost tells whether the rest repay threads, each of which needs its own counts.
+        done = self._take_turn(tables, task, rows, counts, 0, length, _CELLS_A_SHARE + 4 * counted)
+        if done == length:
+            return counts
+        shares = min(_MOST_SHARES, max(1, length // done - 1))
+        spans = [list(span) for span in pairwise(done + (length - done) * n // shares for n in range(shares + 1))]
+
+        def run_share(span: list[int]) -> np.ndarray:
+            own = counts if span is spans[0] else np.zeros(counted)
+            while span[0] < (stop := span[1]):
+                span[0] = self._take_turn(tables, task, rows, own, span[0], stop, _CELLS_A_TURN)
+            return own
+
         try:
-            counts, *others = map_on_cores(lambda span: self._run_share(tables, task, rows, counted, span), spans)
+            for other in map_on_cores(run_share, spans)[1:]:
+                counts += other
         finally:
             for span in spans:
                 span[1] = 0  # After an error, threads that are still at work give up.
-        for other in others:
-            counts += other
         return counts
 
-    def _run_share(self, tables: np.ndarray, task: Task, rows: Rows, counted: int, span: list[int]) -> np.ndarray:
-        counts = np.zeros(counted) if counted else _NO_VECTOR
+    def _take_turn(
+        self, tables: np.ndarray, task: Task, rows: Rows, counts: np.ndarray, row: int, stop: int, budget: int
+    ) -> int:
+        """Work through rows until a budget of cells is spent. Returns the first row not done."""
         try:
             scratch = self._spare.pop()
         except IndexError:
             scratch = self._new_scratch(_FIRST_POOL)
-        row = span[0]
-        while row < (stop := span[1]):
-            row, cells = propagate(self._graph, tables, task, scratch, rows, counts, row, stop)
+        while row < stop and budget >= 0:
+            row, cells, budget = propagate(self._graph, tables, task, scratch, rows, counts, row, stop, budget)
             if cells > MAX_CELLS:
                 raise ModelError(
                     f"The network is too large for exact inference: with these findings its cliques need over "
@@ -135,16 +151,19 @@ class Engine:
                 scratch = self._new_scratch(min(2 * cells, MAX_CELLS))
         if len(scratch.pool) <= _LARGEST_KEPT_POOL:
             self._spare.append(scratch)
-        return counts
+        return row
 
     def _new_scratch(self, cells: int) -> Scratch:
         count = len(self.sizes)
         return Scratch(
             slots=np.zeros(count, layout.SLOT),
-            scopes=np.empty((count, layout.MAX_AXES), np.int64),
-            order=np.empty(count, np.int64),
-            neighbours=np.empty(count, np.int64),
+            scopes=np.empty((count, layout.MAX_AXES), INDEX),
+            order=np.empty(count + 1, INDEX),  # Lists are written one place ahead.
+            needed=np.empty(count + 1, INDEX),
+            first_tables=np.empty((count + 1, 2), np.int64),
+            neighbours=np.empty(count, INDEX),
             links=np.empty((count, count), bool),
             offsets=np.empty(cells, np.int64),
+            line=np.empty(cells),
             pool=np.empty(cells),
         )

@@ -1,7 +1,8 @@
 """Walking a clique together with one of its factors: a sliced table, or a message.
 
 A clique is walked in blocks. `scratch.offsets` lists where the factor keeps each cell of a block, and then where
-each block starts, so the innermost loop is one look-up a cell whatever the shapes are.
+each block starts, so the innermost loop is one look-up a cell whatever the shapes are. Where block after
+block meets the same cells of the factor, these are held side by side in `scratch.line`, and the loop needs no look-up.
 """
 
 import numpy as np
@@ -63,14 +64,20 @@ def align(graph: Graph, scratch: Scratch, bucket: int, axes: int) -> tuple[int, 
 @inlined
 def multiply(scratch: Scratch, clique: int, block: int, blocks: int, factor: np.ndarray, base: int, logs: bool) -> None:
     """Multiply a clique by the aligned factor; with `logs`, the clique holds logarithms."""
-    pool, offsets = scratch.pool, scratch.offsets
+    pool, offsets, line = scratch.pool, scratch.offsets, scratch.line
     for number in range(blocks):
         source, target = base + offsets[block + number], clique + number * block
         if logs:
             for cell in range(block):
                 pool[target + cell] += np.log(factor[source + offsets[cell]])
+        elif _repeats(scratch, block, blocks):
+            if number == 0 or offsets[block + number] != offsets[block + number - 1]:
+                for cell in range(block):
+                    line[cell] = factor[np.uintp(source + offsets[cell])]
+            for cell in range(block):
+                pool[np.uintp(target + cell)] *= line[cell]
         else:
-            for cell in range(block):  # Unsigned indices spare Numba the test for negative ones.
+            for cell in range(block):
                 pool[np.uintp(target + cell)] *= factor[np.uintp(source + offsets[cell])]
 
 
@@ -78,7 +85,23 @@ def multiply(scratch: Scratch, clique: int, block: int, blocks: int, factor: np.
 def project(scratch: Scratch, clique: int, block: int, blocks: int, factor: np.ndarray, base: int, by: float) -> None:
     """Add a clique, times `by`, into the aligned factor, summing over the variables that the factor lacks."""
     pool, offsets = scratch.pool, scratch.offsets
-    for number in range(blocks):
+    number = 0
+    while number < blocks:
         source, target = clique + number * block, base + offsets[block + number]
+        cells, number = pool, number + 1
+        if _repeats(scratch, block, blocks):
+            cells = scratch.line
+            for cell in range(block):
+                cells[cell] = pool[np.uintp(source + cell)]
+            while number < blocks and base + offsets[block + number] == target:
+                for cell in range(block):
+                    cells[cell] += pool[np.uintp(clique + number * block + cell)]
+                number += 1
+            source = 0
         for cell in range(block):
-            factor[np.uintp(target + offsets[cell])] += by * pool[np.uintp(source + cell)]
+            factor[np.uintp(target + offsets[cell])] += by * cells[np.uintp(source + cell)]
+
+
+@inlined
+def _repeats(scratch: Scratch, block: int, blocks: int) -> bool:
+    return blocks > 1 and scratch.offsets[block + 1] == 0

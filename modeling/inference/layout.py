@@ -1,5 +1,7 @@
 """The arrays that the kernel reads and writes. Variables are numbers, and so are their states."""
 
+from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -9,35 +11,44 @@ MAX_STATES = np.iinfo(CODE).max
 MISSING = -1
 SOFT = -2  # The row's likelihoods hold the finding.
 NONE = -1
+INDEX = np.uint32  # Unsigned indices spare Numba the test for negative ones.
 
 MAX_CELLS = 2**27  # All the cliques and messages of one row: 1 GB.
 MAX_AXES = 28  # A clique of more variables would exceed MAX_CELLS.
 
 
-def _record(fields: str) -> np.dtype:
-    return np.dtype([(field, np.int64) for field in fields.split()], align=True)
+def _record(fields: str, indices: str = "") -> np.dtype:
+    return np.dtype([*((f, np.int64) for f in fields.split()), *((f, INDEX) for f in indices.split())], align=True)
 
 
-# `table` and `likelihood` are offsets; the family (parents, then the variable itself) is members[first:last].
-NODE = _record("states table likelihood first last")
-MEMBER = _record("variable stride")
+# `table` and `likelihood` are offsets. The family (parents, then the variable itself) is members[first:last], and the
+# variables whose families it is in are families[first_family:last_family].
+NODE = _record("states table likelihood", "first last first_family last_family")
+MEMBER = _record("stride", "variable")
 SLOT = _record(
-    "finding "  # The kind of finding that the plan was made for: 0, MISSING or SOFT.
-    "free needed "  # Is it summed over? Does its table count?
-    "leader relevant "  # Union-find over the free variables that tables join.
+    "finding free "  # The kind of finding that the plan was made for: 0, MISSING or SOFT. Is it summed over?
+    "guess doubtful "  # Its state in a completion of the row. Does that give its finding no chance?
+    "barren needed reached "  # Is nothing at or below it observed or wanted? Does its table count? Does the variable?
     "rank fill stamp "  # Its place in the elimination order, and notes for finding that.
-    "bucket next_table "  # Where its table goes, and the next table there.
-    "last step "  # The table's last free variable, and that one's stride.
-    "first_table first_message next_message "  # What its bucket holds, as linked lists.
+    "last step next_table "  # The rank and the stride of its table's last free variable; the next in the table's list.
+    "first_message next_message "  # The messages to its bucket, as a linked list.
     "width cells wanted "  # Its clique, and whether the backward pass must reach it.
     "clique upward downward "  # Offsets in the pool.
     "value base stride"  # Its state, where the findings slice its table, and its stride in the factor at hand.
 )
+LINES, GRIDS = 0, 1  # Tables that the findings slice down to one free variable, and those with more.
+
+
+def split(tables: np.ndarray, shapes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
+    """Each variable's part of a flat array of tables or counts, as a view in its shape."""
+    stop = 0
+    return [tables[stop : (stop := stop + prod(shape))].reshape(shape) for shape in shapes]
 
 
 class Graph(NamedTuple):
     nodes: np.ndarray
     members: np.ndarray
+    families: np.ndarray
     children_first: np.ndarray
     usual_order: np.ndarray  # An elimination order for a row without findings.
 
@@ -48,9 +59,12 @@ class Scratch(NamedTuple):
     slots: np.ndarray
     scopes: np.ndarray  # Each bucket's variables, in the order of elimination; the first varies fastest.
     order: np.ndarray
+    needed: np.ndarray  # The variables whose tables count.
+    first_tables: np.ndarray  # Linked lists by a bucket's rank and LINES or GRIDS. After the last: the single cells.
     neighbours: np.ndarray
     links: np.ndarray
     offsets: np.ndarray
+    line: np.ndarray
     pool: np.ndarray
 
 
@@ -59,8 +73,8 @@ class Task(NamedTuple):
 
     columns: np.ndarray  # Where each variable's posterior goes in a row of `marginals`, or NONE.
     width: int  # The length of such a row.
-    checked: np.ndarray  # Whose findings count even where no wanted posterior depends on them.
-    skip_irrelevant: bool  # Leave out what is neither wanted nor checked; the log-likelihood is then partial.
+    has_zeros: bool  # Could a finding be impossible, though no wanted posterior depends on it?
+    skip_irrelevant: bool  # Leave out what is neither wanted nor in doubt; the log-likelihood is then partial.
     keep_barren: bool  # Also visit variables with no finding at or below them.
 
 

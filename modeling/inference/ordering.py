@@ -9,10 +9,10 @@ _HOPELESS = 2**62
 
 
 @inlined
-def reorder(graph: Graph, task: Task, scratch: Scratch, count: int) -> None:
+def reorder(graph: Graph, task: Task, scratch: Scratch, tables: int, count: int) -> None:
     """Rearrange `scratch.order[:count]`, the row's free variables."""
     slots, order, links, around = scratch.slots, scratch.order, scratch.links, scratch.neighbours
-    _link_families(graph, scratch, count)
+    _link_families(graph, scratch, tables, count)
     for done in range(count):
         best = done
         for place in range(done, count):
@@ -39,19 +39,18 @@ def reorder(graph: Graph, task: Task, scratch: Scratch, count: int) -> None:
 
 
 @inlined
-def _link_families(graph: Graph, scratch: Scratch, count: int) -> None:
+def _link_families(graph: Graph, scratch: Scratch, tables: int, count: int) -> None:
     slots, order, links = scratch.slots, scratch.order, scratch.links
     for i in range(count):
         slots[order[i]].fill = -1
         for j in range(count):
             links[order[i], order[j]] = False
-    for variable in range(len(slots)):
-        if slots[variable].needed:
-            node = graph.nodes[variable]
-            for i in range(node.first, node.last):
-                for j in range(node.first, i):
-                    one, other = graph.members[i].variable, graph.members[j].variable
-                    links[one, other] = links[other, one] = True
+    for place in range(tables):
+        node = graph.nodes[scratch.needed[place]]
+        for i in range(node.first, node.last):
+            for j in range(node.first, i):
+                one, other = graph.members[i].variable, graph.members[j].variable
+                links[one, other] = links[other, one] = True
 
 
 @inlined
@@ -66,9 +65,9 @@ def _list_neighbours(scratch: Scratch, variable: int, start: int, stop: int) -> 
 
 @inlined
 def _fill(graph: Graph, task: Task, scratch: Scratch, variable: int, start: int, stop: int) -> int:
-    """The weight of the links to add, then the size of the clique. A target loses ties: the later it goes, the
-    less of the backward pass it needs.
-    """
+    """The weight of the links to add, then the size of the clique."""
+    if task.columns[variable] != NONE and task.width == graph.nodes[variable].states:
+        return _HOPELESS - 1  # A lone target goes last, and so needs no backward pass.
     degree = _list_neighbours(scratch, variable, start, stop)
     if degree >= MAX_AXES:
         return _HOPELESS
@@ -80,4 +79,4 @@ def _fill(graph: Graph, task: Task, scratch: Scratch, variable: int, start: int,
         for j in range(i):
             if not scratch.links[around[i], around[j]]:
                 weight += states * graph.nodes[around[j]].states
-    return _HOPELESS if cells >= 2**28 else weight * 2**29 + 2 * np.int64(cells) + (task.columns[variable] != NONE)
+    return _HOPELESS if cells >= 2**28 else weight * 2**29 + np.int64(cells)

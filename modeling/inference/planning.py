@@ -1,12 +1,13 @@
 """The plan for one pattern of findings: which tables matter, and the cliques that their free variables form.
 
-Observed variables are in no clique, since they only slice tables. So a row costs what its gaps cost.
+Observed variables are in no clique, since they only slice tables. So a row costs what its gaps cost. Which cells
+of a row are gaps cannot be predicted, so the loops compute with the answers to such tests and do not branch on them.
 """
 
 import numpy as np
 
 from modeling.inference.compiling import inlined, kernel
-from modeling.inference.layout import MAX_AXES, MAX_CELLS, MISSING, NONE, Graph, Scratch, Task
+from modeling.inference.layout import GRIDS, LINES, MAX_AXES, MAX_CELLS, MISSING, NONE, Graph, Scratch, Task
 from modeling.inference.ordering import reorder
 
 # Above this many cells a variable, looking for a better order than the usual one repays its cost.
@@ -17,19 +18,17 @@ _WORTH_REORDERING = 300
 def plan(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray, thorough: bool) -> tuple[int, int]:
     """Fill `scratch` with the plan. Returns the number of buckets and the cells they need, at most MAX_CELLS + 1."""
     _drop_barren(graph, task, scratch, codes)
-    if task.skip_irrelevant:
-        _drop_irrelevant(graph, task, scratch)
+    tables = _list_tables(graph, task, scratch)
     count = cells = usual_cells = 0
     for attempt in range(3):  # The usual order; one for this row; the usual one again, if that was better.
         if attempt == 1:
-            reorder(graph, task, scratch, count)
+            reorder(graph, task, scratch, tables, count)
         else:
             count = 0
             for variable in graph.usual_order:
-                if scratch.slots[variable].free and scratch.slots[variable].needed:
-                    scratch.order[count] = variable
-                    count += 1
-        _fill_buckets(graph, scratch, count)
+                scratch.order[count] = variable
+                count += scratch.slots[variable].free & scratch.slots[variable].needed
+        _fill_buckets(graph, scratch, tables, count)
         cells = _form_cliques(graph, task, scratch, count)
         if attempt == 0:
             usual_cells = cells
@@ -48,68 +47,65 @@ def _drop_barren(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray) 
         slot = slots[variable]
         slot.finding = min(codes[variable], 0)
         slot.free = (slot.finding != 0) & (graph.nodes[variable].states > 1)
-        slot.needed = task.keep_barren | (slot.finding != MISSING) | (task.columns[variable] != NONE)
-        slot.leader = variable
-        slot.relevant = False
+        slot.barren = (slot.finding == MISSING) & (task.columns[variable] == NONE) & (not task.keep_barren)
+        slot.reached, slot.rank = False, len(slots)
     for variable in graph.children_first:
-        if slots[variable].needed:
-            for member in range(graph.nodes[variable].first, graph.nodes[variable].last - 1):
-                slots[graph.members[member].variable].needed = True
+        for member in range(graph.nodes[variable].first, graph.nodes[variable].last - 1):
+            slots[graph.members[member].variable].barren &= slots[variable].barren
 
 
 @inlined
-def _drop_irrelevant(graph: Graph, task: Task, scratch: Scratch) -> None:
-    """Findings cut the tables into independent groups; keep those with something wanted or to be checked."""
-    slots = scratch.slots
+def _list_tables(graph: Graph, task: Task, scratch: Scratch) -> int:
+    """Fill `scratch.needed`, and return its length.
+
+    Findings cut the tables into independent groups. To skip the irrelevant ones, spread from what is wanted or in
+    doubt: from tables to their free variables, and from those to their other tables.
+    """
+    slots, needed, reached = scratch.slots, scratch.needed, scratch.order
+    tables = variables = tables_done = variables_done = 0
     for variable in range(len(slots)):
         slot = slots[variable]
-        if slot.needed:
-            leader = _leader(slots, variable)
-            relevant = (slot.free and task.columns[variable] != NONE) or (
-                slot.finding != MISSING and task.checked[variable]
-            )
-            for member in range(graph.nodes[variable].first, graph.nodes[variable].last - 1):
-                parent = graph.members[member].variable
-                if slots[parent].free:
-                    other = _leader(slots, parent)
-                    slots[other].leader = leader
-                    slots[leader].relevant |= slots[other].relevant
-            slots[leader].relevant |= relevant
-    for variable in range(len(slots)):
-        slots[variable].needed = slots[_leader(slots, variable)].relevant
+        asked = ((task.columns[variable] != NONE) & slot.free) | (task.has_zeros & slot.doubtful)
+        slot.needed = asked if task.skip_irrelevant else not slot.barren
+        needed[tables] = variable
+        tables += slot.needed
+    while task.skip_irrelevant and tables_done < tables:
+        for place in range(tables_done, tables):
+            for member in range(graph.nodes[needed[place]].first, graph.nodes[needed[place]].last):
+                reached[variables] = graph.members[member].variable
+                slot = slots[reached[variables]]
+                variables += slot.free & ~slot.reached
+                slot.reached = True
+        tables_done = tables
+        for place in range(variables_done, variables):
+            for family in range(graph.nodes[reached[place]].first_family, graph.nodes[reached[place]].last_family):
+                needed[tables] = graph.families[family]
+                slot = slots[needed[tables]]
+                tables += 1 - (slot.barren | slot.needed)
+                slot.needed = 1 - slot.barren
+        variables_done = variables
+    return tables
 
 
 @inlined
-def _leader(slots: np.ndarray, variable: int) -> int:
-    while slots[variable].leader != variable:
-        slots[variable].leader = slots[slots[variable].leader].leader
-        variable = slots[variable].leader
-    return variable
-
-
-@inlined
-def _fill_buckets(graph: Graph, scratch: Scratch, count: int) -> None:
+def _fill_buckets(graph: Graph, scratch: Scratch, tables: int, count: int) -> None:
     """Each table goes to the first of its free variables to be eliminated."""
-    slots = scratch.slots
+    slots, first_tables = scratch.slots, scratch.first_tables
     for rank in range(count):
         slot = slots[scratch.order[rank]]
-        slot.rank = rank
-        slot.first_table = slot.first_message = slot.stamp = NONE
-        slot.wanted = False
-    for variable in range(len(slots)):
-        slot = slots[variable]
-        if slot.needed:
-            first, last = count, 0
-            for member in range(graph.nodes[variable].first, graph.nodes[variable].last):
-                other = slots[graph.members[member].variable]
-                first = min(first, other.rank if other.free else count)
-                if other.free and other.rank >= last:
-                    last, slot.step = other.rank, graph.members[member].stride
-            slot.bucket = NONE
-            if first < count:
-                slot.bucket, slot.last = scratch.order[first], scratch.order[last]
-                slot.next_table = slots[slot.bucket].first_table
-                slots[slot.bucket].first_table = variable
+        slot.rank, slot.wanted = rank, False
+        slot.first_message = slot.stamp = first_tables[rank, LINES] = first_tables[rank, GRIDS] = NONE
+    first_tables[count, LINES] = NONE
+    for place in range(tables):
+        variable = scratch.needed[place]
+        slot, first, last = slots[variable], count, 0
+        for member in range(graph.nodes[variable].first, graph.nodes[variable].last):
+            other = slots[graph.members[member].variable]
+            first = min(first, other.rank)
+            last = max(last, other.free * (other.rank << 32 | graph.members[member].stride))
+        slot.last, slot.step = last >> 32, last & 0xFFFFFFFF
+        kind = GRIDS * (slot.last > first)
+        slot.next_table, first_tables[first, kind] = first_tables[first, kind], variable
 
 
 @inlined
@@ -121,7 +117,7 @@ def _form_cliques(graph: Graph, task: Task, scratch: Scratch, count: int) -> int
         slot = slots[bucket]
         slot.width = 0
         _add_axis(slots, scopes, bucket, bucket)
-        table = slot.first_table
+        table = scratch.first_tables[rank, GRIDS]
         while table != NONE:
             for member in range(graph.nodes[table].first, graph.nodes[table].last):
                 _add_axis(slots, scopes, bucket, graph.members[member].variable)

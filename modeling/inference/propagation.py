@@ -4,12 +4,12 @@ import numpy as np
 
 from modeling.inference.compiling import inlined, kernel
 from modeling.inference.factors import align, message_ends_at, multiply, project, select_message, select_table
-from modeling.inference.layout import NONE, SOFT, Graph, Rows, Scratch, Task
+from modeling.inference.layout import GRIDS, LINES, NONE, SOFT, Graph, Rows, Scratch, Task
 from modeling.inference.planning import plan
 
 _SMALL = 1e-50  # Below this a product is redone in logarithms, long before it could underflow.
 _NEGLIGIBLE = 1e-300  # Its reciprocal is still finite.
-_CELLS_A_TURN = 2**28
+_CELLS_A_VARIABLE = 10  # What planning a row costs.
 
 
 @kernel
@@ -22,27 +22,33 @@ def propagate(
     counts: np.ndarray,
     start: int,
     stop: int,
-) -> tuple[int, int]:
-    """Work through rows. Returns the first one not done, and the cells that the last plan needed.
+    budget: int,
+) -> tuple[int, int, int]:
+    """Work through rows, until the pool is too small or a budget of cells is spent.
 
-    It stops early if the pool is too small, and about once a second, so that the caller can be interrupted.
+    Returns the first row not done, the cells that the last plan needed, and what is left of the budget.
     """
     slots = scratch.slots
-    buckets = cells = spent = 0
+    buckets = cells = 0
     for row in range(start, stop):
         codes = rows.codes[row]
         planned = row > start
         for variable in range(len(slots)):
             slots[variable].value = max(codes[variable], 0)
             planned &= slots[variable].finding == min(codes[variable], 0)
+        if task.has_zeros:
+            planned &= _mark_doubts(graph, tables, scratch, codes)
         if not planned:
             buckets, cells = plan(graph, task, scratch, codes, np.bool_(False))
-        if cells > len(scratch.pool) or spent > _CELLS_A_TURN:
-            return row, cells
-        spent += cells
+        if cells > len(scratch.pool) or budget < 0:
+            return row, cells, budget
+        budget -= cells + _CELLS_A_VARIABLE * len(slots)
 
-        log_likelihood = _slice_tables(graph, tables, scratch)
-        product = 1.0
+        _slice_tables(graph, scratch)
+        product, log_likelihood, table = 1.0, 0.0, scratch.first_tables[buckets, LINES]
+        while table != NONE:
+            product, log_likelihood = _accumulate(product, log_likelihood, tables[slots[table].base])
+            table = slots[table].next_table
         for rank in range(buckets):
             bucket = scratch.order[rank]
             total, log_scale = _eliminate(graph, tables, scratch, rows, row, bucket)
@@ -59,13 +65,36 @@ def propagate(
         for rank in range(buckets - 1, -1, -1):
             if len(counts) or slots[scratch.order[rank]].wanted:
                 _distribute(graph, task, scratch, rows, counts, row, scratch.order[rank])
-        for variable in range(len(slots)):
-            slot = slots[variable]
-            if len(counts) and slot.needed and slot.bucket == NONE:
-                counts[slot.base] += rows.weights[row]
-            if task.columns[variable] != NONE and not slot.free:
-                rows.marginals[row, task.columns[variable] + slot.value] = 1.0
-    return stop, cells
+        table = scratch.first_tables[buckets, LINES] if len(counts) else NONE
+        while table != NONE:
+            counts[slots[table].base] += rows.weights[row]
+            table = slots[table].next_table
+        for variable in range(len(slots) if task.width else 0):
+            if task.columns[variable] != NONE and not slots[variable].free:
+                rows.marginals[row, task.columns[variable] + slots[variable].value] = 1.0
+    return stop, cells, budget
+
+
+@inlined
+def _mark_doubts(graph: Graph, tables: np.ndarray, scratch: Scratch, codes: np.ndarray) -> bool:
+    """Fill each gap with its likeliest state, parents first. Findings that then have a chance are possible, which
+    nearly all are; only the others need inference to tell. Returns whether the marks are as they were.
+    """
+    slots, unchanged = scratch.slots, True
+    for variable in graph.children_first[::-1]:
+        slot, node, code = slots[variable], graph.nodes[variable], codes[variable]
+        base = node.table
+        for place in range(node.first, node.last - 1):
+            base += slots[graph.members[place].variable].guess * graph.members[place].stride
+        likeliest, most = 0, 0.0
+        for state in range(node.states):
+            likeliest = max(likeliest, state * (tables[np.uintp(base + state)] > most))
+            most = max(most, tables[np.uintp(base + state)])
+        slot.guess = code + (code < 0) * (likeliest - code)
+        doubtful = (code == SOFT) | (tables[np.uintp(base + slot.guess)] == 0)
+        unchanged &= slot.doubtful == doubtful
+        slot.doubtful = doubtful
+    return unchanged
 
 
 @inlined
@@ -77,20 +106,15 @@ def _accumulate(product: float, logarithm: float, factor: float) -> tuple[float,
 
 
 @inlined
-def _slice_tables(graph: Graph, tables: np.ndarray, scratch: Scratch) -> float:
-    """Find where the findings cut each table. Returns the log-product of those cut down to a single cell."""
-    product, logarithm = 1.0, 0.0
+def _slice_tables(graph: Graph, scratch: Scratch) -> None:
+    """Find where the findings cut each table."""
     for variable in range(len(scratch.slots)):
-        slot, node = scratch.slots[variable], graph.nodes[variable]
-        if slot.needed:
-            base = node.table
-            for place in range(node.first, node.last):
-                member = graph.members[np.uintp(place)]
-                base += scratch.slots[np.uintp(member.variable)].value * member.stride
-            slot.base = base
-            if slot.bucket == NONE:
-                product, logarithm = _accumulate(product, logarithm, tables[base])
-    return logarithm + np.log(product)
+        node = graph.nodes[variable]
+        base = node.table
+        for place in range(node.first, node.last):
+            member = graph.members[np.uintp(place)]
+            base += scratch.slots[np.uintp(member.variable)].value * member.stride
+        scratch.slots[variable].base = base
 
 
 @inlined
@@ -112,6 +136,13 @@ def _eliminate(
             if slot.finding == SOFT:
                 initial = rows.likelihoods[min(row, len(rows.likelihoods) - 1), node.likelihood + state]
             pool[clique + state] = np.log(initial) if logs else initial
+        table = scratch.first_tables[slot.rank, LINES]
+        while table != NONE:
+            for state in range(states):
+                entry = tables[np.uintp(slots[table].base + state * slots[table].step)]
+                cell = np.uintp(clique + state)
+                pool[cell] = pool[cell] + np.log(entry) if logs else pool[cell] * entry
+            table = slots[table].next_table
 
         length = states
         for axis in range(slot.width):
@@ -121,15 +152,11 @@ def _eliminate(
                     for cell in range(clique, clique + length):
                         pool[np.uintp(cell + state * length)] = pool[np.uintp(cell)]
                 length *= graph.nodes[variable].states
-            table, sender = slot.first_table, slot.first_message
+            table, sender = scratch.first_tables[slot.rank, GRIDS] if axis > 0 else NONE, slot.first_message
             while table != NONE or sender != NONE:
                 if table != NONE:
                     current, table = table, slots[table].next_table
-                    if slots[current].last != variable:
-                        continue
-                    if axis == 0 and not logs:  # The commonest case by far: a table sliced down to one line.
-                        for state in range(states):
-                            pool[clique + state] *= tables[slots[current].base + state * slots[current].step]
+                    if slots[current].last != slots[variable].rank:
                         continue
                     select_table(graph, scratch, current)
                     factor, base = tables, slots[current].base
@@ -188,15 +215,12 @@ def _distribute(
     length, by = slot.cells, rows.weights[row] if len(counts) else 0.0
     for axis in range(slot.width - 1, -1, -1):
         variable = scratch.scopes[bucket, axis]
-        table, sender = slot.first_table if len(counts) else NONE, slot.first_message
+        table = scratch.first_tables[slot.rank, GRIDS] if len(counts) and axis > 0 else NONE
+        sender = slot.first_message
         while table != NONE or sender != NONE:
             if table != NONE:
                 current, table = table, slots[table].next_table
-                if slots[current].last != variable:
-                    continue
-                if axis == 0:
-                    for state in range(states):
-                        counts[slots[current].base + state * slots[current].step] += by * pool[clique + state]
+                if slots[current].last != slots[variable].rank:
                     continue
                 select_table(graph, scratch, current)
                 factor, base, weight = counts, slots[current].base, by
@@ -215,6 +239,11 @@ def _distribute(
             for state in range(1, graph.nodes[variable].states):
                 for cell in range(clique, clique + length):
                     pool[np.uintp(cell)] += pool[np.uintp(cell + state * length)]
+    table = scratch.first_tables[slot.rank, LINES] if len(counts) else NONE
+    while table != NONE:
+        for state in range(states):
+            counts[np.uintp(slots[table].base + state * slots[table].step)] += by * pool[np.uintp(clique + state)]
+        table = slots[table].next_table
     if task.columns[bucket] != NONE:
         for state in range(states):
             rows.marginals[row, task.columns[bucket] + state] = min(pool[clique + state], 1.0)
@@ -238,5 +267,4 @@ def _draw(graph: Graph, scratch: Scratch, rows: Rows, row: int, buckets: int) ->
                 slot.value = state
             remaining -= mass
     for variable in range(len(slots)):
-        if slots[variable].needed:
-            rows.draws[row, variable] = slots[variable].value
+        rows.draws[row, variable] = slots[variable].value

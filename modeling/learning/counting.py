@@ -51,8 +51,9 @@ class BicScorer(Scorer):
         if parents and (cells > self.max_cells or len(parents) >= MAX_AXES):
             return -np.inf, scores[others]
         if len(others) <= len(parents) and set(parents).issuperset(others.tolist()):
-            counts = np.zeros(cells)
+            counts = np.zeros(cells, weights.dtype)
             _count_cells(self.columns, self.shape, family, weights, self.cells, counts)
+            counts = counts.astype(float)
         else:
             by_state = self._by_state(family, cells)
             _score_additions(by_state, self.shape, child, self.max_cells, self.price, _N_LOG_N, scores)
@@ -67,7 +68,7 @@ class BicScorer(Scorer):
             summed = np.einsum(counts, range(len(known) + 1), [0, *(known.index(axis) + 1 for axis in axes)])
             return np.array(summed, order="C").reshape(-1, cells)
         groups = self.grouped if cells * len(self.grouped.meanings) < 4 * self.columns.size else self.ungrouped
-        by_code, counts = np.zeros((groups.size, cells)), np.zeros((self.states, cells))
+        by_code, counts = np.zeros((groups.size, cells), self.cases.weights.dtype), np.zeros((self.states, cells))
         _joint_states(self.columns, self.shape, family, self.cells)
         _count_states(self.cells, self.cases.weights, groups.codes, groups.meanings, by_code, counts)
         if counts.size <= _MOST_KEPT_CELLS:

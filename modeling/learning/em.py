@@ -100,12 +100,15 @@ class Ascent:
             return False
         return bool(abs(self.objective[-1] - self.objective[-2]) < tol * self.problem.cases.weights.sum())
 
-    def advance(self, max_iter: int, tol: float) -> None:
+    def advance(self, max_iter: int, tol: float, judge_last: bool = True) -> None:
+        """Without `judge_last`, the tables of iteration `max_iter` get no objective, which spares a pass."""
         while len(self.objective) < max_iter and not self.has_settled(tol):
             last = len(self.objective) + 1 == max_iter
             if len(self.trail) == 3 and self._leap(last):
                 continue
             log_prior = self.problem.maximise(self.trail[-1], self.tables, self.estimates)
+            if last and not judge_last:
+                return
             counts, self.log_likelihood = self.problem.expect(self.tables, counting=not last)
             self.objective.append(self.log_likelihood + log_prior)
             self.trail = [*self.trail, counts] if self.accelerate else [counts]

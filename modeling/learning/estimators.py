@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from modeling.errors import ModelError
+from modeling.inference.compiling import kernel
 from modeling.learning.softmax import fit_softmax, softmax_table
 
 
@@ -38,10 +39,20 @@ class Counted:
     def __call__(
         self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None = None
     ) -> Estimate:
-        counts = counts + self.pseudo_count
-        totals = counts.sum(axis=-1, keepdims=True)
-        table = np.divide(counts, totals, out=np.full(counts.shape, 1 / counts.shape[-1]), where=totals > 0)
+        table = np.add(counts, self.pseudo_count, dtype=float, order="C")
+        _normalise(table.ravel(), table.shape[-1])
         return Estimate(table, self.pseudo_count * np.log(table).sum() if self.pseudo_count else 0.0)
+
+
+@kernel
+def _normalise(cells: np.ndarray, states: int) -> None:
+    """NumPy is slow to sum along a short axis."""
+    for start in range(0, len(cells), states):
+        row, total = cells[start : start + states], 0.0
+        for count in row:
+            total += count
+        for state in range(states):
+            row[state] = row[state] / total if total > 0 else 1 / states
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def fit_parameters(
     network: Network, frame: pd.DataFrame, max_iter: int = 50, tol: float = 1e-6, **options: Any
 ) -> Network:
     """The network with its tables learnt from the rows. The options are those of `run_em`."""
-    return run_em(network, frame, max_iter, tol, **options).network
+    return run_em(network, frame, max_iter, tol, judge_last=False, **options).network
 
 
 def run_em(
@@ -43,6 +43,7 @@ def run_em(
     accelerate: bool = False,
     seed: int = 0,
     restarts: int = 1,
+    judge_last: bool = True,
 ) -> Fit:
     """EM, until an iteration gains less than `tol` a case.
 
@@ -54,6 +55,7 @@ def run_em(
         towards its last value, so the optima are the same, and are reached sooner.
     accelerate: make every third iteration a longer leap, where that raises the objective.
     seed, restarts: for variables that are never observed; the start with the best objective wins.
+    judge_last: whether the objective and the log-likelihood must cover iteration `max_iter` too.
     """
     if max_iter < 1 or restarts < 1 or not tol >= 0:
         raise ModelError(f"max_iter={max_iter} and restarts={restarts} must be at least 1, and tol={tol} at least 0.")
@@ -68,10 +70,12 @@ def run_em(
         generator = np.random.default_rng(seed)
         starts = [problem.break_symmetry(starts[0], hidden, generator, attempt > 0) for attempt in range(restarts)]
     ascents = [Ascent(problem, tables, accelerate) for tables in starts]
-    for ascent in ascents:
-        ascent.advance(max_iter, max(tol, _TRIAL_TOL) if len(ascents) > 1 else tol)
-    best = max(ascents, key=lambda ascent: ascent.objective[-1])
-    best.advance(max_iter, tol)
+    best = ascents[0]
+    if len(ascents) > 1:
+        for ascent in ascents:
+            ascent.advance(max_iter, max(tol, _TRIAL_TOL))
+        best = max(ascents, key=lambda ascent: ascent.objective[-1])
+    best.advance(max_iter, tol, judge_last)
     return Fit(network.with_flat_tables(best.tables), best.objective, best.log_likelihood, best.has_settled(tol))
 
 

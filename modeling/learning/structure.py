@@ -17,7 +17,7 @@ from modeling.learning.estimators import Counted, Estimator
 from modeling.learning.scores import FamilyScore, Scorer, bic
 from modeling.learning.search import Search, StructuralEM
 from modeling.network.checking import checked_states
-from modeling.network.frames import Column, encode_columns, read_columns, states_in
+from modeling.network.frames import Column, encode, encode_columns, read_columns, states_in
 from modeling.network.graph import Arc, parents_first, parents_from_arcs
 from modeling.network.labels import unknown_variable
 
@@ -35,7 +35,7 @@ class Structure(NamedTuple):
 
 def learn_structure(frame: pd.DataFrame, **options: Any) -> list[Arc]:
     """The arcs, as (parent, child), by BIC unless told otherwise. The options are those of `search_structure`."""
-    return search_structure(frame, **options).arcs
+    return search_structure(frame, appraise=False, **options).arcs
 
 
 def search_structure(
@@ -54,6 +54,7 @@ def search_structure(
     method: Method = "thorough",
     seed: int = 0,
     restarts: int = 5,
+    appraise: bool = True,
 ) -> Structure:
     """A deterministic search; with empty cells, structural EM.
 
@@ -61,22 +62,25 @@ def search_structure(
     tiers: no arc may lead from a later tier to an earlier one.
     max_cells: the largest table.
     estimator, seed, restarts: for the EM that fills the gaps.
+    appraise: whether the gains and the score are wanted.
     """
-    columns = read_columns(frame, states, ignore=weights if isinstance(weights, str) else None)
+    ignore = weights if isinstance(weights, str) else None
     if states is None:
-        columns = _usable(columns)
-        states = {name: states_in(column) for name, column in columns.items()}
-    labels = dict(sorted(checked_states(states).items()))
-    codes = encode_columns(columns, labels, frame.index)
+        columns = _usable(read_columns(frame, ignore))
+        labels = checked_states({name: states_in(columns[name]) for name in sorted(columns)})
+        codes = encode_columns(columns, labels, frame.index)
+    else:
+        labels = dict(sorted(checked_states(states).items()))
+        codes = encode(frame, labels, ignore)
     # Whole counts add up alike in any order, and merging equal rows would cost more than it saves.
     is_plain = weights is None and len(codes) and codes.min() >= 0
-    cases = Cases(codes, np.ones(len(codes))) if is_plain else weigh(codes, frame, weights)
+    cases = Cases(codes, np.ones(len(codes), np.int32)) if is_plain else weigh(codes, frame, weights)
     open_arcs = _open_arcs(labels, allowed, required, forbidden, tiers)
     search = Search(labels, open_arcs, {(a, b) for a, b in required}, log_prior or {}, max_cells, score, method)
     if cases.codes.min() >= 0:
         scorer = search.scorer(cases)
         arcs = search.run(scorer.toggles)
-        total, gains = scorer.appraise(arcs)
+        total, gains = scorer.appraise(arcs) if appraise else (math.nan, {})
         return Structure(labels, arcs, gains, total + search.prior_of(arcs))
     observed = Scorer(cases, search.sizes, score, max_cells)
     arcs, total = StructuralEM(search, cases, observed, estimator or Counted(0.01), seed, restarts).run()

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from modeling.inference.layout import split
 from modeling.network.checking import checked_parents, checked_states, checked_table
 from modeling.network.graph import parents_first
 from modeling.network.labels import unknown_variable
@@ -24,16 +25,14 @@ class Definition:
         self._positions = {name: position for position, name in enumerate(self.variables)}
         for name in tables:
             self.position(name)
-        self._keep([checked_table(self.states, name, self.parents[name], tables.get(name)) for name in self.variables])
+        checked = [checked_table(self.states, name, self.parents[name], tables.get(name)) for name in self.variables]
+        self._keep(np.concatenate([table.ravel() for table in checked]), [table.shape for table in checked])
 
-    def _keep(self, tables: Sequence[np.ndarray]) -> None:
-        self.flat_tables = np.concatenate([table.ravel() for table in tables])
-        frozen, start = self.flat_tables.view(), 0
+    def _keep(self, flat_tables: np.ndarray, shapes: Sequence[tuple[int, ...]]) -> None:
+        self.flat_tables, self.has_zeros = flat_tables, not flat_tables.all()
+        frozen = flat_tables.view()
         frozen.flags.writeable = False
-        self.tables: dict[str, np.ndarray] = {}
-        for name, table in zip(self.variables, tables, strict=True):
-            self.tables[name] = frozen[start : start + table.size].reshape(table.shape)
-            start += table.size
+        self.tables = dict(zip(self.variables, split(frozen, shapes), strict=True))
 
     def position(self, name: str) -> int:
         try:

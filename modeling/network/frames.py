@@ -1,12 +1,14 @@
 """DataFrames of labels to and from arrays of state numbers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from modeling.errors import ModelError
 from modeling.inference.layout import CODE, MISSING
@@ -14,9 +16,7 @@ from modeling.inference.threads import map_on_cores
 from modeling.network.labels import listing, state_code
 
 _EMPTY = pa.scalar(-1, pa.int32())
-_FEW_ROWS = 32
-_BLOCK_ROWS = 100_000  # Bounds the working memory.
-_ROWS_WORTH_THREADS = 8000
+_CELLS_WORTH_THREADS = 300_000
 
 
 class Column(NamedTuple):
@@ -27,26 +27,24 @@ class Column(NamedTuple):
 
 def encode(frame: pd.DataFrame, states: Mapping[str, Sequence[str]], ignore: str | None = None) -> np.ndarray:
     """A column for each variable. Empty cells and absent columns are MISSING; other columns are passed over."""
-    codes = np.empty((len(frame), len(states)), CODE)
-    if len(frame) <= _FEW_ROWS:  # Finding each column's distinct labels would cost more than looking up every cell.
-        cells = {name: _cells(column) for name, column in _named_columns(frame, states, ignore).items()}
-        for row in range(len(frame)):
-            try:
-                codes[row] = [state_code(v, states[v], cells[v][row]) if v in cells else MISSING for v in states]
-            except ModelError as error:
-                raise ModelError(f"Row {frame.index[row]}: {error}") from None
-        return codes
-    for start in range(0, len(frame), _BLOCK_ROWS):
-        block = frame.iloc[start : start + _BLOCK_ROWS] if len(frame) > _BLOCK_ROWS else frame
-        codes[start : start + _BLOCK_ROWS] = encode_columns(read_columns(block, states, ignore), states, block.index)
-    return codes
+    return encode_columns(_named_columns(frame, states, ignore), states, frame.index)
 
 
-def encode_columns(columns: Mapping[str, Column], states: Mapping[str, Sequence[str]], index: pd.Index) -> np.ndarray:
+def encode_columns(
+    columns: Mapping[str, pd.Series | Column], states: Mapping[str, Sequence[str]], index: pd.Index
+) -> np.ndarray:
     codes = np.full((len(states), len(index)), MISSING, CODE)
-    for row, (name, labels) in zip(codes, states.items(), strict=True):
-        if name in columns:
-            _lookup(name, labels, columns[name], index).take(columns[name].places, out=row, mode="wrap")
+
+    def fill(position: int, name: str) -> None:
+        column = columns[name]
+        if isinstance(column, pd.Series):
+            if (places := _exact_places(column, states[name])) is not None:
+                np.subtract(places, 1, out=codes[position])
+                return
+            column = _read_column(column)
+        codes[position] = _lookup(name, states[name], column, index).take(column.places)
+
+    _each(lambda item: fill(*item), [item for item in enumerate(states) if item[1] in columns], len(index))
     return np.ascontiguousarray(codes.T)
 
 
@@ -57,13 +55,13 @@ def decode(codes: np.ndarray, states: Mapping[str, Sequence[str]]) -> pd.DataFra
     )
 
 
-def read_columns(
-    frame: pd.DataFrame, variables: Collection[str] | None = None, ignore: str | None = None
-) -> dict[str, Column]:
-    """All the columns, or those that are variables."""
-    series = _named_columns(frame, variables, ignore)
-    spread = map_on_cores if len(frame) >= _ROWS_WORTH_THREADS else map
-    return dict(zip(series, spread(_read_column, list(series.values())), strict=True))
+def read_columns(frame: pd.DataFrame, ignore: str | None = None) -> dict[str, Column]:
+    series = _named_columns(frame, None, ignore)
+    return dict(zip(series, _each(_read_column, list(series.values()), len(frame)), strict=True))
+
+
+def _each(function: Callable[[Any], Any], columns: list, rows: int) -> list:
+    return map_on_cores(function, columns) if rows * len(columns) >= _CELLS_WORTH_THREADS else [*map(function, columns)]
 
 
 def _named_columns(frame: pd.DataFrame, variables: Collection[str] | None, ignore: str | None) -> dict[str, pd.Series]:
@@ -81,11 +79,6 @@ def _named_columns(frame: pd.DataFrame, variables: Collection[str] | None, ignor
     return {name: column for name, column in series.items() if name != ignore}
 
 
-def _cells(column: pd.Series) -> list:
-    array = column.array
-    return array.__arrow_array__().to_pylist() if isinstance(array, pd.arrays.ArrowStringArray) else column.tolist()
-
-
 def states_in(column: Column) -> list[str]:
     """A Categorical's categories, or else the values: numbers by size, then text."""
     labels = column.labels
@@ -96,13 +89,27 @@ def states_in(column: Column) -> list[str]:
     return list(dict.fromkeys(filter(None, texts)))
 
 
+def _exact_places(column: pd.Series, states: Sequence[str]) -> np.ndarray | None:
+    """Each cell's place in `[None, *states]`, in the usual case: text that is spelt as the states are."""
+    if not isinstance(array := column.array, pd.arrays.ArrowStringArray):
+        return None
+    places = pc.call_function("index_in", [array.__arrow_array__()], _among(*states))
+    return None if places.null_count else places.to_numpy()
+
+
+@lru_cache(4096)
+def _among(*states: str) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array([None, *states], pa.large_string()))
+
+
 def _read_column(column: pd.Series) -> Column:
     array = column.array
     if isinstance(array, pd.Categorical):
         return Column(array.codes, array.categories.tolist(), True)
     if isinstance(array, pd.arrays.ArrowStringArray):  # As `factorize` does it, in a fraction of the calls.
         encoded = array.__arrow_array__().dictionary_encode().combine_chunks()
-        places, labels = encoded.indices.fill_null(_EMPTY).to_numpy(), encoded.dictionary
+        indices, labels = encoded.indices, encoded.dictionary
+        places = (indices.fill_null(_EMPTY) if indices.null_count else indices).to_numpy()
     else:
         try:
             places, labels = array.factorize()

@@ -180,9 +180,12 @@ class Network(Definition):
         return Network(self.states, {**self.parents, name: parents}, {**self.tables, name: table})
 
     def with_flat_tables(self, tables: np.ndarray) -> Network:
-        """The same graph, and so the same engine, with other tables."""
-        network = Network(self.states, self.parents, dict(zip(self.variables, self.engine.split(tables), strict=True)))
-        network.engine = self.engine
+        """The same graph, and so the same engine, with other tables, whose rows must sum to 1."""
+        if not tables.min() >= 0:
+            raise ModelError(f"The tables hold {tables.min()}, which is no probability.")
+        network = object.__new__(Network)  # Checking the graph again would take as long as a small EM step.
+        vars(network).update(vars(self), engine=self.engine, _tasks={})
+        network._keep(tables.copy(), self.engine.shapes)
         return network
 
     def sample(self, n: int, seed: int = 0) -> pd.DataFrame:
@@ -219,15 +222,10 @@ class Network(Definition):
     def _task(self, targets: Sequence[str]) -> Task:
         positions = [self.position(name) for name in targets]
         if len(targets) != 1:
-            return self.engine.task(positions, self._has_zeros)
+            return self.engine.task(positions, self.has_zeros)
         if targets[0] not in self._tasks:
-            self._tasks[targets[0]] = self.engine.task(positions, self._has_zeros)
+            self._tasks[targets[0]] = self.engine.task(positions, self.has_zeros)
         return self._tasks[targets[0]]
-
-    @cached_property
-    def _has_zeros(self) -> np.ndarray:
-        """Evidence is possible unless a finding's own table has a zero."""
-        return np.minimum.reduceat(self.flat_tables, self.engine.table_starts[:-1]) == 0
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Network):

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -61,6 +63,38 @@ def test_batches_equal_enumeration(seed):
     for name, parents in network.parents.items():
         family = sum(w * enumerated(network, [*parents, name], row) for w, row in zip(weights, rows, strict=True))
         np.testing.assert_allclose(counts[name], family, atol=1e-11)
+
+
+def test_a_large_clique_of_small_tables_equals_enumeration():
+    generator = np.random.default_rng(0)
+    sizes = dict(zip("abcdef", [3, 5, 4, 2, 5, 3], strict=True))
+    parents = {first + second: [first, second] for first, second in combinations(sizes, 2)}
+    tables = {name: generator.dirichlet([1] * size) for name, size in sizes.items()}
+    tables |= {name: generator.dirichlet([1, 1], [sizes[root] for root in name]) for name in parents}
+    network = Network({name: range(table.shape[-1]) for name, table in tables.items()}, parents, tables)
+    row = network.sample(1)[list(parents)]
+    factors = [tables[name] for name in sizes] + [tables[name][..., int(row[name][0])] for name in parents]
+    joint = np.einsum(",".join(tables) + "->abcdef", *factors)
+
+    counts, log_likelihood = expected_counts(network, row)
+    assert log_likelihood == pytest.approx(np.log(joint.sum()))
+    for name in parents:
+        np.testing.assert_allclose(counts[name].sum(axis=-1), np.einsum(f"abcdef->{name}", joint) / joint.sum())
+    for name in sizes:
+        np.testing.assert_allclose(
+            network.predict_proba(row, name).T[0], np.einsum(f"abcdef->{name}", joint) / joint.sum()
+        )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_row_is_refused_just_when_it_is_impossible_even_far_from_the_target(seed):
+    network = random_network(seed, variables=8, most_parents=2, zeros=0.4)
+    rows = with_gaps(Network.uniform(network.states).sample(60, seed), 0.4, seed).drop(columns="v0")
+    possible = np.array([weighted_joint(network, row.dropna().to_dict()).any() for _, row in rows.iterrows()])
+    assert np.allclose(network.predict_proba(rows[possible], "v0").sum(axis=1), 1)
+    for label in rows.index[~possible]:
+        with pytest.raises(ModelError, match=f"Row {label} is impossible"):
+            network.predict_proba(rows[possible | (rows.index == label)], "v0")
 
 
 def test_completed_rows_follow_the_joint_posterior():

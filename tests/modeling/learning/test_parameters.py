@@ -129,7 +129,7 @@ def test_weights_are_repeated_rows():
 
 def test_not_a_bit_depends_on_the_order_of_rows_or_on_the_cores(monkeypatch):
     truth = random_network(4, variables=14)
-    frame = with_gaps(truth.sample(5000, seed=1), 0.4).assign(w=np.random.default_rng(0).random(5000))
+    frame = with_gaps(truth.sample(20_000, seed=1), 0.4).assign(w=np.random.default_rng(0).random(20_000))
     learnt = fit_parameters(blank(truth), frame, 3, weights="w")
     for cores in (1, 5):
         monkeypatch.setattr("os.sched_getaffinity", lambda _, cores=cores: range(cores), raising=False)
