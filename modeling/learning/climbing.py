@@ -4,19 +4,21 @@ Variables go by their positions, and a graph is a matrix indexed [parent, child]
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from modeling.errors import ModelError
 from modeling.inference.compiling import inlined, kernel
 from modeling.network.graph import Arc, parents_first, parents_from_arcs
+from modeling.network.labels import unknown_variable
 
 # The score of a child with these parents; minus infinity rules the family out.
 Score = Callable[[str, tuple[str, ...]], float]
 # The same for a child, its parents and some others: the family's score, and its score with each of the others in turn
 # added or, if it is a parent, removed. Many families are quicker to score together.
 Toggles = Callable[[int, list[int], np.ndarray], tuple[float, np.ndarray]]
+Parents = frozenset[int]
 Method = Literal["greedy", "thorough", "thick_thinning"]
 
 _TIE = 1e-6  # Gains this close are equal, and the order of the variables decides: rounding must not.
@@ -40,9 +42,11 @@ def one_by_one(variables: Sequence[str], score: Score) -> Toggles:
 def arc_matrix(variables: Sequence[str], arcs: Collection[Arc]) -> np.ndarray:
     positions = {name: position for position, name in enumerate(variables)}
     matrix = np.zeros((len(variables), len(variables)), bool)
-    for child, parents in parents_from_arcs(positions, arcs).items() if arcs else ():
-        for parent in parents:
+    try:
+        for parent, child in arcs:
             matrix[positions[parent], positions[child]] = True
+    except KeyError as error:
+        raise unknown_variable(error.args[0], variables) from None
     return matrix
 
 
@@ -63,12 +67,13 @@ def climb(
     several arcs at once. "thick_thinning" only adds, and then only removes.
     `feasible` sees the graph after a move that is about to be made, and may veto it.
     """
-    parents_first(parents_from_arcs(variables, [*required, *start]))
+    if arcs := [*required, *start]:
+        parents_first(parents_from_arcs(variables, arcs))
     search = _Search(variables, toggles, allowed, required, log_prior or {}, feasible)
-    search.set_graph(arc_matrix(variables, [*required, *start]))
-    if search.scores.min() == -np.inf:
-        child = variables[int(search.scores.argmin())]
-        raise ModelError(f"The arcs that {child} must start with make its table too large. Remove some.")
+    for child, is_parent in enumerate(arc_matrix(variables, arcs).T):
+        search.set_parents(child, frozenset(is_parent.nonzero()[0].tolist()))
+        if search.scores[child] == -np.inf:
+            raise ModelError(f"The arcs that {variables[child]} must start with make its table too large. Remove some.")
     if method == "thick_thinning":
         search.ascend(remove=False)
         search.ascend(add=False)
@@ -80,6 +85,12 @@ def climb(
     else:
         raise ModelError(f"There is no search {method!r}. Choose greedy, thorough or thick_thinning.")
     return [(variables[parent], variables[child]) for child, parent in np.argwhere(search.arcs.T).tolist()]
+
+
+class _Family(NamedTuple):
+    score: float
+    is_parent: np.ndarray
+    gains: np.ndarray  # From removing each arc into the child, and perhaps from adding one.
 
 
 class _Search:
@@ -106,30 +117,29 @@ class _Search:
                     f"The log prior of {parent} -> {child} is {weight}. Require or forbid the arc instead."
                 )
             self.prior[positions[parent], positions[child]] = weight
-        self.arcs = np.ones((count, count), bool)  # Unlike any real graph in every column.
-        self.scores = np.zeros(count)
+        self.parents, self.scores = [Parents()] * count, [0.0] * count
+        self.arcs = np.zeros((count, count), bool)
         self.gains = np.zeros((count, count))  # From adding the arc if it is absent, or removing it if present.
-        self.known: dict[tuple[int, bytes, bool], tuple[float, np.ndarray]] = {}
+        self.known: dict[tuple[int, Parents, bool], _Family] = {}
         # Moves that were not feasible. A graph that only gains arcs makes no room for them.
         self.vetoed = np.zeros((2, count, count), bool)
-        self.moves, self.move_gains = np.empty(self.vetoed.size, int), np.empty(self.vetoed.size)
         self.reaches = np.empty((count, count // 64 + 1), np.int64)  # A bit for each variable that a path leads to.
 
-    def set_graph(self, arcs: np.ndarray) -> None:
-        if self.feasible and (self.arcs & ~arcs).any():
+    def set_parents(self, child: int, parents: Parents) -> None:
+        if self.feasible and not self.parents[child] <= parents:
             self.vetoed[:] = False
-        changed, self.arcs = (arcs != self.arcs).any(axis=0), arcs.copy()
-        for child in changed.nonzero()[0].tolist():
-            self._rescore(child)
+        self.parents[child] = parents
+        self.scores[child], self.arcs[:, child], self.gains[:, child] = self._family(child, parents, add=True)
 
     def ascend(self, add: bool = True, remove: bool = True) -> None:
-        while move := self._make_best_move(add, remove):
-            reverse, parent, child = move
-            if self.feasible and not self.arcs[parent, child]:
-                self.vetoed[:] = False
-            self._rescore(child)
+        size = len(self.arcs)
+        while (move := _best_move(self.arcs, self._places(), self.gains, add, remove, self.vetoed, self.reaches)) >= 0:
+            reverse, parent, child = move // size**2, move // size % size, move % size
+            change = {child: self.parents[child] ^ {parent}}
             if reverse:
-                self._rescore(parent)
+                change[parent] = self.parents[parent] | {child}
+            if not self._make(change):
+                self.vetoed[reverse, parent, child] = True
 
     def escape(self) -> None:
         """Turn the arcs around a variable and climb again; where that helps, retry the variables that it touched."""
@@ -138,78 +148,84 @@ class _Search:
             variable = next(iter(waiting))
             del waiting[variable]
             for turned in self._turns(variable):
-                before, best = self.arcs.copy(), self.scores.sum()
-                if not self._trim(turned) or (self.feasible and not self.feasible(turned)):
+                before, best = list(self.parents), sum(self.scores)
+                if not (self._trim(turned) and self._make(turned)):
                     continue
-                self.set_graph(turned)
                 self.ascend()
-                if (score := self.scores.sum()) > best + _TIE:
-                    changed = self.arcs != before
-                    waiting |= dict.fromkeys((changed | changed.T).any(axis=0).nonzero()[0].tolist())
+                changed = [child for child, parents in enumerate(before) if parents != self.parents[child]]
+                if (score := sum(self.scores)) > best + _TIE:
+                    touched = set(changed).union(*(before[child] ^ self.parents[child] for child in changed))
+                    waiting |= dict.fromkeys(sorted(touched))
                 elif score < best - _TIE:
-                    self.set_graph(before)
+                    for child in changed:
+                        self.set_parents(child, before[child])
 
-    def _turns(self, variable: int) -> Iterator[np.ndarray]:
-        """The graph with the variable as a root; as a leaf; with its ancestry reversed. None of these has a cycle."""
+    def _turns(self, variable: int) -> Iterator[dict[int, Parents]]:
+        """New parents that make the variable a root; a leaf; or reverse its ancestry. None of these makes a cycle."""
         for kind in ("root", "leaf", "ancestry"):
-            chosen = np.zeros_like(self.arcs)
-            if kind == "root":
-                chosen[:, variable] = self.arcs[:, variable]
-            elif kind == "leaf":
-                chosen[variable] = self.arcs[variable]
+            if kind == "leaf":
+                arcs = [(variable, child) for child in self.arcs[variable].nonzero()[0].tolist()]
             else:
-                _find_reach(np.flatnonzero(self.arcs), self.reaches)
-                ancestors = (self.reaches[:, variable // 64] >> variable % 64 & 1).nonzero()[0]
-                if len(ancestors) <= _MOST_ANCESTORS:
-                    members = [variable, *ancestors]
-                    chosen[:, members] = self.arcs[:, members]
-            if (turned := chosen.T & self.open).any() and not (chosen & self.required).any():
-                yield self.arcs & ~chosen | turned
+                children = [variable] if kind == "root" else self._with_ancestors(variable)
+                arcs = [(parent, child) for child in children for parent in self.parents[child]]
+            if any(self.open[child, parent] for parent, child in arcs) and not any(self.required[arc] for arc in arcs):
+                turned = {member: self.parents[member] for arc in arcs for member in arc}
+                for parent, child in arcs:
+                    turned[child] -= {parent}
+                    if self.open[child, parent]:
+                        turned[parent] |= {child}
+                yield turned
 
-    def _trim(self, arcs: np.ndarray) -> bool:
+    def _with_ancestors(self, variable: int) -> list[int]:
+        """Nothing, if they are too many."""
+        members = [variable]
+        for member in members:
+            members += self.parents[member].difference(members)
+            if len(members) > _MOST_ANCESTORS + 1:
+                return []
+        return members
+
+    def _trim(self, change: dict[int, Parents]) -> bool:
         """Drop the parents that grown families do better without. False if one is ruled out.
 
         A climb would do so too, but would first weigh every further parent for each large family on the way.
         """
-        for child in np.flatnonzero((arcs & ~self.arcs).any(axis=0)).tolist():
+        for child in [child for child, parents in change.items() if not parents <= self.parents[child]]:
             while True:
-                score, gains = self._column(child, arcs[:, child], add=False)
+                score, _, gains = self._family(child, change[child], add=False)
                 if score == -np.inf:
                     return False
-                if (best := gains.max()) <= _TIE:
+                if (best := gains[gains.argmax()]) <= _TIE:
                     break
-                arcs[(gains >= max(best - _TIE, _TIE)).argmax(), child] = False
+                change[child] -= {int((gains >= max(best - _TIE, _TIE)).argmax())}
         return True
 
-    def _make_best_move(self, add: bool, remove: bool) -> tuple[int, int, int] | None:
-        """Whether the move reverses its arc, and the arc. None if no feasible move gains."""
-        arcs, size = self.arcs, len(self.arcs)
-        places, scratch = arcs.ravel().nonzero()[0], (self.reaches, self.moves, self.move_gains)
-        count = _gaining_moves(arcs, places, self.gains, add, remove, self.vetoed, *scratch)
-        while (choice := _take_first_best(self.move_gains, count)) >= 0:
-            reverse, arc = divmod(self.moves.item(choice), size**2)
-            parent, child = divmod(arc, size)
-            was_present = arcs[parent, child]
-            arcs[parent, child], arcs[child, parent] = not was_present, reverse
-            if self.feasible is None or self.feasible(arcs):
-                return reverse, parent, child
-            arcs[parent, child], arcs[child, parent] = was_present, False
-            self.vetoed[reverse, parent, child] = True
-        return None
+    def _make(self, change: dict[int, Parents]) -> bool:
+        """Give some children new parents, if that is feasible."""
+        if self.feasible:
+            arcs = self.arcs.copy()
+            for child, parents in change.items():
+                arcs[:, child] = False
+                arcs[list(parents), child] = True
+            if not self.feasible(arcs):
+                return False
+        for child, parents in change.items():
+            self.set_parents(child, parents)
+        return True
 
-    def _rescore(self, child: int) -> None:
-        self.scores[child], self.gains[:, child] = self._column(child, self.arcs[:, child], add=True)
+    def _places(self) -> np.ndarray:
+        return self.arcs.ravel().nonzero()[0]
 
-    def _column(self, child: int, is_parent: np.ndarray, add: bool) -> tuple[float, np.ndarray]:
-        """The family's score, and what removing each arc into it would gain, or perhaps adding one."""
-        key = (child, is_parent.tobytes(), add)
-        if key not in self.known:
+    def _family(self, child: int, parents: Parents, add: bool) -> _Family:
+        if (child, parents, add) not in self.known:
+            is_parent, gains, listed = np.zeros(len(self.arcs), bool), np.empty(len(self.arcs)), sorted(parents)
+            for parent in listed:
+                is_parent[parent] = True
             others = self.candidates[child]
             others = others if add else others[is_parent[others]]
-            own, toggled = self.toggles(child, is_parent.nonzero()[0].tolist(), others)
-            gains = np.empty(len(is_parent))
-            self.known[key] = _with_prior(own, toggled, others, is_parent, self.prior, child, gains), gains
-        return self.known[key]
+            score = _with_prior(*self.toggles(child, listed, others), others, is_parent, self.prior, child, gains)
+            self.known[child, parents, add] = _Family(score, is_parent, gains)
+        return self.known[child, parents, add]
 
 
 @kernel
@@ -233,7 +249,7 @@ def _with_prior(
     return score
 
 
-@kernel
+@inlined
 def _find_reach(places: np.ndarray, reaches: np.ndarray) -> None:
     """`places` are the arcs' in the flat matrix."""
     for source in range(len(reaches)):
@@ -258,7 +274,7 @@ def _leads(reaches: np.ndarray, source: int, target: int) -> bool:
 
 
 @kernel
-def _gaining_moves(
+def _best_move(
     arcs: np.ndarray,
     places: np.ndarray,
     gains: np.ndarray,
@@ -266,36 +282,30 @@ def _gaining_moves(
     remove: bool,
     vetoed: np.ndarray,
     reaches: np.ndarray,
-    moves: np.ndarray,
-    move_gains: np.ndarray,
 ) -> int:
-    """List the moves that gain and make no cycle, by their flat places in `vetoed`. Returns their number."""
+    """The first move that makes no cycle and gains as much as any, by its flat place in `vetoed`; -1 if none gains."""
     _find_reach(places, reaches)
-    size, count = len(arcs), 0
-    for parent in range(size):
-        for child in range(size):
-            if gains[parent, child] > _TIE and not vetoed[0, parent, child]:
-                moves[count], move_gains[count] = parent * size + child, gains[parent, child]
-                count += remove if arcs[parent, child] else add and not _leads(reaches, child, parent)
-    for place in places:
-        parent, child = divmod(place, size)
-        if add and remove and gains[parent, child] + gains[child, parent] > _TIE:
-            legal = not vetoed[1, parent, child]
-            for other in range(size):
-                legal &= not (arcs[parent, other] and _leads(reaches, other, child))
-            moves[count], move_gains[count] = size**2 + place, gains[parent, child] + gains[child, parent]
-            count += legal
-    return count
-
-
-@kernel
-def _take_first_best(gains: np.ndarray, count: int) -> int:
-    """Strike out the first gain that is as large as any, and return its place; -1 if none is left."""
-    best = _TIE
-    for place in range(count):
-        best = max(best, gains[place])
-    for place in range(count):
-        if gains[place] > _TIE and gains[place] >= best - _TIE:
-            gains[place] = -np.inf
-            return place
+    size, bar = len(arcs), _TIE
+    for is_settled in (False, True):  # The first round raises the bar to the best gain.
+        for parent in range(size):
+            for child in range(size):
+                if not gains[parent, child] > bar or vetoed[0, parent, child]:
+                    continue
+                if remove if arcs[parent, child] else add and not _leads(reaches, child, parent):
+                    if is_settled:
+                        return parent * size + child
+                    bar = gains[parent, child]
+        for place in places:
+            parent, child = divmod(place, size)
+            if add and remove and gains[parent, child] + gains[child, parent] > bar:
+                legal = not vetoed[1, parent, child]
+                for other in range(size):
+                    legal &= not (arcs[parent, other] and _leads(reaches, other, child))
+                if legal:
+                    if is_settled:
+                        return size**2 + place
+                    bar = gains[parent, child] + gains[child, parent]
+        if bar == _TIE:
+            break
+        bar = max(bar - _TIE, _TIE)
     return -1
