@@ -123,7 +123,7 @@ def compare_structure(name, network, peers, frame):
     score, *others = (bic(frame, network.states, found) for found in [arcs, *(found for _, found in runs)])
     assert score > others[0] - 1e-6, f"{name}: pyAgrum's graph has the better BIC, by {others[0] - score:.1f}"
     leads = ", ".join(f"{round(score - other):+,}" for other in others)
-    report(name, f"`learn_structure` (BIC {leads})", ours, *(seconds for seconds, _ in runs))
+    report(name, f"`learn_structure`, {len(frame):,} rows (BIC {leads})", ours, *(seconds for seconds, _ in runs))
 
 
 def compare(name, network, real=None):
@@ -137,7 +137,8 @@ def compare(name, network, real=None):
         compare_inference(name, network, peers, real.sample(10_000, replace=True, random_state=0), "severity")
         iteration = compare_em(name, network, peers[0], [real.sample(500, random_state=0), real])
         print(f"| {name} | 30 EM iterations, to set against a whole run | - | {shown(30 * iteration)} | - | - | - |")
-    compare_structure(name, network, peers if len(network.variables) <= 20 else peers[:1], rows[:20_000])
+    for count in (5_000, 20_000):
+        compare_structure(name, network, peers if len(network.variables) <= 20 else peers[:1], rows[:count])
 
 
 def random_network(count, seed):

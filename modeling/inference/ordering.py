@@ -79,4 +79,4 @@ def _fill(graph: Graph, task: Task, scratch: Scratch, variable: int, start: int,
         for j in range(i):
             if not scratch.links[around[i], around[j]]:
                 weight += states * graph.nodes[around[j]].states
-    return _HOPELESS if cells >= 2**28 else weight * 2**29 + np.int64(cells)
+    return _HOPELESS if cells >= 2**28 else weight * 2**29 + int(cells)

@@ -140,8 +140,8 @@ def _eliminate(
         while table != NONE:
             for state in range(states):
                 entry = tables[np.uintp(slots[table].base + state * slots[table].step)]
-                cell = np.uintp(clique + state)
-                pool[cell] = pool[cell] + np.log(entry) if logs else pool[cell] * entry
+                place = np.uintp(clique + state)
+                pool[place] = pool[place] + np.log(entry) if logs else pool[place] * entry
             table = slots[table].next_table
 
         length = states
