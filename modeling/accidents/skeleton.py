@@ -15,25 +15,26 @@ from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Certainty
 from modeling.tsets.states import binned
 
 EVENT, SEVERITY, DEATH, TOTAL_LOSS = "accident_type", "severity", "loss_of_life", "total_loss"
+DEATH_TOLL = "death_toll"
 # The main outcome is the first of these that has data.
 ADVERSE = {
     SEVERITY: "very_serious",
     **dict.fromkeys([DEATH, TOTAL_LOSS, "pollution", "injury"], "yes"),
-    "death_toll": "ten_or_more",
+    DEATH_TOLL: "ten_or_more",
 }
 _BY_IMO = "IMO grades any accident with a death or a total loss as very serious."
 _BY_COUNT = "The number of dead is zero exactly when no life is lost."
 CERTAINTIES = (
     Certainty(DEATH, "yes", SEVERITY, ("very_serious",), _BY_IMO),
     Certainty(TOTAL_LOSS, "yes", SEVERITY, ("very_serious",), _BY_IMO),
-    Certainty(DEATH, "no", "death_toll", ("zero",), _BY_COUNT),
-    Certainty(DEATH, "yes", "death_toll", ("one", "two_to_nine", "ten_or_more"), _BY_COUNT),
+    Certainty(DEATH, "no", DEATH_TOLL, ("zero",), _BY_COUNT),
+    Certainty(DEATH, "yes", DEATH_TOLL, ("one", "two_to_nine", "ten_or_more"), _BY_COUNT),
 )
 
 # An arc may only point down this list. A rescue is called for by what has happened, so it follows the outcomes.
 _STAGES = (
     *("ship", "condition", "text", "event", "poor_emergency_preparedness"),
-    *("consequence", "death_toll", SEVERITY, "response", "reporting"),
+    *("consequence", DEATH_TOLL, SEVERITY, "response", "reporting"),
 )
 # No ship makes the weather.
 _WEATHER = ("wind_speed", "wave_height", "visibility")
@@ -76,7 +77,7 @@ def allowed_arcs(variables: Mapping[str, Variable]) -> set[Arc]:
         (parent, child)
         for parent, child in combinations(variables, 2)
         if child not in _WEATHER or parent in _MAKES_WEATHER
-        if parent != "death_toll"
+        if parent != DEATH_TOLL
     }
 
 
@@ -121,4 +122,4 @@ def _role(name: str, declared: Mapping[str, Any]) -> Role:
 def _stage(name: str, variable: Variable) -> str:
     if variable.role == "condition" and variable.group == "ship":
         return "ship"
-    return name if name in ("poor_emergency_preparedness", "death_toll", SEVERITY) else variable.role
+    return name if name in ("poor_emergency_preparedness", DEATH_TOLL, SEVERITY) else variable.role

@@ -16,6 +16,7 @@ from modeling.accidents.skeleton import (
     ADVERSE,
     CERTAINTIES,
     DEATH,
+    DEATH_TOLL,
     EVENT,
     TOTAL_LOSS,
     TWO_STAGE,
@@ -76,7 +77,9 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
     variables = declare(recipe["variables"], frame)
     outcomes = _learnable(frame[outcomes_among(variables)])
     unlearnt = [name for name in outcomes_among(variables) if name not in outcomes]
-    known = frame[list(variables)].drop(columns=unlearnt)
+    # The classifier that read these types from narratives had learnt from the test years too.
+    unlabelled = {EVENT: frame[EVENT].mask(frame["type_is_learnt"])}
+    known = _tested(frame.assign(**unlabelled), outcomes)[list(variables)].drop(columns=unlearnt)
     from_text = [name for name, each in recipe["variables"].items() if each["from_text"]]
     years = frame["occurred_year"].to_numpy(int)
     names = np.array([pd.factorize(frame[name], sort=True)[0] for name in variables if variables[name].edges is None]).T
@@ -91,13 +94,11 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         DOUBLING_COST,
         TABLE_CELLS,
         event=EVENT,
+        details={DEATH_TOLL: DEATH},
         certainties=CERTAINTIES,
         gaps_tell=True,
         rounds=rounds,
     )
-    # The type is tested for every ship. What follows from it is the same for them all, and is tested once.
-    first = frame["ship_no"] == frame.groupby("accident_id")["ship_no"].transform("min")
-    known = known.assign(**{name: known[name].where(first) for name in outcomes if name != EVENT})
     evidence = {"first_notice": without(known, frame["from_narrative"]).drop(columns=from_text)}
     folds = _folds(frame, evidence["first_notice"][list(problem.outcomes)], recipe["last_full_year"])
     if thorough and folds and folds[0].scheme == "rolling":
@@ -113,8 +114,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         text=partial(_text_support, bundle),
         emphasis=lambda rows: recency_weights(years[rows], recipe["half_life"], names[rows]),
         ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
-        # The classifier that read these types from narratives had learnt from the test years too.
-        fold_frame=frame.assign(**{EVENT: frame[EVENT].mask(frame["type_is_learnt"])}),
+        fold_frame=frame.assign(**unlabelled),
         without_trees=() if thorough else [name for name in outcomes[1:] if name not in (DEATH, TOTAL_LOSS)],
         thorough=thorough,
     )
@@ -125,6 +125,17 @@ def _learnable(outcomes: pd.DataFrame) -> tuple[str, ...]:
     counts = outcomes.count()
     names = [name for name in outcomes if outcomes[name].nunique() > 1] or [counts.idxmax()]
     return tuple(sorted(map(str, names), key=lambda name: counts[name] < LEAST_TRAINING_ROWS + LEAST_TEST_ROWS))
+
+
+def _tested(frame: pd.DataFrame, outcomes: Sequence[str]) -> pd.DataFrame:
+    """The type is tested for every ship. What follows from it is the same for them all, and is tested once.
+
+    The number of dead is tested on fatal accidents. Many of them have no count, while every other has its zero, so
+    a test on all would reward a model for expecting too few deaths.
+    """
+    first = frame["ship_no"] == frame.groupby("accident_id")["ship_no"].transform("min")
+    frame = frame.assign(**{DEATH_TOLL: frame[DEATH_TOLL].where(frame[DEATH].eq("yes") & frame[DEATH_TOLL].ne("zero"))})
+    return frame.assign(**{name: frame[name].where(first) for name in outcomes if name != EVENT})
 
 
 def _with_recording(

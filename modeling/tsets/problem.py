@@ -54,6 +54,8 @@ class Problem:
     """The variables whose tables the search may grow past the usual cap, each with its own."""
     event: str | None = None
     """The one outcome that is evidence for the others."""
+    details: Mapping[str, str] = field(default_factory=dict)
+    """Outcomes that give the detail of another, which is evidence for them."""
     certainties: Sequence[Certainty] = ()
     gaps_tell: bool = False
     """Whether rows that lack a value differ from the rest. If so, `unrecorded` is a state of what is often lacking."""
@@ -80,7 +82,9 @@ class Problem:
 
     def withheld(self, outcome: str) -> list[str]:
         """What a test of the outcome may not see."""
-        return [name for name in self.outcomes if name == outcome or name != self.event]
+        return [
+            name for name in self.outcomes if name == outcome or name not in (self.event, self.details.get(outcome))
+        ]
 
 
 class TextSupport(NamedTuple):

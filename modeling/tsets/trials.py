@@ -73,7 +73,8 @@ def network_trials(study: Study, fold: Fold) -> list[Trial]:
 
 
 def baseline_trials(study: Study, outcome: str) -> list[Trial]:
-    names = [name for name in BASELINES if name != "boosted_trees" or outcome not in study.without_trees]
+    trees = ["boosted_trees", "gap_blind_trees"] if study.problem.gaps_tell else ["boosted_trees"]
+    names = ["logistic", *(() if outcome in study.without_trees else trees), "class_shares"]
     states, trials = len(study.problem.variables[outcome].states), []
     tuned: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
     for fold in study.folds:

@@ -12,6 +12,7 @@ MODELS = {
     "nb": "Naive Bayes",
     "logistic": "Logistic regression",
     "boosted_trees": "Boosted trees",
+    "gap_blind_trees": "Boosted trees, with blanks as no evidence",
     "class_shares": "Class shares alone",
 }
 SCHEMES = {

@@ -19,6 +19,7 @@ from tests.modeling.accidents.training import bundle_of
 
 COUNT = 3000
 CONSEQUENCES = ["loss_of_life", "death_toll", "total_loss"]
+TOLLS = ["one", "two_to_nine"]
 
 
 def either(chance, random, first="no", second="yes"):
@@ -40,7 +41,7 @@ def truth():
         "accident_type": kind,
         "ship_type": np.where(is_fishing, "fishing", "cargo"),
         "loss_of_life": death,
-        "death_toll": np.where(death == "no", "zero", either(0.3, random, "one", "two_to_nine")),
+        "death_toll": np.where(death == "no", "zero", either(0.1 + 0.5 * (kind == "sinking"), random, *TOLLS)),
         "total_loss": lost,
         "severity": np.where(is_grave, "very_serious", either(0.6, random, "less_serious", "serious")),
         # A lost ship's class is seldom recorded, though no class makes a loss likelier.
@@ -145,6 +146,15 @@ def test_each_outcome_is_validated_on_its_own_last_years(bundle):
         scores = beside_headline(metrics, name)
         assert scores["tsets"]["log_loss"] < scores["class_shares"]["log_loss"] - 0.02
     assert metrics["gate"]["passed"]
+
+
+def test_the_number_of_dead_is_tested_on_fatal_accidents(bundle, truth):
+    fatal = truth.query("2018 <= occurred_year <= 2020 and loss_of_life == 'yes'")
+    score = beside_headline(bundle.documents["metrics"], "death_toll")["tsets"]
+    several = 0.1 + 0.5 * fatal["accident_type"].eq("sinking")
+    best = -np.log(several.where(fatal["death_toll"] == "two_to_nine", 1 - several)).mean()
+    assert score["rows"] == len(fatal)
+    assert score["log_loss"] == pytest.approx(best, abs=0.03)
 
 
 def test_the_stored_agreement_is_that_of_asking_each_question(bundle):

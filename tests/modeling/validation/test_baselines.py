@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from modeling.validation import baselines
-from modeling.validation.baselines import BASELINES, Task, boosted_trees, logistic
+from modeling.validation import columns
+from modeling.validation.baselines import BASELINES, Task, boosted_trees, gap_blind_trees, logistic
 from modeling.validation.folds import enough, random_folds, rolling_origin
 from modeling.validation.metrics import losses
 
@@ -16,7 +16,7 @@ def loss_of(baseline, frame, chances):
     return (losses(truth[half:], predicted) - losses(truth[half:], best)).mean()
 
 
-@pytest.mark.parametrize("baseline", [logistic, boosted_trees])
+@pytest.mark.parametrize("baseline", [logistic, boosted_trees, gap_blind_trees])
 def test_comes_near_the_true_probabilities(baseline):
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"size": random.uniform(-2, 2, 3000), "kind": random.choice(["a", "b", "c"], 3000)})
@@ -30,7 +30,7 @@ def test_binning_beforehand_leaves_the_trees_as_they_would_be(monkeypatch):
     truth = (frame["size"].fillna(1) + random.normal(size=1500) > 0).to_numpy(int)
     task = Task(frame[:1000], truth[:1000], random.uniform(0.5, 2, 1000), 2, frame[1000:])
     quick = boosted_trees(task)
-    monkeypatch.setattr(baselines, "BINS", len(frame))
+    monkeypatch.setattr(columns, "BINS", len(frame))
     assert quick == pytest.approx(boosted_trees(task))
 
 
@@ -40,6 +40,16 @@ def test_only_the_trees_read_gaps():
     chances = np.where(frame["kind"].isna(), 0.9, 0.1)
     assert loss_of(boosted_trees, frame, chances) < 0.02
     assert loss_of(logistic, frame, chances) > 0.3
+    assert loss_of(gap_blind_trees, frame, chances) > 0.15
+
+
+def test_the_gap_blind_trees_still_infer_a_missing_value_from_the_rest_of_its_row():
+    random = np.random.default_rng(0)
+    kind = pd.Series(random.choice(["a", "b"], 4000))
+    hint = kind.where(random.random(4000) < 0.9, kind.map({"a": "b", "b": "a"}))
+    frame = pd.DataFrame({"kind": kind[:2000], "hint": hint})
+    chances = np.where(frame["kind"].isna(), np.where(hint == "a", 0.82, 0.18), np.where(kind == "a", 0.9, 0.1))
+    assert loss_of(gap_blind_trees, frame, chances) < 0.03
 
 
 @pytest.mark.parametrize("baseline", BASELINES.values())
