@@ -10,7 +10,9 @@ _SWEEPS = 10
 def recency_weights(years: np.ndarray, half_life: float, held: np.ndarray) -> np.ndarray:
     """Weights with a mean of one that halve every `half_life` years back, raked to keep the shares of those columns
     of `held` that are mostly known. It has each row's states by number, and -1 for a gap."""
-    weights = 0.5 ** ((years.max() - years) / half_life) if half_life else np.ones(len(years))
+    if not half_life:
+        return np.ones(len(years))
+    weights = 0.5 ** ((years.max() - years) / half_life)
     columns = [codes + 1 for codes in held.T if (codes >= 0).mean() >= MOSTLY_KNOWN]
     counts = [np.bincount(codes)[1:] for codes in columns]
     for codes, plain in list(zip(columns, counts, strict=True)) * _SWEEPS:

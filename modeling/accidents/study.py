@@ -46,6 +46,7 @@ CAUTION = 1.0  # Chosen on the accidents up to 2020.
 DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
 # Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
 TABLE_CELLS = {EVENT: 250_000, "severity": 210_000, "total_loss": 100_000, "flag": 300_000, "sea_area": 300_000}
+DETAILS = {DEATH_TOLL: DEATH}
 RECORDED = "consequences_recorded"
 TEXT_YEARS = 3
 COVERAGE = 1 / 3  # A year can test a variable if that is known for this share of what the best year has.
@@ -94,7 +95,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         DOUBLING_COST,
         TABLE_CELLS,
         event=EVENT,
-        details={DEATH_TOLL: DEATH},
+        details=DETAILS,
         certainties=CERTAINTIES,
         gaps_tell=True,
         rounds=rounds,
@@ -157,7 +158,8 @@ def _folds(frame: pd.DataFrame, outcomes: pd.DataFrame, last_full_year: int) -> 
     shuffled = _by_accident("cross_validation", frame, outcomes.iloc[:, 0])
     for name in outcomes:
         known = outcomes[name].notna().to_numpy()
-        tested = [year for year in _years_that_know(frame, known) if year <= last_full_year]
+        told = outcomes.get(DETAILS.get(name), outcomes[name]).notna().to_numpy()
+        tested = [year for year in _years_that_know(frame, told) if year <= last_full_year]
         for fold in enough(rolling_origin(years, tested), known) or enough(shuffled, known):
             shared = folds.get((fold.scheme, fold.label), fold)
             folds[fold.scheme, fold.label] = replace(shared, outcomes=(*shared.outcomes, str(name)))

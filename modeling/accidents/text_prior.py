@@ -20,14 +20,16 @@ def text_support(relations: pd.DataFrame, mentions: pd.DataFrame) -> dict[Arc, T
     stated = stated[stated["cause_node"] != stated["effect_node"]]
     if stated.empty:
         return {}
-    ends = stated.melt("document_id", value_name="node")
-    named = pd.concat([mentions, ends])[["document_id", "node"]].dropna().drop_duplicates()
-    pairs = named.merge(named, on="document_id").query("node_x != node_y")
-    together = pairs.groupby(["node_x", "node_y"]).size()
-    rate = len(stated) / len(pairs)
+    named = pd.concat([mentions[["document_id", "node"]], stated.melt("document_id", value_name="node")])
+    named = named.dropna(subset=["document_id", "node"])
+    (documents_at, ids), (nodes_at, nodes) = pd.factorize(named["document_id"]), pd.factorize(named["node"])
+    is_named = np.zeros((len(ids), len(nodes)))
+    is_named[documents_at, nodes_at] = 1
+    together = is_named.T @ is_named
+    rate = len(stated) / (together.sum() - together.trace())
     support = {}
     for arc, documents in stated.groupby(["cause_node", "effect_node"]).size().items():
-        expected = float(rate * together[arc])
+        expected = float(rate * together[nodes.get_loc(arc[0]), nodes.get_loc(arc[1])])
         # One more document on each side, so that a single statement about two rare nodes proves little.
         excess = (documents + 1) * np.log((documents + 1) / (expected + 1)) - (documents - expected)
         log_odds = min(float(excess), MOST_LOG_ODDS) if documents > expected else 0.0

@@ -107,13 +107,13 @@ class Variable:
         else:
             positions, distinct = pd.factorize(values)
             known = []
-            for position, value in enumerate(distinct):
+            for position, value in enumerate(distinct.tolist()):
                 try:
                     known.append(self._code(name, value))
                 except ModelError as error:
                     raise ModelError(f"Row {values.index[np.argmax(positions == position)]}: {error}") from None
             codes = np.array([*known, -1])[positions]
-        return pd.Series(pd.Categorical.from_codes(codes, list(self.states)), index=values.index, name=name)
+        return pd.Series(pd.Categorical.from_codes(codes, dtype=self._dtype), index=values.index, name=name)
 
     def _code(self, name: str, value: Any) -> int:
         if isinstance(value, str) and (not value.strip() or (value in GAP_WORDS and not self._named(value))):
@@ -128,6 +128,12 @@ class Variable:
             return text
         matches = self._by_spelling.get(meaning(text), ())
         return self.groups.get(text) or (next(iter(matches)) if len(matches) == 1 else None)
+
+    @cached_property
+    def _dtype(self) -> "pd.CategoricalDtype":
+        import pandas as pd
+
+        return pd.CategoricalDtype(list(self.states))
 
     @cached_property
     def _by_spelling(self) -> dict[object, set[str]]:

@@ -1,7 +1,7 @@
 """SEID: states for numbers and many-valued names, by merging what does not differ in its outcomes."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -82,43 +82,39 @@ def _roundest(low: float, high: float) -> float:
     return float(high)
 
 
-def _outcome_counts(cells: np.ndarray, size: int, outcomes: pd.DataFrame) -> list[np.ndarray]:
-    """For each outcome, the rows of each cell and outcome state."""
-    tables = []
-    for name in outcomes:
-        codes, states = pd.factorize(outcomes[name], sort=True)
-        table = np.zeros((size, max(len(states), 1)))
-        np.add.at(table, (cells[codes >= 0], codes[codes >= 0]), 1)
-        tables.append(table)
-    return tables
+def _outcome_counts(cells: np.ndarray, size: int, outcomes: pd.DataFrame) -> np.ndarray:
+    """The rows by cell, outcome and state of that outcome."""
+    codes = [pd.factorize(outcomes[name], sort=True)[0] for name in outcomes]
+    states = max(each.max(initial=0) for each in codes) + 2  # The first is for the gaps.
+    counts = [np.bincount(cells * states + each + 1, minlength=size * states) for each in codes]
+    return np.stack([each.reshape(size, states)[:, 1:] for each in counts], axis=1).astype(float)
 
 
 def _merge(
-    counts: list[np.ndarray], pairs_of: Callable[[list[list[int]]], list[Pair]], least: int, most: int
+    counts: np.ndarray, pairs_of: Callable[[list[list[int]]], list[Pair]], least: int, most: int
 ) -> list[list[int]]:
     """Joins the most alike pair of groups until every pair differs and few enough are left. Small groups go first."""
-    groups = [[cell] for cell in range(len(counts[0]))]
+    groups = [[cell] for cell in range(len(counts))]
     while len(groups) > least and (pairs := pairs_of(groups)):
         firsts, seconds = np.array(pairs).T
-        sizes = np.max([table.sum(axis=1) for table in counts], axis=0)
-        likeness = _likeness([(table[firsts], table[seconds]) for table in counts])
+        sizes, likeness = counts.sum(axis=2).max(axis=1), _likeness(counts, firsts, seconds)
         likeness += np.minimum(sizes[firsts], sizes[seconds]) < LEAST_ROWS
         if likeness.max() < SIGNIFICANCE and len(groups) <= most:
             break
         first, second = pairs[int(likeness.argmax())]
         groups[first] += groups.pop(second)
-        for table in counts:
-            table[first] += table[second]
-        counts = [np.delete(table, second, axis=0) for table in counts]
+        counts[first] += counts[second]
+        counts = np.delete(counts, second, axis=0)
     return groups
 
 
-def _likeness(sides: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """For each pair, the p-value of a G-test that both sides have one distribution of every outcome."""
+def _likeness(counts: np.ndarray, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """For each pair of cells, the p-value of a G-test that both have one distribution of every outcome."""
 
     def fit(rows: np.ndarray) -> np.ndarray:
-        return xlogy(rows, rows / np.maximum(rows.sum(axis=1, keepdims=True), 1)).sum(axis=1)
+        return xlogy(rows, rows / np.maximum(rows.sum(axis=2, keepdims=True), 1)).sum(axis=(1, 2))
 
-    statistic = sum(2 * (fit(left) + fit(right) - fit(left + right)) for left, right in sides)
-    freedom = sum(np.maximum((left + right > 0).sum(axis=1) - 1, 0) for left, right in sides)
+    alone, joined = fit(counts), counts[firsts] + counts[seconds]
+    statistic = 2 * (alone[firsts] + alone[seconds] - fit(joined))
+    freedom = np.maximum((joined > 0).sum(axis=2) - 1, 0).sum(axis=1)
     return chdtrc(np.maximum(freedom, 1), np.maximum(statistic, 0))

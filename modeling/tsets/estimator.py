@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, groupby
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,23 @@ GAP_RIDGE = 3.0
 INTERCEPT_RIDGE = 0.1  # A state that no row has, such as a type that is new next year, keeps about half a row.
 LEAST_GAIN = 0.01
 
-# A term's level for each combination of the parents' states, in a shape that broadcasts to them, and its ridge.
-Term = tuple[np.ndarray, float]
+
+class Term(NamedTuple):
+    """An effect for each combination of the states of one or two parents, or for a parent's gap."""
+
+    axes: tuple[int, ...]
+    ridge: float
+    is_gap: bool = False
+
+    def levels(self, states: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
+        """`states` has those of each parent, and `shape` their numbers."""
+        first, last = self.axes[0], self.axes[-1]
+        if self.is_gap:
+            return (states[first] == shape[first] - 1).astype(int)
+        return states[first] if first == last else states[first] * shape[last] + states[last]
+
+    def size(self, shape: Sequence[int]) -> int:
+        return 2 if self.is_gap else prod(shape[axis] for axis in self.axes)
 
 
 @dataclass(frozen=True)
@@ -52,47 +68,55 @@ class PairedSoftmax:
         return self._last[name][1]
 
     def _estimate(self, name: str, parents: Sequence[str], counts: np.ndarray, starts: Sequence[Any]) -> Estimate:
-        axes: Sequence[np.ndarray] = np.indices(counts.shape[:-1], sparse=True)
-        ridges = [self.ridges[parent, name] for parent in parents]
-        further = self._further_terms(name, parents, axes)
-        terms = [*zip(axes, ridges, strict=True), *further]
+        further = self._further_terms(name, parents)
+        terms = [*(Term((axis,), self.ridges[parent, name]) for axis, parent in enumerate(parents)), *further]
         if name not in self.with_gaps:
             whole = self._fit(counts, terms, starts[0], self.possible.get(name))
             return whole._replace(memory=[whole.memory])
         values = self._fit(counts[..., :-1], terms, starts[0])
         either = np.stack([counts[..., :-1] @ np.ones(counts.shape[-1] - 1), counts[..., -1]], axis=-1)
-        recording = self._fit(either, [*((axis, RECORDING_RIDGE) for axis in axes), *further], starts[1])
+        alone = [Term((axis,), RECORDING_RIDGE) for axis in range(len(parents))]
+        recording = self._fit(either, [*alone, *further], starts[1])
         table = np.concatenate([values.table * recording.table[..., :1], recording.table[..., 1:]], axis=-1)
         return Estimate(table, values.log_prior + recording.log_prior, [values.memory, recording.memory])
 
-    def _further_terms(self, name: str, parents: Sequence[str], axes: Sequence[np.ndarray]) -> list[Term]:
-        named = list(zip(parents, axes, strict=True))
-        terms = [((axis == axis.size - 1).astype(int), GAP_RIDGE) for parent, axis in named if parent in self.with_gaps]
-        for (first, rows), (second, columns) in combinations(named, 2):
-            if first in self.outcomes or second in self.outcomes:
-                terms.append((rows * columns.size + columns, WITH_OUTCOME_RIDGE))
+    def _further_terms(self, name: str, parents: Sequence[str]) -> list[Term]:
+        terms = [Term((axis,), GAP_RIDGE, True) for axis, parent in enumerate(parents) if parent in self.with_gaps]
+        for pair in combinations(range(len(parents)), 2):
+            if any(parents[axis] in self.outcomes for axis in pair):
+                terms.append(Term(pair, WITH_OUTCOME_RIDGE))
             elif name in self.outcomes:
-                terms.append((rows * columns.size + columns, INTO_OUTCOME_RIDGE))
+                terms.append(Term(pair, INTO_OUTCOME_RIDGE))
         return terms
 
     def _fit(
         self, counts: np.ndarray, terms: Sequence[Term], start: np.ndarray | None, possible: np.ndarray | None = None
     ) -> Estimate:
         shape, states = counts.shape[:-1], counts.shape[-1]
-        if possible is not None:  # Where only one state can happen, its counts say nothing of any effect.
-            counts = counts * (possible.sum(axis=-1, keepdims=True) > 1)
         rows = counts.reshape(prod(shape), states)
-        occupied = np.flatnonzero(rows @ np.ones(states))
+        totals = (rows @ np.ones(states)).reshape(shape)
+        if possible is not None:  # Where only one state can happen, its counts say nothing of any effect.
+            totals = totals * (possible.sum(axis=-1) > 1)
+        occupied = np.flatnonzero(totals)
         places = np.unravel_index(occupied, shape) if shape else ()
-        levels = [np.broadcast_to(term, shape)[places] for term, _ in terms]
-        sizes = [int(term.max()) + 1 for term, _ in terms]
-        ridges = [ridge for _, ridge in terms]
+        levels, sizes = [term.levels(places, shape) for term in terms], [term.size(shape) for term in terms]
+        ridges = [term.ridge for term in terms]
         fit = fit_softmax(levels, sizes, rows[occupied], ridges, start, self.least_gain, INTERCEPT_RIDGE)
-        odds, *factors = np.split(np.exp(fit.effects), np.cumsum([1, *sizes])[:-1])
-        odds = odds[0]
-        # In this order the product reaches the table's full size only with the last parent.
-        for (term, _), factor in sorted(zip(terms, factors, strict=True), key=lambda each: each[0][0].shape[::-1]):
-            odds = odds * factor[term]
+        odds = _odds(terms, np.split(np.exp(fit.effects), np.cumsum([1, *sizes])[:-1]), shape)
         if possible is not None:
-            odds = odds * possible
-        return Estimate(odds / (odds @ np.ones(states))[..., None], -fit.penalty, fit.effects)
+            odds = odds * np.moveaxis(possible, -1, 0)
+        return Estimate(np.moveaxis(odds / odds.sum(axis=0), 0, -1), -fit.penalty, fit.effects)
+
+
+def _odds(terms: Sequence[Term], factors: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
+    """The product of the intercept's and the terms' factors, with the child's axis first.
+
+    It is built from the last parent to the first, so only the last few products have the table's full size.
+    """
+    grid: Sequence[np.ndarray] = np.indices(shape, sparse=True)
+    spread = [(term.axes, each.T[:, term.levels(grid, shape)]) for term, each in zip(terms, factors[1:], strict=True)]
+    spread.sort(key=lambda each: (-each[0][0], len(each[0]), -each[0][-1]))
+    odds = factors[0].reshape(-1, *[1] * len(shape))
+    for _, of_parent in groupby(spread, key=lambda each: each[0][0]):
+        odds = odds * reduce(np.multiply, (factor for _, factor in of_parent))
+    return odds
