@@ -21,15 +21,20 @@ def reporting_years(accidents: pd.DataFrame, releases: pd.DataFrame) -> pd.DataF
     counts = counts.reindex(range(counts.index.min(), counts.index.max() + 1) if len(counts) else [], fill_value=0)
     releases = releases.assign(age=_age(releases["released"], releases["year"]))
     age = releases.groupby("year")["age"].max().reindex(counts.index)
-    curve = _delay_curve(releases)
+    pairs, is_lacking = _pairs(releases), _lacking(accidents, counts)
+    curve = _delay_curve(pairs)
     if curve.empty:
         age = age.clip(upper=_thinning_out(accidents, counts) - counts.index.to_series())
     reported = pd.Series(np.where(age < YEARS_FILLING_IN, np.nan, 1.0), counts.index)
     if len(curve):
         measured = (age >= curve.index[0]) | (age >= YEARS_FILLING_IN)
         reported = reported.mask(measured, np.interp(age, [*curve.index, YEARS_TO_SETTLE], [*curve, 1]))
+    if (pairs["age_now"] - pairs["age"]).min() > YEARS_FILLING_IN:
+        # Reports may come faster than they did so long ago, and then allowing for that delay would make up a rise.
+        settled = counts.where((age >= YEARS_TO_SETTLE) & ~is_lacking).ffill()
+        reported = reported.clip(lower=(counts / settled).clip(upper=1))
     problem = pd.Series(None, counts.index, dtype="str").mask(~(reported >= ENOUGH_REPORTED), "still filling in")
-    is_lacking = _lacking(accidents, counts) & problem.isna()
+    is_lacking &= problem.isna()
     years = {
         "accidents": counts,
         "reported": reported.mask(is_lacking),
@@ -57,15 +62,19 @@ def _age(released: pd.Series, year: pd.Series) -> pd.Series:
     return days.dt.year + days.dt.day_of_year / 366 - (year + 1)
 
 
-def _delay_curve(releases: pd.DataFrame) -> pd.Series:
-    """The share reported by each age, as an insurer's chain ladder finds it, from the oldest age to the youngest.
+def _pairs(releases: pd.DataFrame) -> pd.DataFrame:
+    """What was known of a year at some age, beside what is known now.
 
     Habits of reporting change, so each whole year of age is judged by the latest release that was that young.
     """
     latest = releases.sort_values("age").groupby("year")[["age", "known"]].last()
     pairs = releases[releases["records"] >= FEWEST_RECORDS].join(latest.add_suffix("_now"), on="year")
     pairs = pairs[(pairs["age_now"] - pairs["age"] >= SHORTEST_SPAN) & (pairs["age"] < YEARS_TO_SETTLE)]
-    pairs = pairs.sort_values("released").groupby(np.floor(pairs["age"])).tail(1)
+    return pairs.sort_values("released").groupby(np.floor(pairs["age"])).tail(1)
+
+
+def _delay_curve(pairs: pd.DataFrame) -> pd.Series:
+    """The share reported by each age, as an insurer's chain ladder finds it, from the oldest age to the youngest."""
     ages, shares = [float(YEARS_TO_SETTLE)], [1.0]
     for pair in pairs.sort_values("age", ascending=False).itertuples():
         span = min(pair.age_now - pair.age, 1)  # growth seen over less than a year is carried on to a whole one

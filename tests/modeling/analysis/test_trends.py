@@ -40,6 +40,14 @@ def test_the_delay_is_found_from_two_releases(earlier):
     assert reported.loc[2020:].tolist() == pytest.approx([slowly(age) for age in (3.5, 2.5, 1.5, 0.5)], abs=0.09)
 
 
+def test_a_delay_of_long_ago_makes_up_no_rise():
+    early = [("2019-07-01", year, int(240 * 0.7)) for year in range(2014, 2019)]
+    rows = early + [("2026-01-15", year, 240) for year in YEARS]
+    releases = pd.DataFrame(rows, columns=["released", "year", "known"]).eval("records = known")
+    years = reporting_years(dated(dict.fromkeys(YEARS, 240)), releases)
+    assert (years["reported"] == 1).all()
+
+
 def test_with_one_release_the_last_two_years_are_not_trusted():
     years = years_after(["2024-07-01"], slowly)
     assert years["problem"].dropna().to_dict() == dict.fromkeys([2022, 2023], "still filling in")
