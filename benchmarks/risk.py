@@ -10,7 +10,10 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measuring import HIGHSEA, print_frame, print_table
-from modeling.bundles import read_bundle, write_bundle
+from highsea import open_home
+from modeling.bundles import Bundle, read_bundle, write_bundle
+from modeling.risk.forecast import backtest, backtest_scores
+from modeling.risk.outcomes import with_outcomes
 from orchestration.home import Home
 from orchestration.readers.measures import EXAMPLE
 
@@ -25,6 +28,20 @@ def tenfold(bundle):
     return replace(bundle, tables=tables)
 
 
+def earlier_years(home):
+    """A bundle of the years that the study leaves out, in which GISIS grades most accidents."""
+    rows = open_home(home).sql("select occurred_year as year, * from fct_accidents where year between 1997 and 2010")
+    years = pd.DataFrame({"year": range(1997, 2011), "very_serious": 1.0, "loss_of_life": 0.0, "total_loss": 0.0})
+    return Bundle("risk", None, tables={"accidents": with_outcomes(rows), "years": years})
+
+
+def print_backtest(title, tested):
+    """With the standard error of the gap between its error and the three-year mean's."""
+    gaps = (tested["mean"] - tested["actual"]).abs() - (tested["three_year_mean"] - tested["actual"]).abs()
+    doubt = gaps.groupby([tested["outcome"], tested["by"]], sort=False).sem().to_numpy()
+    print_frame(title, pd.DataFrame(backtest_scores(tested)).assign(standard_error=doubt), ".2f")
+
+
 def cpu_seconds(*arguments):
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run([*HIGHSEA, *map(str, arguments)], check=True, capture_output=True)
@@ -33,7 +50,8 @@ def cpu_seconds(*arguments):
 
 if __name__ == "__main__":
     real = Home(Path(sys.argv[1])).registry("risk").find("champion")
-    print_frame("Back-test", pd.DataFrame(read_bundle(real).documents["metrics"]["backtest"]), ".2f")
+    print_backtest("Back-test", backtest(read_bundle(real)))
+    print_backtest("Back-test on 1997-2010", backtest(earlier_years(sys.argv[1])))
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(Path(folder), tenfold(read_bundle(real)))
         rows = [

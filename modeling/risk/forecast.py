@@ -1,4 +1,4 @@
-"""A year's accidents, from the years before it: exponential smoothing, with negative binomial intervals."""
+"""A year's accidents, from the years before it: the level so far, with negative binomial intervals."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,14 +8,15 @@ import pandas as pd
 from scipy.special import nbdtrik
 
 from modeling.analysis.reporting import spans
+from modeling.analysis.wording import listed
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.risk.fleet import label
+from modeling.risk.levels import Level, level_after
 from modeling.risk.outcomes import OUTCOMES
 
 FORECAST = ("very_serious", "loss_of_life", "total_loss")
 GROUPS = ("sea_area", "accident_type", "ship_type")
-USUAL_DRIFT = 0.1  # how far an expected count is taken to move in a year, apart from chance
 FEWEST_YEARS, FURTHEST = 2, 10
 COVERAGE = 0.8
 
@@ -38,19 +39,16 @@ class History:
     def before(self, year: int) -> "History":
         return History(self.counts[self.counts.index < year], self.seen[self.seen.index < year])
 
-    def expected(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each group's mean for the next year, and its variance by chance alone as a multiple of that mean.
-
-        The total sets the level, and the groups share it out. Half an accident is added to each (Jeffreys' prior),
-        so that none so far does not mean none ever.
-        """
-        ages = (self.seen.index[-1] - self.seen.index.to_numpy())[:, np.newaxis]
-        counts, seen = self.counts.to_numpy(), self.seen.to_numpy()
-        totals = counts.sum(axis=1)
-        recent, weights = _memory(totals.mean()) ** ages[:, 0], _memory(counts.mean(axis=0)) ** ages
-        level = (recent @ totals + 0.5) / (recent @ seen)
-        shares = ((weights * counts).sum(axis=0) + 0.5) / (totals @ weights + 0.5)
-        return level * shares / shares.sum(), 1 + (seen @ weights**2) / (seen @ weights) ** 2
+    def level(self) -> Level:
+        """The total sets the level, and the groups share it out. So what moves the total moves them all."""
+        years, counts = self.seen.index.to_numpy(), self.counts.to_numpy()
+        totals = counts.sum(axis=1, keepdims=True)
+        whole = level_after(years, totals, self.seen.to_numpy())
+        if counts.shape[1] == 1:
+            return whole
+        shares = level_after(years, counts, totals + 0.5)
+        variance = (1 + whole.variance) * (1 + shares.variance) - 1
+        return Level(whole.mean * shares.mean / shares.mean.sum(), variance, whole.drift + shares.drift)
 
     def is_outlasted(self, other: "History") -> bool:
         return self.seen.index[-1] in other.seen.index[:-1] and not other.counts.empty
@@ -60,32 +58,19 @@ class History:
         if not self.is_outlasted(very_serious):
             return 1
         now, then = (
-            pd.Series(each.expected()[0], each.counts.columns).reindex(self.counts.columns)
+            pd.Series(each.level().mean, each.counts.columns).reindex(self.counts.columns)
             for each in (very_serious, very_serious.before(self.seen.index[-1] + 1))
         )
-        return (now / np.maximum(then, self.expected()[0])).fillna(1).to_numpy()
-
-    def drift(self) -> float:
-        """The squared relative error beyond chance that the forecasts of earlier years had."""
-        excess, size = USUAL_DRIFT**2, 1.0
-        for year in self.seen.index[1:]:
-            mean, chance = self.before(year).expected()
-            mean = mean * self.seen[year]
-            weight = 1 / (1 + chance / (USUAL_DRIFT**2 * mean)) ** 2  # a small count says little about drift
-            excess += weight @ (((self.counts.loc[year].to_numpy() - mean) ** 2 - chance * mean) / mean**2)
-            size += weight.sum()
-        return max(excess / size, 0)
+        return (now / np.maximum(then, self.level().mean)).fillna(1).to_numpy()
 
     def forecast(self, year: int, scale: Any = 1) -> pd.DataFrame:
         """`mean`, `low` and `high` for each group."""
-        mean, chance = self.expected()
-        mean, ahead = mean * scale, year - self.seen.index[-1]
-        drift = self.drift() + (ahead - 1) * USUAL_DRIFT**2
-        variance = chance * mean + drift * mean**2
+        level = self.level()
+        mean, shape = level.mean * scale, 1 / (level.variance + (year - self.seen.index[-1] - 1) * level.drift)
         # Quantiles of the distribution made continuous, which hold the nearest to 80% that whole numbers allow.
-        tails = np.array([[1 - COVERAGE], [1 + COVERAGE]]) / 2
-        low, high = nbdtrik(tails, mean**2 / (variance - mean), mean / variance)
-        low = np.where((mean / variance) ** (mean**2 / (variance - mean)) < tails[0], np.round(low) + 1, 0)
+        tails, chance = np.array([[1 - COVERAGE], [1 + COVERAGE]]) / 2, shape / (shape + mean)
+        low, high = nbdtrik(tails, shape, chance)
+        low = np.where(chance**shape < tails[0], np.round(low) + 1, 0)
         return pd.DataFrame({"mean": mean, "low": low, "high": np.maximum(np.round(high), low)}, self.counts.columns)
 
 
@@ -123,6 +108,8 @@ def forecast(bundle: Bundle, year: int | None = None, by: str | None = None) -> 
             f"{year} cannot be forecast. That needs {FEWEST_YEARS} earlier years with severities or consequences, the "
             f"last at most {FURTHEST} years before. The years that can be used are: {known}."
         )
+    if lacking := [OUTCOMES[outcome] for outcome in FORECAST if not result[outcome]]:
+        result["notes"].append(f"Too few years before {year} record {listed(lacking)} to forecast them.")
     left_out = years[years.index < year].groupby("problem").groups
     result["notes"] += [f"Left out as {problem}: {spans(which)}." for problem, which in left_out.items()]
     if by:
@@ -160,15 +147,6 @@ def backtest_scores(tested: pd.DataFrame) -> list[dict[str, Any]]:
         }
         for (outcome, by), rows in tested.groupby(["outcome", "by"], sort=False)
     ]
-
-
-def _memory(mean: Any) -> Any:
-    """What a year counts for beside the next: the Kalman filter's answer for a drifting level seen through chance.
-
-    It is 0.25 for 225 accidents a year and 0.73 for 10, since a small count needs more years to show through chance.
-    """
-    ratio = USUAL_DRIFT**2 * mean
-    return 1 + ratio / 2 - np.sqrt(ratio + ratio**2 / 4)
 
 
 def _rows(bundle: Bundle, by: str | None, forecasts: pd.DataFrame) -> list[dict[str, Any]]:

@@ -21,6 +21,25 @@ def test_intervals_hold_four_times_in_five_on_drifting_areas():
     assert areas["error"] < min(areas["last_year"], areas["three_year_mean"])
 
 
+def test_intervals_hold_too_where_all_areas_swing_together():
+    random, held = np.random.default_rng(3), []
+    for _ in range(12):
+        means = np.outer(np.geomspace(4, 30, 6), random.lognormal(0, 0.3, len(YEARS)))
+        counts = enumerate(random.poisson(means))
+        rows = [row for area, own in counts for row in history(own, sea_area=f"A{area}")]
+        tested = bundle_of(rows, {"PAN": 1e6}).tables["backtest"].query("outcome == 'very_serious'")
+        held.append(tested["actual"].between(tested["low"], tested["high"]).groupby(tested["by"]).mean())
+    assert np.mean(held, axis=0) == pytest.approx([0.8, 0.8], abs=0.1)
+
+
+def test_a_series_that_swings_is_not_chased_and_one_that_drifts_is_followed():
+    swinging, drifting = [130, 70] * 5, [160, 150, 145, 130, 120, 105, 100, 90, 80, 70]
+    wide, narrow = (forecast(bundle_of(history(each), {"PAN": 1e4}))["very_serious"] for each in (swinging, drifting))
+    assert wide["mean"] == pytest.approx(100, abs=8)
+    assert wide["interval"][0] <= 70 < 130 <= wide["interval"][1]
+    assert narrow["mean"] < 80
+
+
 def test_a_past_year_is_forecast_without_itself():
     steady, jumping = (bundle_of(history([100] * 7 + [later] * 3), {"PAN": 1e4}) for later in (100, 300))
     for bundle in (steady, jumping):
