@@ -17,7 +17,9 @@ _UNMET = re.compile(r"(?:should|ought to) (?:\w+ )?have\b(?! been enough)")
 _NOT_A_FAILING = re.compile(
     r"\b(?:mandatory|obliged|injured|hurt|damaged|affected"
     r"|(?<= )wearing|something|breached|different)\b|(?:was|were|is|are|be|not) (?:required|necessary|needed)\b"
+    r"|^not (?:been )?(?:found|recovered|located)\b"
 )
+_TOLD_OF = re.compile(r"of (?:the|any|this) (\w+(?: \w+)?)")
 _UNBROKEN = re.compile("[^,;:BLW(]*$")
 _TOPIC_REACH = 8
 _WOULD_HAVE = re.compile(r"\b(?:would|could|might|may) (?:\w+ ){0,2}have\b")
@@ -129,9 +131,11 @@ def influence(sentence: Sentence, runs: list[Run]) -> Reading | None:
 
 
 def _is_of_harm(sentence: Sentence, start: int, end: int) -> bool:
-    """ "The damage was not assessed" and "no injuries were reported to the office" tell of the aftermath."""
+    """ "The damage was not assessed" and "the office was not told of the accident" tell of the aftermath."""
     subject = re.search("N(?=[XH][R!XH]*$)", sentence.tags[:start])
     nouns = [*sentence.words[start : min(start + 2, end)], sentence.words[subject.start()] if subject else ""]
+    told = _TOLD_OF.match(sentence.phrase(end, end + 4))
+    nouns += told[1].split() if told else []
     return not group("aftermath").isdisjoint(nouns)
 
 

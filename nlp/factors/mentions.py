@@ -66,10 +66,11 @@ class MentionFinder:
         }
         mentions = set()
         for (concept, kind), runs in matches:
-            if kind == "ambiguous" and (
-                (concept, doc[runs[0][0]].lower) in taken or (concept, sentences.index(runs[0][0])) in beside
-            ):
+            if kind == "ambiguous" and (concept, doc[runs[0][0]].lower) in taken:
                 continue
+            if kind in ("ambiguous", "subjects") and (concept, sentences.index(runs[0][0])) in beside:
+                continue
+            kind = "phrases" if kind == "ambiguous" else kind
             if kind not in _READERS or (kind == "phrases" and (concept, runs[0][0]) in silenced):
                 continue
             sentence = sentences.at(runs[0][0])
@@ -94,7 +95,7 @@ class MentionFinder:
         self, concept: str, kind: str, sentences: Sentences, sentence: Sentence, runs: list[Run]
     ) -> Mention | None:
         found = _READERS[kind](sentence, runs)
-        if not found and kind not in ("phrases", "ambiguous", "names"):
+        if not found and kind not in ("phrases", "names"):
             return None
         start, end, denied = found or (runs[0][0], runs[-1][1], False)
         affirmed = answer(sentences, sentence.start + start, sentence.start + end)
@@ -153,7 +154,6 @@ def _name(sentence: Sentence, runs: list[Run]) -> Reading | None:
 _READERS = {
     "names": _name,
     "phrases": _phrase,
-    "ambiguous": _phrase,
     "duties": unmet_duty,
     "subjects": faulted_subject,
     "topics": adverse_topic,

@@ -69,8 +69,9 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
     if "!" in auxiliaries or word == "no" or "longer" in sentence.words[start:head]:
         is_stuck = auxiliaries.startswith("M") and word in group("operating")  # "could not be started"
         is_idle = "X" in auxiliaries and (sentence.tags[head] in "EG" or word == "re") and not is_stuck
-        # "Was not suitable" judges the subject; "was not the source" or "were not as ordered" only describes it.
-        is_description = auxiliaries.rstrip("R!").endswith("X") and (sentence.tags[head] in "DLK" or word == "yet")
+        # "Was not suitable" judges the subject; "was not the source" or "was not upright" only describes it.
+        is_complement = auxiliaries.rstrip("R!").endswith("X") and sentence.tags[head] not in "EG" and word != "no"
+        is_description = is_complement and not is_stuck and group("fitness").isdisjoint(following[:3])
         return not (is_idle or is_description) and all(
             group(name).isdisjoint(following[:3]) for name in ("excusing", "shortcomings")
         )

@@ -15,7 +15,7 @@ _NO_EVIDENCE = re.compile(
     r"|(?:not|n't|cannot|never|unable|impossible) (?:(?:be|been|possible|able|to|\w+ly) )*(?:conclud|determin|establish"
     r"|confirm|pro[ov]|substantiat|ascertain|demonstrat|show|known|said|say)\w* (?:with \w+ )?(?=that|whether|if)\w+"
     r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no (?:time|point|stage)"
-    r"|wrong to (?:say|conclude)|(?:not|n't) (?:recall|remember)(?= any)"
+    r"|(?:mistakenly|wrongly) (?:thought|thinking|believ\w+|assum\w+) that|wrong to (?:say|conclude)|(?:not|n't) (?:recall|remember)(?= any)"
     r"|unlikely|improbable|(?:doubtful|questionable) (?:that|whether|if)"
     r"|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
@@ -65,7 +65,7 @@ _PROSPECT = re.compile(
     r"\b(?:(?:risks?|dangers?|possibility|likelihood|chances?|threat|fear|probability|prevention|potential|hazards?"
     r"|hypothesis) (?:of|for)|associated with|fear(?:ed|ing)|(?:trained|practised|prepared) (?:to deal with|for)"
     r"|(?:inspected|examined|checked|screened) for"
-    r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|nearly|near|almost|against"
+    r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|(?:im)?pending|nearly|near|almost|against"
     r"|request(?:ed|ing|s)?(?: for)?|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
 _REAL = re.compile(
@@ -101,7 +101,7 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
     for at in range(start - 1, max(start - _REACH, 0) - 1, -1):
         word, tag = words[at], tags[at]
         if word in triggers:
-            return None if words[at + 1] == "only" else at
+            return None if words[at + 1] == "only" or words[at - 1 : at + 1] == ["a", "little"] else at
         if word in ("or", "nor") and (listed := re.search("(?:[EV],)*[EV]$", tags[:at])):
             return governor(sentence, listed.start(), triggers, light)  # "not planned, agreed or briefed"
         if word == "to" and (agent := _agent(sentence, at, triggers)) is not None:

@@ -27,7 +27,7 @@ class Entries(BaseModel):
     topics: list[str] = []  # cite it anywhere in a clause that tells of something not done or done badly
     names: list[str] = []  # cite it when they are given as a cause, or ticked on a form
     ambiguous: list[str] = []  # as phrases, but not in a text that uses the word in another sense
-    not_beside: list[str] = []  # in their sentence, an ambiguous word has another sense
+    not_beside: list[str] = []  # in their sentence, an ambiguous word or a subject has another sense
     not_after: list[str] = []  # no later phrase in their sentence cites it, until that turns to a cause
     unless: list[str] = []  # other senses: nothing inside them cites it
 

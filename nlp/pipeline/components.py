@@ -15,8 +15,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from nlp.factors.aftermath import consequences
 from nlp.factors.mentions import MentionFinder
-from nlp.factors.silence import signs_of_loss
 from nlp.grammar.asides import is_aside, is_general, is_ruled_out
 from nlp.grammar.language import is_english
 from nlp.grammar.sentences import Sentences
@@ -51,7 +51,7 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
         sentences = doc._.sentences
         found = finder(doc, sentences) if doc._.is_english else []
         void = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
-        void |= set(signs_of_loss(sentences, found))
+        void |= consequences(sentences, found)
         doc._.mentions = [
             mention._replace(denied=True, is_bare=False) if is_ruled_out(sentences, mention.start) else mention
             for mention in found

@@ -42,7 +42,8 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
         verb = _FINITE_AFTER_PAIR if joint.startswith(",C") else _FINITE
         is_subject = after_verb and (verb.match(sentence.tags, match.end()) or re.match("D[NA#]+R*E", match[0]))
         is_item = is_enumeration and re.match("[EG][NA]|G[TK]", match[0])
-        if items and (is_subject or (not is_item and _opens_predicate(sentence, start))):
+        is_due = items and _awaits_and(sentence, items[-1])
+        if items and not is_due and (is_subject or (not is_item and _opens_predicate(sentence, start))):
             break
         following = _LIST_JOINT.match(tags, match.end())
         if joint == "," and not (following and "C" in tags[match.end() :]):
@@ -60,6 +61,12 @@ def phrases_after(sentence: Sentence, start: int, limit: int) -> list[Extent]:
             break
         joint, start = following[0], following.end()
     return items[:closed]
+
+
+def _awaits_and(sentence: Sentence, extent: Extent) -> bool:
+    """True for "between the tug", but not for "between the ships"."""
+    words = sentence.words[slice(*extent)]
+    return "between" in words and "C" not in sentence.tags[slice(*extent)] and not words[-1].endswith("s")
 
 
 def _opens_predicate(sentence: Sentence, start: int) -> bool:
@@ -80,7 +87,7 @@ def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent, is_series:
     if second[1] - first[0] > MAX_SPAN_TOKENS:
         return False
     before, after = sentence.tags[slice(*first)], sentence.tags[slice(*second)]
-    if before[-1] in "AS" or ("between" in sentence.words[slice(*first)] and "C" not in before):
+    if before[-1] in "AS" or _awaits_and(sentence, first):
         return True
     if re.search("T[VN]K?$|TV|T[VN][PK]", before) and not is_event(sentence, first):  # "him to trip and fall"
         return after[0] != "D" and not is_series
