@@ -8,7 +8,8 @@ from nlp.grammar.tags import group
 
 _IMPACTS = ("collision", "grounding", "contact")
 _LOOKS_BACK = re.compile(
-    r"\b(?:causes? (?:of|was|were)|caused (?:by|the)|because|contribut\w+|before|prior|earlier|pre - existing|factors?)\b"
+    r"\b(?:causes? (?:of|was|were)|caused (?:by|the)|because|contribut\w+|before|prior|earlier|pre - existing"
+    r"|factors?)\b"
 )
 _RESULT = re.compile(r"as a (?:result|consequence) ,|consequently|(?:this|it|which) resulted in")
 _UNANSWERED = re.compile(

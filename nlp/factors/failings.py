@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from nlp.grammar.denials import is_denied, is_dismissed
 from nlp.grammar.predicates import finds_fault, is_subject, predicates
-from nlp.grammar.scope import governor, is_denied, is_dismissed, is_plain, is_supposed
+from nlp.grammar.scope import governor, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence
 from nlp.grammar.tags import group
 from nlp.lexicon.matching import Run
@@ -36,7 +37,8 @@ _FORGONE = re.compile(
     r"\b(?:highlight|demonstrat|illustrat|underlin|show|emphasi[sz])\w* the (?:\w+ )?(?:importance of|need for)"
     r"(?: \w+){0,2}$|\b(?:rather than|instead of)$"
     r"|\b(?:prevent|preclud)\w+ (?:\w+ ){1,3}from(?: (?:maintaining|keeping|a|an|proper|effective|good|and))*$"
-    r"|(?:not|failed to|failure to) ensure (?:that )?(?:\w+ ){1,3}(?:was|were|had)(?: been| \w+ly)*$"
+    r"|(?:not|failed to|failure to) ensured? (?:that )?(?:\w+ ){1,3}(?:was|were|had)(?: been| \w+ly)*$"
+    r"|not (?:allow|enable|permit) (?:\w+ ){1,3}to (?:\w+ )?(?:an?|adequate|proper|sufficient|enough)?$"
     r"|\b(?:no|little) (?:evidence|record) (?:that|of)(?: an?| any| proper| effective)+$"
 )
 
@@ -74,6 +76,12 @@ def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return Reading(start, end, False) if is_unmet else None
     if _is_of_harm(sentence, min(start, runs[0][0]), runs[-1][1]):
         return None
+    if (
+        sentence.phrase(start - 1, start) == ":"
+        and sentence.phrase(end, end + 1) in ("", ".", "\n")
+        and sentence.words[start] == "not"
+    ):
+        return None  # "Fatigue: not assessed" is an answer
     if is_supposed(sentence, start, end) or _NOT_A_FAILING.search(sentence.phrase(end - 1, end + 2)):
         return None
     return Reading(start, end, denied or is_dismissed(sentence, start, runs[-1][1], is_duty=True))
@@ -107,6 +115,7 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return None
     first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
     is_excused = not group("excusing").isdisjoint(sentence.words[adverse[0] + 1 : adverse[0] + 3])
+    is_excused |= _is_of_harm(sentence, first, end)
     if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end, is_duty=True):
         return None
     return Reading(first, last, False)

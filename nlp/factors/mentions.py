@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 from nlp.factors.failings import Reading, adverse_topic, faulted_subject, influence, unmet_duty
 from nlp.factors.gaps import joins
 from nlp.factors.heads import describes_a_host, has_another_subject, is_modifier
+from nlp.grammar.denials import denier, is_denied
 from nlp.grammar.forms import answer
-from nlp.grammar.scope import denier, is_denied, is_hedged, is_plain, is_supposed
+from nlp.grammar.scope import is_hedged, is_plain, is_supposed
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import Entries, Lexicon

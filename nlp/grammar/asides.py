@@ -45,12 +45,6 @@ _PAST = re.compile(
     r"|fell|sank|ran|took|gave|went|came|began|broke|became|saw"
     r"|(?:this|the) (?:accident|incident)|factors?|causes? of)\b"
 )
-_NONE_OF_THESE = re.compile(
-    r"\b(?:none of the following|no evidence (?:of|that) (?:any of )?the following|(?:ruled out|excluded) the following"
-    r"|the following (?:\w+ )?(?:were|did) not (?:\w+ ){0,3}?(?:factors|contribut|issues)"
-    r"|the following (?:\w+ )?were (?:ruled out|excluded))"
-    r"|^(?:\w+ )?(?:not (?:an? )?(?:\w+ )?(?:factors?|causes?|contribut\w+|involved)|excluded|ruled out)(?: :|$)"
-)
 _ANSWERS = (["yes"], ["no"])
 _LONGEST_NARRATIVE = 80  # in sentences
 _LONGEST_LIST = 12
@@ -92,14 +86,14 @@ def is_aside(sentences: Sentences, token: int) -> bool:
     """The opening of a list carries its items along, and a turn to another accident its paragraph's next sentence."""
     index = sentences.index(token)
     sentence, before = sentences.all[index], sentences.before(index)
-    end = sentence.start + len(sentence.words)
+    end = sentence.end
     if (
         _ASIDE.search(_before_advice(sentence, token - sentence.start))
         or ("?" in sentence.words[-2:] and sentences.words[end : end + 1] not in _ANSWERS)
         or _is_background(sentences, sentence)
     ):
         return True
-    opening = _list_opening(sentences, index)
+    opening = list_opening(sentences, index)
     if _ASIDE.search(opening) or _POSSIBILITIES.search(opening):
         return True
     if before is None or before.words[-1] == "\n":
@@ -107,18 +101,10 @@ def is_aside(sentences: Sentences, token: int) -> bool:
     return bool(_DIGRESSION.match(before.phrase(0, 9))) and not THIS_ACCIDENT.search(sentence.text)
 
 
-def is_ruled_out(sentences: Sentences, token: int) -> bool:
-    """An item of "none of the following were factors: ...", in that sentence or in the list below it."""
-    index = sentences.index(token)
-    sentence = sentences.all[index]
-    opening = sentence.phrase(0, token - sentence.start) if ":" in sentence.words else _list_opening(sentences, index)
-    return bool(_NONE_OF_THESE.search(opening)) and " but " not in f"{opening} "
-
-
-def _list_opening(sentences: Sentences, index: int) -> str:
-    """The words before the colon that opens this item's list. The items before it end in no full stop."""
+def list_opening(sentences: Sentences, index: int) -> str:
+    """The words before the colon that opens this item's list. Only an item with a bullet may follow a full stop."""
     for earlier in reversed(sentences.all[max(index - _LONGEST_LIST, 0) : index]):
-        if earlier.words[-1] != "\n" or earlier.words[-2:-1] == ["."]:
+        if earlier.words[-1] != "\n" or (earlier.words[-2:-1] == ["."] and not sentences.is_bullet(earlier.end - 1)):
             break
         if ":" in earlier.words:
             return earlier.text.partition(" :")[0]

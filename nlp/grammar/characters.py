@@ -9,6 +9,7 @@ EMPTY_BOX, TICKED_BOX = "☐", "☒"
 _MARKUP = re.compile(
     r"</?(?:b|i|u|em|strong|span)>|\*\*|__+|^> |(?<![\w*])\*(?=\w[^*\n]{0,80}\*)|(?<=\w)\*(?![\w*])", re.M
 )
+_BLANK_TO_TICK = re.compile(r"^_{2,5}(?= \w)", re.M)
 _BREAK_TAG = re.compile(r"</?(?:p|br|li|ul|div) ?/?>")
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*[A-Za-z]|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ud800-\udfff"
@@ -18,8 +19,8 @@ _INVISIBLE = re.compile(
 _ALIKE = {
     "-": "‐‑‒−⁃﹣",
     "•": "▪●◦‣∙■➢►\uf0b7\uf0a7\uf0d8",
-    EMPTY_BOX: "○◯□▢◻❏❑⬜\uf0a8\uf06f\uf071\uf0a3",
-    TICKED_BOX: "☑⊠✅✓✔\uf0fe\uf0fd\uf078",
+    EMPTY_BOX: "○◯□▢◻◽❏❑❒⬜⚪🔲🔳\u20de\uf0a8\uf06f\uf071\uf0a3",
+    TICKED_BOX: "☑⊠✅✓✔🗹🗷\uf0fe\uf0fd\uf078",
 }
 _PLAIN = str.maketrans({other: plain for plain, others in _ALIKE.items() for other in others})
 _BEFORE_COMPOSING = [
@@ -32,13 +33,13 @@ _BEFORE_COMPOSING = [
 _SPLIT_LIGATURE = re.compile(r"(?<=f[il])(?<![Ww]ifi)(?<!-fi) (?=[a-z])")
 _BOXES = [  # a cross in a box is a tick, and outside one is a no
     (re.compile(rf"\[ ?[xX✗✘❌{TICKED_BOX}] ?\]|\(X\)"), TICKED_BOX),
-    (re.compile(r"\[ ?\]|\( \)|[✗✘❌]"), EMPTY_BOX),
+    (re.compile(r"\[[ _-]{0,3}\]|\([ _]{1,3}\)|[✗✘❌]"), EMPTY_BOX),
 ]
 
 
 def normalise(text: str) -> str:
     """Without markup and invisible characters, in Unicode's form NFKC. Line and page breaks stay."""
-    text = html.unescape(_BREAK_TAG.sub("\n", _MARKUP.sub("", text)))
+    text = html.unescape(_BREAK_TAG.sub("\n", _MARKUP.sub("", _BLANK_TO_TICK.sub(EMPTY_BOX, text))))
     if not text.isascii():
         for pattern, plain in _BEFORE_COMPOSING:
             text = pattern.sub(plain, text)

@@ -8,7 +8,8 @@ from nlp.grammar.characters import EMPTY_BOX, TICKED_BOX
 
 STOPS = tuple(".!?:;")
 BULLET = re.compile(
-    r"(?:(?P<item>[-–•*·]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)](?= ))|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
+    r"(?:(?P<item>[-–•*·]|(?:o|\.\d{1,2})(?= [A-Z])|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)](?= ))|\d{1,2}"
+    r"(?:\.\d{1,2}){1,3}\.?(?= [A-Z])) ?"
 )
 
 _OWN_LINE = re.compile(rf"[#|{EMPTY_BOX}{TICKED_BOX}]|[A-Z][\w ]{{0,25}}: ")  # Markdown, or a line of a form

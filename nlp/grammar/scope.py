@@ -1,4 +1,4 @@
-"""Whether words are asserted, denied, hedged or only supposed."""
+"""How far a word such as "no" reaches, and whether words are asserted, hedged or only supposed."""
 
 import re
 
@@ -7,56 +7,6 @@ from nlp.grammar.tags import group, words_tagged
 
 _REACH = 10
 
-_NO_EVIDENCE = re.compile(
-    r"\b(?:(?:no|insufficient|inadequate|scant|little|(?:not|n't) (?:\w+ )?(?:enough|sufficient|any)|without"
-    r"|(?:lack|absence) of) (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof"
-    r"|(?:basis|grounds) (?:to|for)|(?:information|data) to (?:conclude|say|show|determine|establish))"
-    r"|evidence (?:\w+ ){1,3}(?:insufficient|inconclusive|lacking)|evidence (?:\w+ )?(?:not|n't) support"
-    r"|(?:not|n't|cannot|never|unable|impossible) (?:(?:be|been|possible|able|to|\w+ly) )*(?:conclud|determin|establish"
-    r"|confirm|pro[ov]|substantiat|ascertain|demonstrat|show|known|said|say)\w* (?:with \w+ )?(?=that|whether|if)\w+"
-    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate)\w*|at no (?:time|point|stage)"
-    r"|(?:mistakenly|wrongly) (?:thought|thinking|believ\w+|assum\w+) that|wrong to (?:say|conclude)|(?:not|n't) (?:recall|remember)(?= any)"
-    r"|unlikely|improbable|(?:doubtful|questionable) (?:that|whether|if)"
-    r"|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
-    r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
-    r"|(?<!not )(?<!not be )rul(?:ed?|es|ing) out|(?<!not )(?<!not be )(?:excluded?|discounted|denied) (?:that|being"
-    r"|having|the possibility))\b(?!.* (?:but|however|although|because|and the|;) )"
-)
-_DISMISSED = re.compile(
-    r"(?:(?:was|were|is|are|has|have|had|did|does|do|could|can) (?:\w+ )?(?:not|n't|never) "
-    r"(?:(?:been|be|to|have|an?|the|any|as|\w+ly|considered|thought|believed|deemed|found|seem|appear|seen|identified"
-    r"|shown|proven?|said|regarded|judged|significant|major|causal|causative|direct) )*"
-    r"(?:factors?|causes?|caused(?! by)|causal|contribut\w+|(?:at )?issues?|play\w*|involved|evident|present|apparent"
-    r"|relevant|to blame|at fault|(?:considered|thought|believed) to|suspected|confirmed|occur|a problem|a barrier"
-    r"|lead|result(?! from| of)|affect|influence|impair|affected|established|proven?|substantiated|implicated"
-    r"|corroborated|borne out|supported(?= by (?:\w+ ){0,2}(?:evidence|data|facts|record))"
-    r"|(?:reported|found|observed|detected|identified|indicated|noted|shown|recorded|seen)"
-    r"(?= [.,;\n]| (?:in|by|as) |$))\b"
-    r"|(?:was|were|is|are|proved|came back|returned) (?:(?:\w+ly|all|both|found|to|be|considered|deemed) )*"
-    r"(?:absent(?! from)|nil|negative|negligible|irrelevant|immaterial|non - ?existent|nonexistent|unproven"
-    r"|inconclusive|(?:no|by no means a) factor)"
-    r"|(?:was|were|is|are|has|have|had|can|could) (?:(?:been|be|\w+ly|also|therefore|considered (?:and|but)) )*"
-    r"(?:ruled out|excluded|discounted|unlikely|eliminated|avoided|averted|prevented|simulated|disproved"
-    r"|(?:dismissed|rejected)(?= as| [.,;]|$))|(?:was|were|proved) unfounded|had nothing to do"
-    r"|(?:was|were) (?:\w+ed (?:and|but) )(?:\w+ed|found) not to (?:be an? \w* ?factor|have (?:contributed|been))"
-    r"|(?:played|had|made) (?:no|any|little) (?:\w+ )?(?:part|role|bearing|effect|influence|contribution|difference))"
-)
-_NOT_THERE = re.compile(
-    r"(?:\w+ ){1,4}(?:absent|nil|non|negligible|established|observed|identified|noted|shown|seen|detected)"
-)
-_UNNOTICED = re.compile(
-    r"\w+ (?:not|never) (?:been |\w+ly )*(?:reported|found|observed|detected|identified|noted|seen)"
-)
-_THE_EFFECT = re.compile(
-    r"\b(?:contribut\w+ to|(?:part|role|factor) in|cause of|caused|led to) (?:the|its)(?: \S+){0,3}$"
-)
-_DISOWNED = re.compile(
-    r"\b(?:(?:not|n't) (?:the|an?) (?:result|consequence|case|matter) of"
-    r"|nothing to do with|(?:free|clear|devoid) (?:of|from)|negative for|absence of|unrelated to|unaffected by"
-    r"|rather than)(?:(?: the)? (?:effects?|influence|impairment) (?:of|from|by))?"
-    r"(?: \w+ ,)*(?: \w+ (?:n?or|and))?(?: an?| any)?$"
-    r"|\b(?:far from|anything but|not at all)$"
-)
 _PURPOSE = re.compile(
     r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
 )
@@ -68,9 +18,10 @@ _PROSPECT = re.compile(
     r"|(?:prevent|avoid|avert)(?:s|ed|ing)?|simulat(?:e|ed|ing)|potential|(?:im)?pending|nearly|near|almost|against"
     r"|request(?:ed|ing|s)?(?: for)?|manag(?:e|ing)|to (?:identify|recogni[sz]e|combat))$"
 )
+_FORESEEN = re.compile(r"(?:was|were|is|had been) (?:forecast|predicted|expected|feared)\b")
 _REAL = re.compile(
     r"(?:may|might|must) (?:\w+ ){0,2}have|(?:could|would) (?:not|n't|no longer|only) (?!have)"
-    r"|could (?:\w+ )?have (?:contributed|played|caused the|been an? (?:\w+ )?factor)"
+    r"|could (?:\w+ )?have (?:contributed|played|caused the|been (?:avoided|prevented|an? (?:\w+ )?factor))"
     r"|[cw]ould (?:\w+ )?have (?:\w+ly )?(?:affected|influenced|impaired|been (?:suffering|feeling|tired|fatigued))"
     r"|\w+ (?:\w+ )?(?:be (?:attributed|traced|explained|ruled|excluded|discounted)|appear|seem)|may (?:the|\d|,)"
 )
@@ -79,14 +30,12 @@ _HEDGE = re.compile(
     r"|believed|thought|appears?|appeared|seems?|seemed|reportedly|allegedly|(?<=is )assumed"
     r"|(?:cannot|not)(?: be)? (?:ruled|excluded|discounted))\b"
 )
-_GRANTED = re.compile(r"\bthe (?!effects?\b|influence\b)")
-_UNEVIDENCED = re.compile("^(?:evidence|proof|signs?|indications?) (?:of|for) .* (?:was|were|is) (?:lacking|missing)$")
-_NOBODY = re.compile(
-    r"(?:neither|none|nobody|not? (?:- )?one"
+NOBODY = re.compile(
+    r"(?:neither|none|nobody|not? (?:- )?one|not a single"
     r"|no (?:\w+ )?(?:members?|persons?|officers?|crewm\w+|crew(?= wa| we| ha)|watchkeepers?))\b"
 )
-_DENYING = group("negators") | group("dismissing")
-_QUALIFYING = _DENYING | group("qualifying") | words_tagged("M")
+DENYING = group("negators") | group("dismissing")
+_QUALIFYING = DENYING | group("qualifying") | words_tagged("M")
 
 
 def is_plain(sentence: Sentence) -> bool:
@@ -129,8 +78,8 @@ def _agent(sentence: Sentence, to: int, triggers: frozenset[str]) -> int | None:
 
 def _negative_subject(sentence: Sentence, last: int) -> int | None:
     """The first word of a subject like "none of the men on deck" or "no one" that runs up to `last`."""
-    subject = re.search("(?:^|(?<=[,;:BWC]))[!UDN][DNAS#OPC]*$", sentence.tags[: last + 1])
-    is_negative = subject and _NOBODY.match(sentence.phrase(subject.start(), subject.start() + 3))
+    subject = re.search("(?:^|(?<=[,;:BWC]))[!UDN](?:OW|[DNAS#OPC]*)$", sentence.tags[: last + 1])
+    is_negative = subject and NOBODY.match(sentence.phrase(subject.start(), subject.start() + 3))
     return subject.start() if subject and is_negative else None
 
 
@@ -139,56 +88,6 @@ def _continues_list(sentence: Sentence, at: int) -> bool:
     if at in sentence.clause_starts or sentence.tags[at + 1] in "DVXHE":
         return False
     return sentence.tags[at] == "C" or bool(re.match("[NAG,]+C", sentence.tags[at + 1 :]))
-
-
-def denier(sentence: Sentence, start: int, negators: frozenset[str]) -> int | None:
-    """The negator that denies the phrase at `start`. "Did not find the leak" has none: it grants the leak."""
-    negator = governor(sentence, start, negators, group("stating"))
-    if negator is None:
-        return None
-    is_subject = _NOBODY.match(sentence.phrase(negator, negator + 3)) and not re.search(
-        "[VE](?![C,])", sentence.tags[negator:start]
-    )
-    return negator if is_subject or not _GRANTED.search(sentence.phrase(negator, start + 1)) else None
-
-
-def is_denied(sentence: Sentence, start: int, end: int) -> bool:
-    """True for "no X", "no evidence that X" and "X was not a factor"."""
-    negator = denier(sentence, start, _DENYING)
-    if negator is not None and not _is_undone(sentence, negator):
-        return True
-    if _DISOWNED.search(sentence.phrase(start - 10, start)):
-        return not re.search(r"\b(?:not|never) (?:\w+ly )?(?:free|clear) ", sentence.phrase(start - 5, start))
-    if sentence.phrase(end, end + 2) == "- free" or _UNEVIDENCED.search(sentence.phrase(start - 2, end + 2)):
-        return True
-    return is_dismissed(sentence, start, end)
-
-
-def _is_undone(sentence: Sentence, negator: int) -> bool:
-    """True in "cannot be excluded that" and "was not free of", which deny nothing."""
-    words = sentence.phrase(negator - 2, negator + 1)
-    return bool(re.search("(?:cannot|not) (?:be )?(?:excluded|discounted|free|deny|dispute)$", words))
-
-
-def is_dismissed(sentence: Sentence, start: int, end: int, is_duty: bool = False) -> bool:
-    """Denied by the words around it, leaving aside a negator of its own. A duty that was absent was left undone."""
-    if is_doubted(sentence, start):  # "It is unlikely that rust caused the failure" grants the failure
-        return not _THE_EFFECT.search(sentence.phrase(start - 7, start))
-    rest = re.match("(?:[NAGS#CODP]|,(?=[NAGC]))*", sentence.tags[end:])
-    verb = end + (rest.end() if rest else 0)
-    is_subject = not re.search("[VEXL]", sentence.tags[sentence.clause(start)[0] + 1 : start].rpartition("W")[2])
-    said = sentence.phrase(verb, verb + 12)
-    opening = len(sentence.tags[:start].rstrip("AN"))
-    if sentence.phrase(opening - 1, opening) == "the" and _UNNOTICED.match(said):  # "The defect was not reported"
-        return False
-    return is_subject and bool(_DISMISSED.match(said)) and not (is_duty and _NOT_THERE.match(said))
-
-
-def is_doubted(sentence: Sentence, start: int) -> bool:
-    """The doubt in "Although there was no sign of X, ..." ends at the comma."""
-    opening = sentence.clause(start)[0]
-    is_main_clause = sentence.tags[0] in "BL" and sentence.tags[opening] == ","
-    return bool(_NO_EVIDENCE.search(sentence.phrase(opening if is_main_clause else start - 18, start) + " "))
 
 
 def is_conditional(sentence: Sentence, start: int) -> bool:
@@ -210,6 +109,8 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
     if tags[start] != "L" and any(
         _PROSPECT.search(sentence.phrase(at - 4, at)) for at in range(phrase_start, start + 1)
     ):
+        return True
+    if _FORESEEN.match(sentence.phrase(end, end + 3)):
         return True
     if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
         end += verb.end()

@@ -31,7 +31,7 @@ class Sentence:
     """Lower-case words and their tags. Positions count from the start of the sentence."""
 
     def __init__(self, start: int, words: list[str]) -> None:
-        self.start, self.words = start, words
+        self.start, self.end, self.words = start, start + len(words), words
 
     @cached_property
     def tags(self) -> str:
@@ -83,14 +83,18 @@ class Sentences:
     def at(self, token: int) -> Sentence:
         return self.all[self.index(token)]
 
+    def is_bullet(self, token: int) -> bool:
+        """Whether this token is the line break before an item of a list."""
+        return self.words[token] == "\n" and bool(self._doc[token].whitespace_)
+
     def list_items(self, token: int) -> Iterator[Sentence]:
         """The first sentence of each item in the list that opens after this token, if it is a line break."""
         words = self.words
-        while token + 1 < len(words) and words[token] == "\n" and self._doc[token].whitespace_:
+        while token + 1 < len(words) and self.is_bullet(token):
             start = token + 1
             token = next((at for at in range(start, len(words)) if words[at] == "\n"), len(words))
             sentence = self.at(start)
-            yield Sentence(start, words[start : min(token, sentence.start + len(sentence.words))])
+            yield Sentence(start, words[start : min(token, sentence.end)])
 
 
 def _starts(doc: "Doc", words: list[str]) -> Iterator[int]:

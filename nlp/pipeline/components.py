@@ -17,7 +17,8 @@ from spacy.vocab import Vocab
 
 from nlp.factors.aftermath import consequences
 from nlp.factors.mentions import MentionFinder
-from nlp.grammar.asides import is_aside, is_general, is_ruled_out
+from nlp.grammar.asides import is_aside, is_general
+from nlp.grammar.denials import is_ruled_out, is_taken_back
 from nlp.grammar.language import is_english
 from nlp.grammar.sentences import Sentences
 from nlp.lexicon.concepts import Lexicon
@@ -52,8 +53,10 @@ def make_mentions(nlp: Language, name: str, lexicon: dict[str, Any]) -> Callable
         found = finder(doc, sentences) if doc._.is_english else []
         void = {m for m in found if m.concept in finder.factors and is_general(sentences.at(m.start))}
         void |= consequences(sentences, found)
+        denied = {m for m in found if is_ruled_out(sentences, m.start)}
+        denied |= {m for m in found if m.concept in finder.factors and is_taken_back(sentences, m.start)}
         doc._.mentions = [
-            mention._replace(denied=True, is_bare=False) if is_ruled_out(sentences, mention.start) else mention
+            mention._replace(denied=True, is_bare=False) if mention in denied else mention
             for mention in found
             if mention not in void and not is_aside(sentences, mention.start)
         ]

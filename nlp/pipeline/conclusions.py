@@ -12,7 +12,8 @@ _NOT_A_CAUSE = re.compile(
     r"(?:(?!\b(?:and|which|but|was|were)\b)[^.;,]){0,70}"
     r"\b(?:contribut\w+|(?:an?|causal) (?:\w+ )?factors?|(?:were|as) (?:\w+ )?factors|bearing on|(?:part|role) in)"
     r"|\bnot (?:an?|the) (?:result|cause) of|\bruled out\b(?<!be ruled out)"
-    r"|\b(?:neither|none of) [^.;]{0,150}\b(?:(?:was|were) (?:an? )?(?:\w+ )?factors?|contributed)\b",
+    r"|\b(?:neither|none of) [^.;]{0,150}\b(?:(?:was|were) (?:an? )?(?:\w+ )?factors?|(?:was|were) involved"
+    r"|contributed)\b",
     re.I,
 )
 _A_CAUSE = re.compile(

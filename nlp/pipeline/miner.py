@@ -118,8 +118,8 @@ class _Quoter:
         sentences: Sentences = self.doc._.sentences
         opening, closing = sentences.at(first), sentences.at(last)
         if sentences.index(last) - sentences.index(first) > 1:
-            return " … ".join(self(each.start, each.start + len(each.words)) for each in (opening, closing))
-        return self(opening.start, closing.start + len(closing.words))
+            return " … ".join(self(each.start, each.end) for each in (opening, closing))
+        return self(opening.start, closing.end)
 
 
 def _explains_accident(relation: Relation) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from nlp.grammar.scope import denier, is_conditional, is_doubted, is_hedged, is_supposed, is_unreal
+from nlp.grammar.denials import denier, is_doubted
+from nlp.grammar.scope import is_conditional, is_hedged, is_supposed, is_unreal
 from nlp.grammar.sentences import Sentence, Sentences
 from nlp.grammar.tags import group
 from nlp.lexicon.concepts import read_data

@@ -31,8 +31,9 @@ _HEADLESS = re.compile(  # the ATSB's opening, where extraction has moved or los
     r"These conclusions (?:identify|should not)|From the evidence available, the following findings"
 )
 _OPENS_LIST = re.compile(r"\bthe following\b(?! (?:day|morning|night|week|month|year|sea|wind))[^.]*\.$|:$", re.I)
-_NOT_CONTRIBUTING = re.compile(r"\b(?:not|none)\b.*\b(?:contribut|factors?\b|caus)", re.I)
+_NOT_CONTRIBUTING = re.compile(r"\b(?:not|none)\b.*\b(?:contribut|factors?\b|caus|relat|relevant)", re.I)
 _CONTRIBUTING = re.compile(r"contribut|\bcause[sd]?\b|result of", re.I)
+_ALSO_A_CAUSE = re.compile(rf"{_CONTRIBUTING.pattern}|severity|exacerbat", re.I)
 _SECTION_MARKS = re.compile(r" ?\[(?:[\d.,;& -]|and)+\]| ?[\[(](?:\w+ )?safety issue[\])]|(?<=\.) \([\d., ]+\)$", re.I)
 
 
@@ -88,9 +89,7 @@ def _ends(section: _Section, this: Paragraph, following: Paragraph) -> bool:
         # A box of findings may close the analysis, just before the section that gathers them all.
         is_anew = len(heading.number) > 1 or (this.name.startswith("finding") and heading.name.startswith("finding"))
         return is_anew and not this.verdict and section.has_statements and len(this.number) < 2
-    if _SIGNING_OFF.match(this.text):
-        return True
-    if _is_past_probable_cause(section, this):
+    if _SIGNING_OFF.match(this.text.lstrip("# ")) or _is_past_probable_cause(section, this):
         return True
     if this.is_within(heading):
         return this.kind is Kind.ADVICE
@@ -101,7 +100,7 @@ def _ends(section: _Section, this: Paragraph, following: Paragraph) -> bool:
     if heading.number and this.number:
         return this.follows(heading)
     if len(this.number) > 1 and not heading.number:  # the analysis goes on, unless the findings are numbered so
-        first = next((each for each in section.paragraphs if not each.is_title), this)
+        first = next((each for each in section.paragraphs if not (each.is_title or _STANDING.search(each.text))), this)
         return this.is_title or first.number[:1] != this.number[:1]
     is_topic = _is_topic(this) and section.paragraphs[-1].text.endswith(".")
     return is_topic and not BULLET.match(following.text) and len(heading.number) != 1 and any(_statements(section))
@@ -111,7 +110,7 @@ def _is_past_probable_cause(section: _Section, this: Paragraph) -> bool:
     """The NTSB's last word is its probable cause, and what contributed. Lessons or the story may follow untitled."""
     last = section.paragraphs[-1].text
     is_stated = last.endswith(".") and any(_PROBABLE_CAUSE.search(each.text) for each in section.paragraphs)
-    return is_stated and this.is_prose and not _CONTRIBUTING.search(this.text[:60]) and not BULLET.match(this.text)
+    return is_stated and this.is_prose and not _ALSO_A_CAUSE.search(this.text[:60]) and not BULLET.match(this.text)
 
 
 def _is_topic(this: Paragraph) -> bool:
@@ -193,8 +192,10 @@ def _joint(statement: str, this: Paragraph) -> str:
 def _found_in_summary(paragraphs: list[Paragraph]) -> Iterator[Statement]:
     is_under_heading = False
     for this in paragraphs:
+        if is_under_heading and _OPENS_LIST.search(this.text):
+            continue
         if this.is_title or this.kind:
-            is_under_heading = this.kind is Kind.SUMMARY and this.name.endswith(("found", "whyithappened"))
+            is_under_heading = bool(this.kind) and this.name.endswith(("found", "whyithappened", "safetyissues"))
         elif _PROBABLE_CAUSE.search(this.text):
             yield Statement(this.words, "contributed")
         elif is_under_heading:

@@ -25,7 +25,9 @@ KEPT = (Kind.CONCLUSIONS, Kind.SUMMARY, Kind.STORY)
 # Headings are compared without their spaces, which extraction scatters.
 _BOARD = "(?:the)?(?:maib|ntsb|atsb|bsu|taic|tsb|commission|board)"
 _RULES = "(?:rules|regulations|legislation|guidance|guidelines|requirements)"
-_CAUSE = "(?:probable|root|immediate|direct|initiating|underlying|main|primary|contributing|contributory|causal)"
+_CAUSE = (
+    "(?:probable|root|immediate|direct|initiating|underlying|main|primary|significant|contributing|contributory|causal)"
+)
 _CAUSES = (
     rf"(?:the|other|summaryof)?(?:{_CAUSE}{{0,2}}causes?|{_CAUSE}{{1,2}}(?:(?:and{_CAUSE})|safety)?(?:factors?|causes)"
     rf"|factors(?:contributing|(?:that|which)contributed))(?:(?:of|to)the(?:{ACCIDENTS}|[a-z]{{4,9}}))?"
@@ -38,7 +40,7 @@ _VERDICTS: dict[Verdict | None, str] = {
     "risk": r"findings?(?:as|related|relating)torisks?|otherfactors(?:that|which).*risk"
     r"|othersafety(?:factors?|issues?)(?:identified.*)?",
     "other": r"(?:other|additional)(?:key)?(?:findings?|conclusions?)|findingother",
-    None: r"(?:key|main|summaryof|investigation|general|ngkitenga)?(?:findings?|conclusions?)"
+    None: r"(?:key|main|analysisand|summaryof|investigation|general|ngkitenga)?(?:findings?|conclusions?)"
     r"(?:oftheinvestigation|ngkitenga)?"
     rf"(?:and(?:findings|conclusions?|(?:safety)?recommendations?|{_CAUSES}))?"
     r"|safetyissues(?:identified|arising|that|which).*",
@@ -48,7 +50,8 @@ _HEADINGS = {
     Kind.SUMMARY: rf"(?:executive|safety|investigation)?summary|synopsis|abstract|whathappened|whyithappened"
     rf"|what(?:we|{_BOARD})found",
     Kind.STORY: r"datasummary|introduction|(?:other)?factualinformation|narrative|background|context|discussion"
-    r"|(?:the)?(?:facts|occurrence|accident|incident|casualty|investigation)|(?:casualty|accident|safety|commentand)?analysis|comment"
+    r"|(?:the)?(?:facts|occurrence|accident|incident|casualty|investigation)|"
+    r"(?:casualty|accident|safety|commentand)?analysis|comment"
     r"|otherfactors.*|safetyissues?(?:description|and(?:remedial)?action.*)?|sequenceofevents|eventsequence"
     r"|(?:accident|casualty)events|courseoftheaccident.*|history.*|(?:the)?voyage|whythe.*"
     r"|(?:ship|vessel)s?(?:particulars|details)|(?:general|occurrence)details|detailsof(?:the)?(?:ship|vessel)",
@@ -136,7 +139,7 @@ def paragraph(text: str) -> Paragraph:
     assert opening
     title = text[opening.end() :]
     label, _, rest = title.partition(":")
-    name = re.sub("[^a-z]", "", label.lower())
+    name = re.sub("[^a-z]", "", label.lower().replace("&", "and"))
     # The MAIB's headings over its conclusions take up to three lines.
     is_long_title = name.startswith(("safetyissues", "othersafetyissues")) and len(label) < 2 * _LONGEST_TITLE
     is_short = title[:1].isupper() and (len(label) < _LONGEST_TITLE or is_long_title)

@@ -137,6 +137,15 @@ import pytest
         ("The launch was speeding.", {"unsafe_speed"}),
         ("Visibility was about 100 metres.", {"restricted_visibility"}),
         ("The boat was carrying too many passengers.", {"poor_stability"}),
+        # What only looks like a denial
+        ("Fatigue was not the only factor.", {"fatigue"}),
+        ("It is not unlikely that the mate was tired.", {"fatigue"}),
+        ("The mate was tired, but this was not reported.", {"fatigue"}),
+        ("The engine failure did not result in any injuries.", {"equipment_failure"}),
+        ("The engine failure was not the fault of the crew.", {"equipment_failure"}),
+        ("The engine failure could have been avoided.", {"equipment_failure"}),
+        ("Cause of engine failure: unknown", {"equipment_failure"}),
+        ("The yacht grounded. Her rudder had broken before she left the channel.", {"equipment_failure"}),
     ],
 )
 def test_cited(read, text, factors):
@@ -224,6 +233,23 @@ def test_cited(read, text, factors):
         ("No member of the watch was tired or intoxicated.", "alcohol_or_drugs"),
         ("It is doubtful that the steering failed.", "equipment_failure"),
         ("The claim that the steering failed was not supported by the evidence.", "equipment_failure"),
+        # Any negative with any word of relevance, and any verb of refuting
+        ("Fatigue was of no significance.", "fatigue"),
+        ("Fatigue was hardly a concern.", "fatigue"),
+        ("Fatigue was not among the causes.", "fatigue"),
+        ("Fatigue, fog and haste can all be ruled out.", "fatigue"),
+        ("The mate's competence was not in doubt.", "crew_incompetence"),
+        ("Claims of an engine failure proved false.", "equipment_failure"),
+        ("The owner rejected suggestions that the barge was overloaded.", "poor_stability"),
+        ("The records did not point to fatigue.", "fatigue"),
+        # Granted, and then taken back
+        ("The radar was defective, but this did not contribute to the loss.", "equipment_failure"),
+        ("The radar was defective. However, this had no bearing on the loss.", "equipment_failure"),
+        ("Fatigue was suspected at first but was later ruled out.", "fatigue"),
+        ("Evidence of fatigue among the deck crew: no concerns", "fatigue"),
+        ("[_] Fatigue", "fatigue"),
+        ("Factors not present: fatigue, fog.", "fatigue"),
+        ("The following did not contribute:\n1. Fog.\n2. Crew fatigue.", "fatigue"),
     ],
 )
 def test_denied(read, text, factor):
@@ -293,6 +319,13 @@ def test_denied(read, text, factor):
         "He slipped on the stairway and had a fractured left foot.",
         "The state of the keel could not be monitored.",
         "The watch alarm was switched off.",
+        # The accident's own damage, and sound gear that was badly rigged
+        "The yacht grounded. Divers found a broken rudder.",
+        "The ferry hit the quay. As a result, she had a blackout.",
+        "The coaster had an unsuitable ladder, as it was rigged too low.",
+        "The gangway was not level and the line was not ready.",
+        "The owner was not told of the accident.",
+        "Fog was forecast for the evening.",
     ],
 )
 def test_a_text_that_gives_no_cause_says_nothing_of_any_factor(read, text):
@@ -348,6 +381,7 @@ def test_a_stated_cause_makes_the_other_factors_not_cited_but_leaves_rescue_unkn
         ("The barge sank at noon. She had grounded at dawn.", "grounding"),
         ("Fire: No. Collision: No. Capsize: Yes.", "capsizing"),
         ("☐ Collision ☐ Fire ☒ Grounding", "grounding"),
+        ("The fire had no effect on the cargo.", "fire"),
         ("There was no fire. The ship sailed on.", None),
     ],
 )

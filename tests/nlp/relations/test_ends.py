@@ -9,6 +9,8 @@ import pytest
         ("She grounded because the mate fell asleep.", ["fatigue"], ["accident_type"]),
         ("She grounded because the mate had lost the night orders.", [], ["accident_type"]),
         ("She grounded because the tide turned during the night.", [], ["accident_type"]),
+        ("Fatigue led to a late attempt to put out the fire.", ["fatigue"], []),
+        ("She grounded after a net had caught the screw, causing a blackout.", [], ["equipment_failure"]),
         ("Fatigue caused a gap in the accident report.", ["fatigue"], []),
         ("The wind caused a delay at the time of the accident.", ["wind_speed"], []),
     ],

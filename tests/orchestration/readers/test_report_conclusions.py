@@ -271,6 +271,32 @@ LAYOUTS = {
         . 5 Safety issues and remedial action Ngā take haumaru me ngā mahi whakatika
         . General
         . 5.1 {DRILLS}""",
+    "taic 2008": f"""
+        . 3 Findings
+        . Findings are listed in order of development.
+        c 3.1 {SLEEP}
+        d 3.2 The gyro was faulty, but this did not contribute to the grounding.
+        d 3.3 {DRILLS} However, this had no bearing on the outcome.
+        . 4 Safety Actions""",
+    "maib as a web page": f"""
+        . Safety Issues
+        . The key safety issues identified were:
+        c • {SLEEP}
+        . Statement from the Chief Inspector
+        . The gyro was faulty.""",
+    "tsb with an ampersand": f"""
+        . Findings as to Causes & Contributing Factors
+        c o {SLEEP}
+        . Findings as to Risks
+        r o {DRILLS}
+        . Safety Action""",
+    "atsb 2003": f"""
+        . Significant factors
+        c 1. {SLEEP}
+        . Other findings
+        . Additionally, but not directly related to the grounding:
+        o 2. {DRILLS}
+        . Recommendations""",
     "taic 1996": f"""
         . 3. Findings
         o 3.1 The master held the proper certificate, and the ship was in survey.
