@@ -31,6 +31,18 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
+def with_fixed_types(compiled: Any) -> Callable[..., Any]:
+    """For a caller who always passes the same types. Working them out anew takes longer than a small query."""
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = entry or compiled.compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return call
+
+
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function into the kernels that call it."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)  # type: ignore[call-overload]

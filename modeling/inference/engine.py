@@ -58,7 +58,7 @@ class Engine:
 
         scratch = self._new_scratch(_FIRST_POOL)
         no_findings = np.full(len(sizes), MISSING, CODE)
-        count, _ = plan(self._graph, self._whole._replace(keep_barren=True), scratch, no_findings, True)
+        count = plan(self._graph, self._whole._replace(keep_barren=True), scratch, no_findings, True)[1]
         self._graph.usual_order[:] = [*scratch.order[:count], *(v for v, size in enumerate(sizes) if size == 1)]
         self._spare = [scratch]
 
@@ -80,9 +80,7 @@ class Engine:
         self, tables: np.ndarray, codes: np.ndarray, task: Task, likelihoods: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each row's log-likelihood, and the posteriors that the task asks for."""
-        soft = _NO_MATRIX if likelihoods is None else likelihoods
-        marginals = np.zeros((len(codes), task.width))
-        rows = Rows(codes, soft, _NO_VECTOR, _NO_MATRIX, np.empty(len(codes)), marginals, _NO_CODES)
+        rows = _rows(codes, task.width, likelihoods=_NO_MATRIX if likelihoods is None else likelihoods)
         self._run(tables, task, rows)
         return rows.log_likelihood, rows.marginals
 
@@ -98,19 +96,18 @@ class Engine:
 
         Without `keep_barren`, a row adds nothing to the table of a variable with no finding at or below it.
         """
-        rows = Rows(codes, _NO_MATRIX, weights, _NO_MATRIX, np.empty(len(codes)), _NO_MATRIX, _NO_CODES)
+        rows = _rows(codes, weights=weights)
         return rows.log_likelihood, self._run(tables, self._whole._replace(keep_barren=keep_barren), rows, len(tables))
 
     def complete(self, tables: np.ndarray, codes: np.ndarray, generator: np.random.Generator) -> np.ndarray:
         """The rows with their gaps filled by one draw from the posterior."""
-        uniforms = generator.random(codes.shape)
-        rows = Rows(codes, _NO_MATRIX, _NO_VECTOR, uniforms, np.empty(len(codes)), _NO_MATRIX, codes.copy())
+        rows = _rows(codes, uniforms=generator.random(codes.shape))
         self._run(tables, self._whole._replace(keep_barren=True), rows)
         return rows.draws
 
     def _run(self, tables: np.ndarray, task: Task, rows: Rows, counted: int = 0) -> np.ndarray:
         """The shares depend on the input alone and are added in order, so the cores cannot change a single bit."""
-        length, counts = len(rows.codes), np.zeros(counted)
+        tables, length, counts = np.ascontiguousarray(tables, float), len(rows.codes), np.zeros(counted)
         # What the first rows cost tells whether the rest repay threads, each of which needs its own counts.
         done = self._take_turn(tables, task, rows, counts, 0, length, _CELLS_A_SHARE + 4 * counted)
         if done == length:
@@ -167,3 +164,22 @@ class Engine:
             line=np.empty(cells),
             pool=np.empty(cells),
         )
+
+
+def _rows(
+    codes: np.ndarray,
+    width: int = 0,
+    likelihoods: np.ndarray = _NO_MATRIX,
+    weights: np.ndarray = _NO_VECTOR,
+    uniforms: np.ndarray = _NO_MATRIX,
+) -> Rows:
+    """The findings in the only types that the kernel takes, with room for the results."""
+    return Rows(
+        np.ascontiguousarray(codes, CODE),
+        np.ascontiguousarray(likelihoods, float),
+        np.ascontiguousarray(weights, float),
+        uniforms,
+        np.empty(len(codes)),
+        np.zeros((len(codes), width)),
+        np.zeros(uniforms.shape, CODE) if len(uniforms) else _NO_CODES,
+    )

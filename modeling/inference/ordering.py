@@ -1,7 +1,5 @@
 """A greedy elimination order: always the variable whose elimination adds the least weight of new links."""
 
-import numpy as np
-
 from modeling.inference.compiling import inlined
 from modeling.inference.layout import MAX_AXES, NONE, Graph, Scratch, Task
 

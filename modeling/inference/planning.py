@@ -15,8 +15,8 @@ _WORTH_REORDERING = 300
 
 
 @kernel
-def plan(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray, thorough: bool) -> tuple[int, int]:
-    """Fill `scratch` with the plan. Returns the number of buckets and the cells they need, at most MAX_CELLS + 1."""
+def plan(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray, thorough: bool) -> tuple[int, int, int]:
+    """Fill `scratch` with the plan. Returns the numbers of tables, buckets and cells, at most MAX_CELLS + 1."""
     _drop_barren(graph, task, scratch, codes)
     tables = _list_tables(graph, task, scratch)
     count = cells = usual_cells = 0
@@ -36,7 +36,7 @@ def plan(graph: Graph, task: Task, scratch: Scratch, codes: np.ndarray, thorough
                 break
         elif cells <= usual_cells:
             break
-    return count, cells
+    return tables, count, cells
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modeling.inference.compiling import inlined, kernel
+from modeling.inference.compiling import inlined, kernel, with_fixed_types
 from modeling.inference.factors import align, message_ends_at, multiply, project, select_message, select_table
 from modeling.inference.layout import GRIDS, LINES, NONE, SOFT, Graph, Rows, Scratch, Task
 from modeling.inference.planning import plan
@@ -12,6 +12,7 @@ _NEGLIGIBLE = 1e-300  # Its reciprocal is still finite.
 _CELLS_A_VARIABLE = 10  # What planning a row costs.
 
 
+@with_fixed_types
 @kernel
 def propagate(
     graph: Graph,
@@ -29,7 +30,7 @@ def propagate(
     Returns the first row not done, the cells that the last plan needed, and what is left of the budget.
     """
     slots = scratch.slots
-    buckets = cells = 0
+    needed = buckets = cells = 0
     for row in range(start, stop):
         codes = rows.codes[row]
         planned = row > start
@@ -39,12 +40,12 @@ def propagate(
         if task.has_zeros:
             planned &= _mark_doubts(graph, tables, scratch, codes)
         if not planned:
-            buckets, cells = plan(graph, task, scratch, codes, np.bool_(False))
+            needed, buckets, cells = plan(graph, task, scratch, codes, np.bool_(False))
         if cells > len(scratch.pool) or budget < 0:
             return row, cells, budget
         budget -= cells + _CELLS_A_VARIABLE * len(slots)
 
-        _slice_tables(graph, scratch)
+        _slice_tables(graph, scratch, needed)
         product, log_likelihood, table = 1.0, 0.0, scratch.first_tables[buckets, LINES]
         while table != NONE:
             product, log_likelihood = _accumulate(product, log_likelihood, tables[slots[table].base])
@@ -106,9 +107,9 @@ def _accumulate(product: float, logarithm: float, factor: float) -> tuple[float,
 
 
 @inlined
-def _slice_tables(graph: Graph, scratch: Scratch) -> None:
+def _slice_tables(graph: Graph, scratch: Scratch, needed: int) -> None:
     """Find where the findings cut each table."""
-    for variable in range(len(scratch.slots)):
+    for variable in scratch.needed[:needed]:
         node = graph.nodes[variable]
         base = node.table
         for place in range(node.first, node.last):

@@ -144,21 +144,27 @@ class _Search:
     def escape(self) -> None:
         """Turn the arcs around a variable and climb again; where that helps, retry the variables that it touched."""
         waiting = dict.fromkeys(range(len(self.arcs)))
+        fruitless: set[frozenset[tuple[int, Parents]]] = set()  # For the present graph. Many turns come up twice.
         while waiting:
             variable = next(iter(waiting))
             del waiting[variable]
             for turned in self._turns(variable):
+                if (turn := frozenset(turned.items())) in fruitless:
+                    continue
+                fruitless.add(turn)
                 before, best = list(self.parents), sum(self.scores)
                 if not (self._trim(turned) and self._make(turned)):
                     continue
                 self.ascend()
                 changed = [child for child, parents in enumerate(before) if parents != self.parents[child]]
-                if (score := sum(self.scores)) > best + _TIE:
-                    touched = set(changed).union(*(before[child] ^ self.parents[child] for child in changed))
-                    waiting |= dict.fromkeys(sorted(touched))
-                elif score < best - _TIE:
+                if (score := sum(self.scores)) < best - _TIE:
                     for child in changed:
                         self.set_parents(child, before[child])
+                elif changed:
+                    fruitless.clear()
+                if score > best + _TIE:
+                    touched = set(changed).union(*(before[child] ^ self.parents[child] for child in changed))
+                    waiting |= dict.fromkeys(sorted(touched))
 
     def _turns(self, variable: int) -> Iterator[dict[int, Parents]]:
         """New parents that make the variable a root; a leaf; or reverse its ancestry. None of these makes a cycle."""

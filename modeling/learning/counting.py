@@ -32,7 +32,8 @@ class BicScorer(Scorer):
         self.columns, self.shape = self.cases.codes.T, np.array(list(sizes.values()))
         self.states, self.price = sum(sizes.values()), parameter_price(cases.weights.sum())
         self.cells = np.empty(len(cases.weights), np.uint32)
-        self.kept: dict[frozenset[int], tuple[list[int], np.ndarray]] = {}
+        self.kept: dict[int, tuple[list[int], np.ndarray]] = {}  # By a bit for each member.
+        self.scores = np.empty(len(sizes))
         self.grouped = self._groups(min(len(cases.weights) // _ROWS_A_CODE, _MOST_CODES))
 
     @cached_property
@@ -46,34 +47,37 @@ class BicScorer(Scorer):
         return counts
 
     def toggles(self, child: int, parents: list[int], others: np.ndarray) -> tuple[float, np.ndarray]:
-        family, scores = np.array([*parents, child]), np.empty(len(self.shape))
-        cells, weights = prod(self.shape[family].tolist()), self.cases.weights
-        if parents and (cells > self.max_cells or len(parents) >= MAX_AXES):
+        family, scores, weights = np.array([*parents, child]), self.scores, self.cases.weights
+        shape = self.shape[family].tolist()
+        if ((cells := prod(shape)) > self.max_cells and parents) or len(parents) >= MAX_AXES:
             return -np.inf, scores[others]
+        counts = np.zeros(cells, weights.dtype)
         if len(others) <= len(parents) and set(parents).issuperset(others.tolist()):
-            counts = np.zeros(cells, weights.dtype)
             _count_cells(self.columns, self.shape, family, weights, self.cells, counts)
-            counts = counts.astype(float)
         else:
-            by_state = self._by_state(family, cells)
-            _score_additions(by_state, self.shape, child, self.max_cells, self.price, _N_LOG_N, scores)
-            counts = by_state[0]
+            by_state = self._by_state(family, shape)
+            _score_additions(by_state, self.shape, child, self.max_cells, self.price, _N_LOG_N, scores, counts)
         return _score_removals(counts, self.shape, family, self.price, _N_LOG_N, scores), scores[others]
 
-    def _by_state(self, family: np.ndarray, cells: int) -> np.ndarray:
+    def _by_state(self, family: np.ndarray, shape: list[int]) -> np.ndarray:
         """The counts of any variable's state by the family's cell. Half the time, an earlier family's hold them."""
-        members = frozenset(axes := family.tolist())
+        axes, cells, kind = family.tolist(), prod(shape), self.cases.weights.dtype
+        members = sum([1 << axis for axis in axes])
         if members in self.kept:
             known, counts = self.kept[members]
-            summed = np.einsum(counts, range(len(known) + 1), [0, *(known.index(axis) + 1 for axis in axes)])
-            return np.array(summed, order="C").reshape(-1, cells)
+            places = [0, *[known.index(axis) + 1 for axis in axes]]
+            turned = (
+                counts.transpose(places) if len(known) == len(axes) else np.einsum(counts, range(counts.ndim), places)
+            )
+            return np.ascontiguousarray(turned).reshape(-1, cells)
         groups = self.grouped if cells * len(self.grouped.meanings) < 4 * self.columns.size else self.ungrouped
-        by_code, counts = np.zeros((groups.size, cells), self.cases.weights.dtype), np.zeros((self.states, cells))
+        by_code, counts = np.zeros((groups.size, cells), kind), np.zeros((self.states, cells), kind)
         _joint_states(self.columns, self.shape, family, self.cells)
         _count_states(self.cells, self.cases.weights, groups.codes, groups.meanings, by_code, counts)
         if counts.size <= _MOST_KEPT_CELLS:
-            entry = axes, counts.reshape(-1, *self.shape[family]).copy()
-            self.kept |= dict.fromkeys([members, *(members - {axis} for axis in axes)], entry)
+            self.kept[members] = entry = axes, counts.reshape(-1, *shape)
+            for axis in axes:
+                self.kept.setdefault(members ^ 1 << axis, entry)
         return counts
 
     def _groups(self, most_codes: int) -> _Groups:
@@ -146,8 +150,9 @@ def _score_additions(
     price: float,
     known: np.ndarray,
     scores: np.ndarray,
+    own: np.ndarray,
 ) -> None:
-    """Leaves the family's own counts in `counts[0]`."""
+    """Also adds up the family's own counts."""
     first, cells, states = 0, counts.shape[1], shape[child]
     for variable, size in enumerate(shape):
         scores[variable] = -np.inf
@@ -156,9 +161,9 @@ def _score_additions(
             for state in range(first, first + size):
                 scores[variable] += _bic(counts[state], 1, cells, states, price, known)
         first += size
-    for state in range(1, shape[0]):
+    for state in range(shape[0]):
         for cell in range(cells):
-            counts[0, cell] += counts[state, cell]
+            own[cell] += counts[state, cell]
 
 
 @kernel
@@ -180,7 +185,7 @@ def _bic(counts: np.ndarray, size: int, stride: int, states: int, price: float, 
     while block < len(counts):
         row = block
         while row < block + stride:
-            total = fit = 0.0
+            total, fit = counts[0] * 0, 0.0
             for cell in range(row, row + states):
                 count = counts[np.uint64(cell)]
                 for step in range(1, size):

@@ -16,7 +16,7 @@ from modeling.inference.threads import map_on_cores
 from modeling.network.labels import listing, state_code
 
 _EMPTY = pa.scalar(-1, pa.int32())
-_CELLS_WORTH_THREADS = 300_000
+_CELLS_WORTH_THREADS = 2_000_000
 
 
 class Column(NamedTuple):

@@ -37,7 +37,7 @@ class Network(Definition):
         self, states: Mapping[str, Iterable[Any]], parents: Mapping[str, Iterable[str]], tables: Mapping[str, Any]
     ) -> None:
         super().__init__(states, parents, tables)
-        self._tasks: dict[str, Task] = {}
+        self._tasks: dict[tuple[int, ...], Task] = {}
         self._indexes: dict[str, pd.Index] = {}
 
     def _repr_svg_(self) -> str:
@@ -220,12 +220,12 @@ class Network(Definition):
         return self._indexes[name].view()
 
     def _task(self, targets: Sequence[str]) -> Task:
-        positions = [self.position(name) for name in targets]
-        if len(targets) != 1:
-            return self.engine.task(positions, self.has_zeros)
-        if targets[0] not in self._tasks:
-            self._tasks[targets[0]] = self.engine.task(positions, self.has_zeros)
-        return self._tasks[targets[0]]
+        positions = tuple(map(self.position, targets))
+        if (task := self._tasks.get(positions)) is None:
+            task = self.engine.task(positions, self.has_zeros)
+            if len(positions) == 1:
+                self._tasks[positions] = task
+        return task
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Network):
