@@ -15,7 +15,7 @@ RELEASES = {
     "gisis/export_2025-05_years_2020-2023.csv": "2025-05-08",
     "gisis/export_2026-01_years_2011-2023.csv": "2026-01-15",
 }
-MODELS = ["tsets", "ts", "tan", "nb", "logistic", "boosted_trees", "class_shares"]
+MODELS = ["tsets", "ts", "tan", "nb", "logistic", "gap_blind_trees", "boosted_trees", "class_shares"]
 
 
 def highsea(*arguments):
@@ -36,7 +36,7 @@ def print_scores(metrics):
     rows = []
     for place, scores in tests.items():
         best = min(
-            (scores[model] for model in ("logistic", "boosted_trees") if model in scores),
+            (scores[model] for model in ("logistic", "gap_blind_trees", "boosted_trees") if model in scores),
             key=lambda score: score["log_loss"],
         )
         lead = "{:+.3f} to {:+.3f}".format(*best["versus_tsets"]["interval"])

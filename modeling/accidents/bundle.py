@@ -10,7 +10,7 @@ from modeling.accidents.skeleton import ADVERSE, EVENT
 from modeling.accidents.study import study_of
 from modeling.bundles import Bundle, Model, Variable
 from modeling.tsets.study import Study, learn
-from modeling.tsets.validate import learn_and_hold_out, metrics_of
+from modeling.tsets.validate import hold_out, metrics_of
 from modeling.validation.agreement import agreement
 from modeling.validation.gate import refusal
 
@@ -18,7 +18,7 @@ from modeling.validation.gate import refusal
 def learn_accidents(bundle: Bundle, champion: Bundle | None = None, thorough: bool = False) -> Bundle:
     """Adds the model, the table `held_out` and the documents `arcs`, `study` and `metrics`, with the gate's verdict."""
     study = study_of(bundle, thorough)
-    (bundle, agreed), pooled = learn_and_hold_out(study, partial(_with_agreement, bundle))
+    pooled, (bundle, agreed) = hold_out(study, meanwhile=partial(_with_agreement, bundle, study))
     assert bundle.model is not None
     counted = {"rows": len(bundle.tables["training"]), "sources": bundle.documents["recipe"]["sources"]}
     metrics = metrics_of(study, bundle.model, pooled) | counted | {"agreement": agreed}
@@ -30,14 +30,14 @@ def learn_accidents(bundle: Bundle, champion: Bundle | None = None, thorough: bo
 
 
 def _with_agreement(bundle: Bundle, study: Study) -> tuple[Bundle, dict[str, Any]]:
-    bundle = with_model(bundle, study)
+    bundle = _with_model(bundle, study)
     assert bundle.model is not None
     outcome = bundle.model.targets[0]
     state = ADVERSE.get(outcome) or bundle.model.query(outcome).idxmax()
     return bundle, agreement(bundle.model, outcome, state, bundle.tables["training"], study.frame)
 
 
-def with_model(bundle: Bundle, study: Study) -> Bundle:
+def _with_model(bundle: Bundle, study: Study) -> Bundle:
     """Adds the model, and the documents `arcs` and `study`."""
     (model, arcs), recipe = learn(study), bundle.documents["recipe"]
     accidents, variables = bundle.tables["training"], dict(model.variables)

@@ -82,8 +82,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
     unlabelled = {EVENT: frame[EVENT].mask(frame["type_is_learnt"])}
     known = _tested(frame.assign(**unlabelled), outcomes)[list(variables)].drop(columns=unlearnt)
     from_text = [name for name, each in recipe["variables"].items() if each["from_text"]]
-    years = frame["occurred_year"].to_numpy(int)
-    names = np.array([pd.factorize(frame[name], sort=True)[0] for name in variables if variables[name].edges is None]).T
+    categories = [name for name, variable in variables.items() if variable.edges is None]
     frame, variables = _with_recording(frame, variables, [name for name in outcomes[1:] if name in ADVERSE])
     problem = Problem(
         variables,
@@ -113,7 +112,7 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         evidence,
         cohorts={"open_sea": frame["waters"].eq("open_sea").to_numpy(bool, na_value=False)},
         text=partial(_text_support, bundle),
-        emphasis=lambda rows: recency_weights(years[rows], recipe["half_life"], names[rows]),
+        emphasis=partial(recency_weights, half_life=recipe["half_life"], held=categories),
         ships=frame.groupby("accident_id")["ship_no"].transform("size").to_numpy(),
         fold_frame=frame.assign(**unlabelled),
         without_trees=() if thorough else [name for name in outcomes[1:] if name not in (DEATH, TOTAL_LOSS)],

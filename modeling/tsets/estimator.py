@@ -19,7 +19,6 @@ INTO_OUTCOME_RIDGE = 40.0
 RECORDING_RIDGE = 1.0
 GAP_RIDGE = 3.0
 INTERCEPT_RIDGE = 0.1  # A state that no row has, such as a type that is new next year, keeps about half a row.
-LEAST_GAIN = 0.01
 
 
 class Term(NamedTuple):
@@ -51,19 +50,19 @@ class PairedSoftmax:
 
     ridges: Mapping[Arc, float]
     outcomes: Collection[str]
-    least_gain: float = LEAST_GAIN
+    least_gain: float
     """A fit ends when a sweep gains less log-likelihood than this."""
-    possible: Mapping[str, np.ndarray] = field(default_factory=dict)
+    possible: Mapping[str, np.ndarray]
     """For some tables, a mask of the cells that can happen, which broadcasts to the table's shape."""
-    with_gaps: Collection[str] = ()
+    with_gaps: Collection[str]
     """The variables whose last state is `unrecorded`."""
-
     _last: dict[str, tuple[np.ndarray, Estimate]] = field(default_factory=dict)
 
     def __call__(self, name: str, parents: Sequence[str], counts: np.ndarray, previous: Estimate | None) -> Estimate:
         """Most families have no gap for EM to fill, so their counts come again unchanged."""
         if name not in self._last or not np.array_equal(self._last[name][0], counts):
-            starts = self._last[name][1].memory if name in self._last else (None, None)
+            previous = previous or (self._last[name][1] if name in self._last else None)
+            starts = previous.memory if previous else (None, None)
             self._last[name] = counts.copy(), self._estimate(name, parents, counts, starts)
         return self._last[name][1]
 

@@ -26,7 +26,7 @@ class Rows:
 
 
 class Child:
-    """What the rows that have the child say of its parents."""
+    """What the rows that have the child say of its parents. Counts are made when they are first needed."""
 
     def __init__(self, rows: Rows, child: int, base: Sequence[int]) -> None:
         self._rows, self._cells, size = rows, rows.codes[child], rows.sizes[child]
@@ -46,34 +46,42 @@ class Child:
         telling, residuals = np.zeros((len(shares), size + 1)), np.zeros((len(shares), size + 1, size))
         telling[:, 1:] = np.round(spread[:, None] * 1024) / 1024 if base else 1
         residuals[:, 1:] = (np.eye(size) - shares[:, None]) @ axes
-        self._telling = telling.ravel()
+        self._telling, self._residuals = telling.ravel(), residuals.reshape(cells, size)
 
         variables, states = len(rows.sizes), rows.starts[-1]
         self._totals, self._slopes = np.zeros(states), np.zeros((size, states))
-        self.ridges, self._alone = np.zeros((2, variables))
-        """For each variable, the ridge that gives it most evidence as the only parent, and that evidence."""
-        tally = np.zeros((cells, states + 1))
-        _count(self._cells, self._cells, np.ones(cells), rows.weights, rows.states, np.arange(variables), tally)
-        _sum_up(tally, self._telling, residuals.reshape(cells, size), rows.starts, self._totals, self._slopes)
-        _judge_alone(self._totals, self._slopes, self._variances, rows.starts, RIDGES, self.ridges, self._alone)
+        self._ridges, self._alone = np.zeros((2, variables))
+        self._counted: set[int] = set()
         self._grams: dict[int, tuple[np.ndarray, set[int]]] = {}
+
+    def ridges(self, parents: Sequence[int]) -> np.ndarray:
+        """By variable: for these parents at least, the ridge that gives it most evidence as the only one."""
+        if not self._counted.issuperset(parents):
+            new, rows = np.array([parent for parent in parents if parent not in self._counted]), self._rows
+            self._counted.update(parents)
+            counts, sums = np.zeros((len(self._telling), rows.starts[-1] + 1)), (self._totals, self._slopes)
+            _count(self._cells, self._cells, np.ones(len(counts)), rows.weights, rows.states, new, counts)
+            _sum_up(counts, self._telling, self._residuals, rows.starts, new, *sums)
+            _judge_alone(*sums, self._variances, rows.starts, new, RIDGES, self._ridges, self._alone)
+        return self._ridges
 
     def evidence(
         self, parents: Sequence[int], candidates: Sequence[int], ridges: np.ndarray | None = None
     ) -> np.ndarray:
         """Of the parents with each candidate in turn. `ridges` has one for each variable."""
-        if not parents:
-            return self._alone[list(candidates)]
         members = [*parents, *candidates]
+        own_ridges = self.ridges(members)
+        if not parents:
+            return self._alone[members]
         gram = np.concatenate([self._gram(parent, members[at + 1 :]) for at, parent in enumerate(parents)])
         evidence, size = np.zeros(len(candidates)), len(gram) + self._rows.most_states
         terms = self._totals, self._slopes, self._variances, self._rows.starts, np.array(members)
-        ridges = self.ridges if ridges is None else ridges
+        ridges = own_ridges if ridges is None else ridges
         _judge(gram, *terms, ridges, np.empty(size, np.uint32), np.empty((size + 1, size)), evidence)
         return evidence
 
     def _gram(self, parent: int, others: Sequence[int]) -> np.ndarray:
-        """The centred counts of the parent's states by those of the others. They are made when first needed."""
+        """The centred counts of the parent's states by those of the others."""
         rows = self._rows
         if parent not in self._grams:
             self._grams[parent] = np.zeros((rows.sizes[parent] + 1, rows.starts[-1] + 1)), set()
@@ -109,11 +117,12 @@ def _sum_up(
     telling: np.ndarray,
     residuals: np.ndarray,
     starts: np.ndarray,
+    variables: np.ndarray,
     totals: np.ndarray,
     slopes: np.ndarray,
 ) -> None:
     """Each state's weight, and the log-likelihood's slope along each axis for an effect of that state."""
-    for variable in range(len(starts) - 1):
+    for variable in variables:
         start, stop = starts[variable], starts[variable + 1]
         for cell in range(len(counts)):
             for state in range(start, stop):
@@ -157,12 +166,13 @@ def _judge_alone(
     slopes: np.ndarray,
     variances: np.ndarray,
     starts: np.ndarray,
+    variables: np.ndarray,
     choices: np.ndarray,
     ridges: np.ndarray,
     evidence: np.ndarray,
 ) -> None:
     """One parent's curvature is a diagonal less an outer product, so Sherman and Morrison's formula inverts it."""
-    for variable in range(len(starts) - 1):
+    for variable in variables:
         start, stop = starts[variable], starts[variable + 1]
         total = _sum(totals[start:stop])
         ridges[variable], evidence[variable] = choices[0], -np.inf if total > 0 else 0.0

@@ -14,7 +14,7 @@ from modeling.learning.parameters import fit_parameters
 from modeling.network import Network
 from modeling.network.graph import Arc, parents_from_arcs
 from modeling.tsets.counting import with_counting
-from modeling.tsets.estimator import LEAST_GAIN, PairedSoftmax
+from modeling.tsets.estimator import PairedSoftmax
 from modeling.tsets.expert import Unrecorded
 from modeling.tsets.problem import Problem, Training
 from modeling.tsets.score import SoftmaxEvidence
@@ -25,6 +25,7 @@ EM_ITERATIONS = 60
 EM_TOLERANCE = 2e-3
 HIDDEN_TOLERANCE = 1e-6  # With a hidden variable, EM starts on a plateau.
 M_STEP_SHARE = 0.01  # Of the gain at which EM stops. A more exact M-step only costs time.
+LEAST_GAIN = 0.01
 
 
 class Learner:

@@ -55,7 +55,7 @@ class SoftmaxEvidence:
     def _best_ridges(self, child: str, parents: Sequence[str]) -> dict[Arc, float]:
         scored = self._child(self._positions[child])
         members = [self._positions[parent] for parent in parents]
-        ridges = scored.ridges.copy()
+        ridges = scored.ridges(members).copy()
         for at in members if len(parents) > 1 else ():
             trials = []
             for ridge in RIDGES:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from modeling.bundles import Model
 from modeling.network.graph import Arc
@@ -31,7 +32,7 @@ class Study:
     """Masks of rows that are also scored by themselves."""
     text: Callable[[Fold | None], Mapping[Arc, TextSupport]] = lambda fold: {}
     """The support for arcs in the documents that a fold may read."""
-    emphasis: Callable[[np.ndarray | slice], np.ndarray | float] = lambda rows: 1.0
+    emphasis: Callable[[pd.DataFrame], np.ndarray | float] = lambda rows: 1.0
     """A factor on the weights of training rows, which plays no part in scoring."""
     ships: np.ndarray | None = None
     """Where each row is a ship: how many its accident has. They share one accident's weight."""
@@ -43,7 +44,7 @@ class Study:
     """Whether to take more resamples, and to score the rival structures too."""
 
     def training_weights(self, rows: np.ndarray | slice) -> np.ndarray:
-        return self.weights[rows] * self.emphasis(rows)
+        return self.weights[rows] * self.emphasis(self.frame[rows])
 
     def learner(self, fold: Fold | None = None) -> Learner:
         """Of a fold's training rows, or of all."""
@@ -57,5 +58,6 @@ class Study:
 
 def learn(study: Study) -> tuple[Model, list[dict[str, Any]]]:
     """The model of all the rows, and what each source said of each of its arcs."""
-    learner = study.learner()
-    return learner.model(), learner.records(THOROUGH_RESAMPLES if study.thorough else RESAMPLES)
+    with threadpool_limits(1, "blas"):
+        learner = study.learner()
+        return learner.model(), learner.records(THOROUGH_RESAMPLES if study.thorough else RESAMPLES)

@@ -14,7 +14,7 @@ from modeling.tsets.expert import Expert, VariableAdvice
 from modeling.tsets.problem import MOST_STATES, NAMES, NUMBER, Problem
 from modeling.tsets.states import binned, plain_number
 from modeling.tsets.study import Study, learn
-from modeling.tsets.validate import learn_and_hold_out, metrics_of
+from modeling.tsets.validate import hold_out, metrics_of
 from modeling.validation.folds import Fold, enough, random_folds
 from modeling.validation.gate import refusal
 
@@ -61,7 +61,8 @@ def learn_table(
     codes = variables[target].encode(target, frame[target]).cat.codes.to_numpy()
     folds = enough(_folds(codes, frame.shape[1]), codes >= 0)
     study = Study(Problem(variables, (target,), expert), frame, sizes, folds, {"all": frame}, thorough=thorough)
-    (model, arcs), pooled = learn_and_hold_out(study, learn)
+    model, arcs = learn(study)
+    pooled, _ = hold_out(study)
     metrics = metrics_of(study, model, pooled)
     reason = refusal(metrics)
     metrics["gate"] = {"passed": reason is None, "reason": reason, "champion": []}

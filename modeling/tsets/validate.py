@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,25 +21,24 @@ ABLATION = {"ts": "ts", "ts+data": "ts+data", "ts+data+text": "ts+data+text", "t
 
 # By scheme, outcome and evidence, and then by model: the trials of the scheme's folds.
 Pooled = dict[tuple[str, str, str], dict[str, list[Trial]]]
-Learnt = TypeVar("Learnt")
 
 
-def learn_and_hold_out(study: Study, learn: Callable[[Study], Learnt]) -> tuple[Learnt, Pooled]:
-    """Learns from all the rows while the folds are learnt and tested."""
+def hold_out(study: Study, meanwhile: Callable[[], Any] = lambda: None) -> tuple[Pooled, Any]:
+    """Every model's trials, and the result of a further job that shares the cores with them."""
 
     def baselines() -> list[Trial]:
         with threadpool_limits(1, "openmp"):  # This limit holds for one thread only.
             return [trial for outcome in study.problem.outcomes for trial in baseline_trials(study, outcome)]
 
     # The baselines are mostly Python, so on two threads they would fight over its lock; the networks' kernels do not.
-    jobs: list[Callable[[], Any]] = [baselines, partial(learn, study)]
+    jobs: list[Callable[[], Any]] = [meanwhile, baselines]
     jobs += [partial(network_trials, study, fold) for fold in study.folds]
     with threadpool_limits(1, "blas"):  # Each problem is small, so these threads would only wait for each other.
-        of_baselines, learnt, *of_networks = map_on_cores(lambda job: job(), jobs)
+        result, of_baselines, *of_networks = map_on_cores(lambda job: job(), jobs)
     pooled: Pooled = defaultdict(lambda: defaultdict(list))
     for trial in chain(*of_networks, of_baselines):
         pooled[trial.scheme, trial.outcome, trial.evidence][trial.model].append(trial)
-    return learnt, dict(sorted(pooled.items(), key=lambda item: study.problem.outcomes.index(item[0][1])))
+    return dict(sorted(pooled.items(), key=lambda item: study.problem.outcomes.index(item[0][1]))), result
 
 
 def main_tests(pooled: Pooled) -> Pooled:

@@ -130,10 +130,10 @@ def test_text_counts_documents_against_how_often_both_ends_are_mentioned():
 
 def test_recent_rows_weigh_more_but_move_no_share_by_over_a_point():
     years = np.repeat([2010, 2015, 2020], 100)
-    grave = (np.arange(300) % 100 < (years - 2005) * 5).astype(int)
-    assert recency_weights(years, 5, np.empty((300, 0)))[::100] == pytest.approx(np.array([1, 2, 4]) * 3 / 7, abs=1e-4)
-    weights = recency_weights(years, 5, grave[:, None])
-    assert np.average(grave, weights=weights) == pytest.approx(0.51, abs=0.001)
+    rows = pd.DataFrame({"occurred_year": years, "severity": np.arange(300) % 100 < (years - 2005) * 5})
+    assert recency_weights(rows, 5, [])[::100] == pytest.approx(np.array([1, 2, 4]) * 3 / 7, abs=1e-4)
+    weights = recency_weights(rows, 5, ["severity"])
+    assert np.average(rows["severity"], weights=weights) == pytest.approx(0.51, abs=0.001)
     assert weights[200] == pytest.approx(4 * weights[0], rel=0.01)
 
 

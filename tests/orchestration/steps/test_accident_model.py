@@ -74,7 +74,7 @@ def test_until_leaves_out_later_accidents_and_their_text(demo_home, tmp_path):
     assert study_of(bundle).folds[-1].label == "2017"
 
 
-MISSED = pytest.mark.xfail(reason="The trees also read gaps; docs/figures/prediction.md records the miss.")
+MISSED = pytest.mark.xfail(reason="These trees read gaps, and the network may not: see docs/figures/prediction.md.")
 
 
 @pytest.mark.slow
@@ -83,6 +83,7 @@ MISSED = pytest.mark.xfail(reason="The trees also read gaps; docs/figures/predic
     ("outcome", "baseline"),
     [
         *((outcome, "logistic") for outcome in ("severity", "loss_of_life", "total_loss", "accident_type")),
+        *((outcome, "gap_blind_trees") for outcome in ("severity", "loss_of_life", "total_loss")),
         ("total_loss", "boosted_trees"),
         pytest.param("severity", "boosted_trees", marks=MISSED),
         pytest.param("loss_of_life", "boosted_trees", marks=MISSED),
