@@ -8,8 +8,6 @@ from typing import Any
 def plain(value: Any) -> Any:
     """`value` in JSON's own types, with null for what is not a finite number."""
     if hasattr(value, "tolist"):
-        if type(value).__name__ == "ndarray" and value.dtype.kind == "f" and math.isfinite(value.sum()):
-            return value.tolist()  # a table has tens of thousands of cells
         value = value.tolist()
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}

@@ -16,6 +16,7 @@ from modeling.bundles.variable import Role, Variable
 from modeling.errors import ModelError
 from modeling.manifest import checked_manifest, write_manifest
 from modeling.network import Network
+from modeling.network.checking import table_shape
 from modeling.plain import plain
 
 _ALIAS_BYTES = 64
@@ -27,9 +28,7 @@ def write_bundle(folder: Path, bundle: Bundle) -> None:
         raise ModelError(f"{folder} is not empty, and a bundle is never overwritten. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     if bundle.model:
-        (folder / "model.json").write_bytes(
-            orjson.dumps(_model_record(bundle.model), plain, orjson.OPT_SERIALIZE_NUMPY)
-        )
+        (folder / "model.json").write_bytes(_model_json(bundle.model))
         bundle.model.network.write(folder / "network.bif", " ".join(bundle.notes))
     for name, document in bundle.documents.items():
         (folder / f"{name}.json").write_bytes(_json(document))
@@ -93,21 +92,24 @@ def _follow_alias(path: Path) -> Path:
     return path
 
 
-def _model_record(model: Model) -> dict[str, Any]:
-    network = model.network
+def _model_json(model: Model) -> bytes:
+    """A table is one list, in which its variable's state varies fastest. Nested lists take thrice as long to read."""
     nodes = {
-        name: {"parents": network.parents[name], "table": network.tables[name], **asdict(model.variables[name])}
-        for name in network.variables
+        name: {"parents": model.network.parents[name], "table": table.ravel(), **asdict(model.variables[name])}
+        for name, table in model.network.tables.items()
     }
-    return {"targets": model.targets, "absent": model.absent, "filled_by": model.filled_by, "nodes": nodes}
+    record = {"targets": model.targets, "absent": model.absent, "filled_by": model.filled_by, "nodes": nodes}
+    return orjson.dumps(record, plain, orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _read_model(record: dict[str, Any]) -> Model:
     nodes = record["nodes"]
+    states = {name: node["states"] for name, node in nodes.items()}
     parents = {name: node.pop("parents") for name, node in nodes.items()}
-    tables = {name: np.array(node.pop("table")) for name, node in nodes.items()}
+    shapes = {name: table_shape(states, name, parents[name]) for name in nodes}
+    tables = {name: np.array(node.pop("table"), float).reshape(shapes[name]) for name, node in nodes.items()}
     variables = {name: _variable(name, node) for name, node in nodes.items()}
-    network = Network({name: variable.states for name, variable in variables.items()}, parents, tables)
+    network = Network(states, parents, tables)
     return Model(network, variables, tuple(record["targets"]), tuple(record["absent"]), record.get("filled_by", {}))
 
 

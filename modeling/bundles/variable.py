@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
 from modeling.errors import ModelError, Unsupported
 from modeling.network.labels import meaning
 
@@ -98,7 +100,6 @@ class Variable:
 
     def encode(self, name: str, values: "pd.Series") -> "pd.Series":
         """The states for a column, empty where it is. Numbers beyond the span fall in the outer bins."""
-        import numpy as np
         import pandas as pd
 
         if self.edges is not None and pd.api.types.is_numeric_dtype(values):
