@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from modeling.bundles.variable import Variable
-from modeling.errors import Unsupported
+from modeling.errors import ModelError, Unsupported
 from modeling.network import Network
-from modeling.network.labels import unknown_variable
+from modeling.network.labels import is_empty, unknown_variable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,11 +44,15 @@ class Model:
         evidence: dict[str, Any] = {}
         for name, finding in findings.items():
             variable = self.variable(name)
-            if isinstance(finding, Mapping):
-                evidence[name] = {variable.state(name, value): weight for value, weight in finding.items()}
-            elif isinstance(finding, list | tuple | set | frozenset):
+            if hasattr(finding, "items"):
+                weights = evidence[name] = {}
+                for value, weight in finding.items():
+                    if (state := variable.state(name, value)) in weights and weights[state] != weight:
+                        raise ModelError(f"{name} is given two likelihoods for its state {state}, which holds {value}.")
+                    weights[state] = weight
+            elif np.iterable(finding) and not isinstance(finding, str):
                 evidence[name] = sorted({variable.state(name, value) for value in finding})
-            elif finding is not None and finding == finding:  # None and NaN say nothing
+            elif not is_empty(finding):
                 evidence[name] = variable.state(name, finding)
         return evidence
 

@@ -29,7 +29,7 @@ def state_code(variable: str, states: Sequence[str], label: Any) -> int:
     """
     if isinstance(label, str) and label in states:
         return states.index(label)
-    if _is_empty(label):
+    if is_empty(label):
         return MISSING
     if str(label) in states:
         return states.index(str(label))
@@ -48,7 +48,7 @@ def listing(names: Collection[str]) -> str:
     return shown if len(names) <= _MOST_LISTED else f"{shown} and {len(names) - _MOST_LISTED:,} more"
 
 
-def _is_empty(label: Any) -> bool:
+def is_empty(label: Any) -> bool:
     if isinstance(label, str):
         return not label.strip()
     return label is None or str(label) in ("nan", "<NA>", "NaT")

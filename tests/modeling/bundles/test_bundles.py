@@ -60,6 +60,11 @@ def test_query_reads_the_table_row_of_its_findings(model):
     assert model.query("loss", {"size": 320, "flag": "LBR"}).to_numpy() == pytest.approx(LOSS[0, 0])
 
 
+@pytest.mark.parametrize("flag", [None, np.nan, pd.NA, " ", np.array(["PAN", "NOR"]), pd.Series({"PAN": 1, "NOR": 1})])
+def test_a_finding_that_is_empty_or_fits_every_state_says_nothing(model, flag):
+    assert model.query("loss", {"size": 320, "flag": flag}).to_numpy() == pytest.approx([0.4, 0.6] @ LOSS[0])
+
+
 @pytest.mark.parametrize(
     ("findings", "error", "named"),
     [
@@ -67,6 +72,7 @@ def test_query_reads_the_table_row_of_its_findings(model):
         ({"waves": 3}, Unsupported, "waves"),
         ({"size": "huge"}, ModelError, "huge"),
         ({"size": "nan"}, ModelError, "nan"),
+        ({"size": {100: 0.1, 200: 0.9}}, ModelError, "two likelihoods for its state small"),
         ({"colour": "red"}, ModelError, "colour"),
     ],
 )
@@ -127,7 +133,7 @@ def test_a_gap_is_no_finding_and_a_finding_about_a_ship_counts_every_ship():
         model.query("event", {"hull": UNRECORDED})
 
 
-def test_the_variables_of_a_bundle_of_format_1_get_their_roles(tmp_path):
+def test_a_bundle_of_format_1_gives_its_nested_tables_and_gets_roles(tmp_path):
     nodes = {
         name: {"parents": [], "table": [0.5, 0.5], "states": ["not_cited", last], "group": group}
         for name, group, last in [
@@ -139,8 +145,10 @@ def test_the_variables_of_a_bundle_of_format_1_get_their_roles(tmp_path):
             ("flag", "reporting", "pan"),
         ]
     }
+    nodes["flag"] |= {"parents": ["waters"], "table": [[0.1, 0.9], [0.3, 0.7]]}
     (tmp_path / "model.json").write_text(json.dumps({"targets": [], "absent": [], "nodes": nodes}))
     contents = {"format": 1, "study": "accidents", "version": None, "notes": [], "documents": [], "tables": []}
     write_manifest(tmp_path, contents | {"files": []})
+    assert load_model(tmp_path).network.query("flag", {"waters": "port"})["pan"] == pytest.approx(0.7)
     roles = [variable.role for variable in load_model(tmp_path).variables.values()]
     assert roles == ["condition", "text", "response", "event", "consequence", "reporting"]
