@@ -4,9 +4,6 @@ python -m benchmarks.engine --data DIR [--home HOME] [--only NAME ...] [--cpu]
 """
 
 import os
-import subprocess
-import sys
-import tempfile
 import time
 import warnings
 from functools import partial
@@ -92,10 +89,7 @@ def compare_inference(name, network, peers, frame, target):
 
 
 def compare_em(name, network, agrum, frames):
-    """A whole call of one iteration on both sides. pyAgrum's is a straight line through two samples.
-
-    Returns pyAgrum's seconds on the last frame.
-    """
+    """A whole call of one iteration on both sides. pyAgrum's is a straight line through two samples."""
     sample = frames[0][:6]
     pyagrum.setNumberOfThreads(1)
     while len(sample) < len(frames[0]) and timed(partial(agrum.em, sample))[0] < PEER_SECONDS:
@@ -114,7 +108,6 @@ def compare_em(name, network, agrum, frames):
         ours = timed(partial(fit_parameters, network, frame, max_iter=1), 3)[0]
         peer = two_rows + a_row * (len(frame) - 2)
         report(name, f"EM iteration, {len(frame):,} rows", ours, peer)
-    return peer
 
 
 def compare_structure(name, network, peers, frame):
@@ -135,8 +128,7 @@ def compare(name, network, real=None):
         compare_em(name, network, peers[0], [with_gaps(rows[:count], 0.15) for count in (500, 50_000)])
     else:
         compare_inference(name, network, peers, real.sample(10_000, replace=True, random_state=0), "severity")
-        iteration = compare_em(name, network, peers[0], [real.sample(500, random_state=0), real])
-        print(f"| {name} | 30 EM iterations, to set against a whole run | - | {shown(30 * iteration)} | - | - | - |")
+        compare_em(name, network, peers[0], [real.sample(500, random_state=0), real])
     for count in (5_000, 20_000):
         compare_structure(name, network, peers if len(network.variables) <= 20 else peers[:1], rows[:count])
 
@@ -172,48 +164,11 @@ def large_clique():
     compare_em(name, network, agrum, [frame[:6]])
 
 
-def in_new_process(code, **environment):
-    def now():
-        return clock() if clock is time.perf_counter else sum(os.times()[2:4])
-
-    start = now()
-    run = subprocess.run([sys.executable, "-c", code], env=os.environ | environment, check=True, capture_output=True)
-    return now() - start, run.stdout.decode()
-
-
-def start_up_and_memory(alarm):
-    read = f"from modeling import Network, fit_parameters; n = Network.read({str(alarm)!r})\n"
-    arguments = ["highsea", "query", "HR", "--given", "BP=LOW", "--model", str(alarm)]
-    query = f"import sys; from orchestration.cli import main; sys.argv = {arguments}; sys.exit(main())"
-    with tempfile.TemporaryDirectory() as cache:
-        first = in_new_process(query, NUMBA_CACHE_DIR=cache)[0]
-        cold, peer = (
-            min(in_new_process(code, NUMBA_CACHE_DIR=cache)[0] for _ in range(3))
-            for code in (query, "import pgmpy.models")
-        )
-    print(f"\nCompiling the inference kernel, once: {shown(first - cold)}.")
-    print(
-        f"A cold `highsea query`: {shown(cold)}, which is {cold / peer:.2f} of importing pgmpy.models ({shown(peer)})."
-    )
-    output = in_new_process(
-        read + "import time, numpy\n"
-        "f, g = n.sample(1_000_000), numpy.random.default_rng(0)\n"
-        "for c in f: f[c] = f[c].mask(g.random(len(f)) < 0.15)\n"
-        f"now = time.{clock.__name__}\n"
-        "t = now(); n.predict_proba(f, 'HR'); u = now(); fit_parameters(n, f, max_iter=1)\n"
-        "peak = next(line for line in open('/proc/self/status') if line.startswith('VmHWM')).split()[1]\n"
-        "print(u - t, now() - u, int(peak) / 1024, f.memory_usage(deep=True).sum() / 2**20)"
-    )[1]
-    predict, em, peak, frame = map(float, output.split())
-    print(f"A million rows of alarm: `predict_proba` {shown(predict)}, an EM iteration {shown(em)}; ", end="")
-    print(f"peak memory {peak:,.0f} MB, of which the caller's frame is {frame:,.0f} MB.")
-
-
 def main():
     global clock
     parser = data_parser(__doc__)
     parser.add_argument("--home", type=Path, help="also time this home's champion on its training table")
-    parser.add_argument("--only", nargs="+", help="file names, or: random, accidents, clique, start")
+    parser.add_argument("--only", nargs="+", help="file names, or: random, accidents, clique")
     parser.add_argument("--seed", type=int, default=0, help="for the random networks")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is busy")
     options = parser.parse_args()
@@ -236,8 +191,6 @@ def main():
         compare("accidents", network, rows.reindex(columns=network.variables).astype("str"))
     if wanted("clique"):
         large_clique()
-    if wanted("start"):
-        start_up_and_memory(options.data / "networks/alarm.bif")
 
 
 if __name__ == "__main__":

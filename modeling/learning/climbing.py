@@ -40,14 +40,17 @@ def one_by_one(variables: Sequence[str], score: Score) -> Toggles:
 
 
 def arc_matrix(variables: Sequence[str], arcs: Collection[Arc]) -> np.ndarray:
-    positions = {name: position for position, name in enumerate(variables)}
     matrix = np.zeros((len(variables), len(variables)), bool)
+    matrix.flat[_flat_places(variables, arcs)] = True
+    return matrix
+
+
+def _flat_places(variables: Sequence[str], arcs: Collection[Arc]) -> list[int]:
+    positions = {name: position for position, name in enumerate(variables)}
     try:
-        for parent, child in arcs:
-            matrix[positions[parent], positions[child]] = True
+        return [positions[parent] * len(variables) + positions[child] for parent, child in arcs]
     except KeyError as error:
         raise unknown_variable(error.args[0], variables) from None
-    return matrix
 
 
 def climb(
@@ -69,6 +72,9 @@ def climb(
     """
     if arcs := [*required, *start]:
         parents_first(parents_from_arcs(variables, arcs))
+    for (source, target), weight in (log_prior or {}).items():
+        if not -np.inf < weight < np.inf:
+            raise ModelError(f"The log prior of {source} -> {target} is {weight}. Require or forbid the arc instead.")
     search = _Search(variables, toggles, allowed, required, log_prior or {}, feasible)
     for child, is_parent in enumerate(arc_matrix(variables, arcs).T):
         search.set_parents(child, frozenset(is_parent.nonzero()[0].tolist()))
@@ -109,14 +115,8 @@ class _Search:
         if allowed is not None:
             self.open &= arc_matrix(variables, allowed)
         self.candidates = [column.nonzero()[0] for column in self.open.T]
-        self.prior = arc_matrix(variables, log_prior).astype(float)
-        positions = {name: position for position, name in enumerate(variables)}
-        for (parent, child), weight in log_prior.items():
-            if not -np.inf < weight < np.inf:
-                raise ModelError(
-                    f"The log prior of {parent} -> {child} is {weight}. Require or forbid the arc instead."
-                )
-            self.prior[positions[parent], positions[child]] = weight
+        self.prior = np.zeros((count, count))
+        self.prior.flat[_flat_places(variables, log_prior)] = list(log_prior.values())
         self.parents, self.scores = [Parents()] * count, [0.0] * count
         self.arcs = np.zeros((count, count), bool)
         self.gains = np.zeros((count, count))  # From adding the arc if it is absent, or removing it if present.

@@ -40,12 +40,6 @@ class BicScorer(Scorer):
     def ungrouped(self) -> _Groups:
         return self._groups(1)
 
-    def counts(self, child: str, parents: tuple[str, ...]) -> np.ndarray:
-        family = np.array([self.positions[name] for name in (*parents, child)])
-        counts = np.zeros(self.shape[family])
-        _count_cells(self.columns, self.shape, family, self.cases.weights, self.cells, counts.ravel())
-        return counts
-
     def toggles(self, child: int, parents: list[int], others: np.ndarray) -> tuple[float, np.ndarray]:
         family, scores, weights = np.array([*parents, child]), self.scores, self.cases.weights
         shape = self.shape[family].tolist()

@@ -18,9 +18,7 @@ _MOST_SWEEPS = 500
 
 class SoftmaxFit(NamedTuple):
     effects: np.ndarray  # A column for each state; a row for the intercept, then for each level of each term.
-    log_likelihood: float
     penalty: float
-    probabilities: np.ndarray  # For the rows that were fitted.
 
 
 def fit_softmax(
@@ -44,13 +42,10 @@ def fit_softmax(
     ridges[1:] = ridge
     counts = np.require(counts, float, ["C", "W"])
     effects = np.zeros((starts[-1], counts.shape[1])) if start is None else start.copy()
-    probabilities = np.empty(counts.shape)
-    notes = np.zeros((3, *effects.shape))
-    log_likelihood = _scale(
-        design, starts, ridges, counts, counts.sum(axis=1), effects, probabilities, notes, tolerance
-    )
+    probabilities, notes = np.ones(counts.shape), np.zeros((3, *effects.shape))
+    _scale(design, starts, ridges, counts, counts.sum(axis=1), effects, probabilities, notes, tolerance)
     penalty = 0.5 * (np.repeat(ridges, np.diff(starts))[:, None] * effects**2).sum()
-    return SoftmaxFit(effects, log_likelihood, float(penalty), probabilities)
+    return SoftmaxFit(effects, float(penalty))
 
 
 def softmax_table(effects: np.ndarray, sizes: Sequence[int]) -> np.ndarray:
@@ -74,16 +69,14 @@ def _scale(
     probabilities: np.ndarray,
     notes: np.ndarray,
     tolerance: float,
-) -> float:
-    """Improve `effects` in place, one term at a time. Returns the log-likelihood."""
+) -> None:
+    """Improve `effects` in place, one term at a time."""
     observed, expected, factors = notes[0], notes[1], notes[2]
     terms, rows, states = len(design), len(counts), counts.shape[1]
     for level in range(len(effects)):
         for state in range(states):
             factors[level, state] = np.exp(effects[level, state])
     for row in range(rows):
-        for state in range(states):
-            probabilities[row, state] = 1.0
         for term in range(terms):
             level = design[term, row]
             for state in range(states):
@@ -112,18 +105,6 @@ def _scale(
             last = term
         if gain < tolerance:
             break
-
-    log_likelihood = 0.0
-    for row in range(rows):
-        total = 0.0
-        for state in range(states):
-            probabilities[row, state] *= factors[design[last, row], state]
-            total += probabilities[row, state]
-        for state in range(states):
-            probabilities[row, state] /= total
-            if counts[row, state] > 0:
-                log_likelihood += counts[row, state] * np.log(probabilities[row, state])
-    return log_likelihood
 
 
 @inlined
