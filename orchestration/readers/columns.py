@@ -51,9 +51,9 @@ def _holds_numbers(numbers: pd.Series, words: pd.Series, cells: int) -> bool:
 
 def _are_codes(numbers: pd.Series, words: pd.Series) -> bool:
     """Whether they count items, as 1.1 to 1.10 or 1.2.1 do. Measurements would also end in .0 or .05."""
-    has_twins = numbers[numbers.index.str.contains(".", regex=False)].duplicated().any()
+    has_twins = numbers[numbers.index.str.contains("[.,]")].duplicated().any()
     has_levels = words.index.str.fullmatch(r"\d+(\.\d+){2,}").sum() > 1
-    return bool(has_twins or has_levels) and bool(numbers.index.str.fullmatch(r"\d+(\.[1-9]\d*)?").all())
+    return bool(has_twins or has_levels) and bool(numbers.index.str.fullmatch(r"\d+([.,][1-9]\d*)?").all())
 
 
 def _emptied(cells: pd.Series, counts: pd.Series, notes: list[str]) -> pd.Series:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers import ships as registers
-from orchestration.readers.mapping import Mapping, load_mapping, read_known
+from orchestration.readers.mapping import Mapping, open_table
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, Table, header_key
 from orchestration.readers.values import first_faults, parse_integers, parse_numbers, within
@@ -35,7 +35,7 @@ UNCTAD_REST = ("oiltankers", "othertypesofships")
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    table, mapping = _open(path, options)
+    table, mapping = open_table(path, options, "exposure", FIELDS)
     if not options.mapping and table.find(IMO):
         return _register(path, options)
     text = _by_year(table, mapping, path)
@@ -62,13 +62,6 @@ def read(path: Path, options: ReadOptions) -> Reading:
         cause = f"In row {reasons.index[0]}: {reasons.iloc[0]}." if len(reasons) else "Give flags, or the world."
         raise InputError(f"{path.name} has no usable number of ships. {cause}")
     return mapping.reading(table, {"exposure": counts.reset_index(names="row")}, reasons, [])
-
-
-def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
-    if options.mapping:
-        mapped = load_mapping(options.mapping, FIELDS)
-        return mapped.read(path, options.encoding), mapped
-    return read_known(path, "exposure", options.encoding)
 
 
 def _register(path: Path, options: ReadOptions) -> Reading:

@@ -6,17 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from orchestration.errors import InputError, UnknownLayout
-from orchestration.readers.mapping import Mapping, load_mapping, read_known
+from orchestration.readers.dates import parse_days
+from orchestration.readers.mapping import open_table
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import SUFFIXES, Table
-from orchestration.readers.values import (
-    first_faults,
-    locate,
-    notes_on_digits,
-    parse_dates,
-    parse_imo_numbers,
-    parse_integers,
-)
+from orchestration.readers.values import first_faults, locate, notes_on_digits, parse_imo_numbers, parse_integers
 
 __all__ = ["SUFFIXES", "categories_of", "read"]
 
@@ -34,7 +28,16 @@ OLD_CODE = r"(?:^|[;,|\n>])\s*0\d{3}(?:\D|$)"
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    table, mapping = _open(path, options)
+    table, mapping = open_table(path, options, "inspections", FIELDS)
+    found = mapping.found(table)
+    needed = ("imo", "date", "deficiency_count" if "deficiency_count" in found else "deficiency_codes")
+    if absent := ", ".join(field for field in needed if field not in found):
+        if options.mapping:
+            raise InputError(f"The mapping {options.mapping.name} needs {absent} under [columns].")
+        raise UnknownLayout(
+            f"{path.name} lacks the column {absent}. Its columns are: {', '.join(table.header[:20])}. "
+            "Inspections have imo, date, deficiency_codes and detained; for other names, give --mapping."
+        )
     text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
     text = _continued(text, table)
     codes, counts = text["deficiency_codes"], parse_integers(text["deficiency_count"])
@@ -47,7 +50,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
     inspections = pd.DataFrame(
         {
             "imo": parse_imo_numbers(text["imo"]),
-            "inspected_on": parse_dates(text["date"], options.date_order or mapping.date_order).dt.normalize(),
+            "inspected_on": parse_days(text["date"], options.date_order or mapping.date_order),
             "categories": codes.map({cell: categories_of(cell) for cell in codes.dropna().unique()}).astype("str"),
             "detained": detained,
             "is_follow_up": text["inspection_type"].str.contains("(?i)follow.?up"),
@@ -63,14 +66,10 @@ def read(path: Path, options: ReadOptions) -> Reading:
     }
     reasons = first_faults(faults)
     kept = ~inspections.index.isin(reasons.index)
-    notes = notes_on_digits(text)
-    if not kept.any():
-        fault = f"{path.name} has no usable inspection. In row {reasons.index[0]}: {reasons.iloc[0]}."
-        raise InputError(" ".join([fault, *notes]))
     # Deficiencies that are only counted have no known categories.
-    is_clean = codes.isna() & counts.eq(0).fillna("deficiency_codes" in mapping.found(table)).astype(bool)
+    is_clean = codes.isna() & counts.eq(0).fillna("deficiency_codes" in found).astype(bool)
     inspections["categories"] = inspections["categories"].mask(is_clean, "")
-    return mapping.reading(table, {"inspections": inspections[kept].reset_index()}, reasons, notes)
+    return mapping.reading(table, {"inspections": inspections[kept].reset_index()}, reasons, notes_on_digits(text))
 
 
 def _continued(text: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -91,23 +90,3 @@ def categories_of(cell: str) -> str | None:
     # A spreadsheet drops the leading zero of a code or a category.
     found = {code.zfill(5 if len(code) > 2 else 2)[:2] if len(code) <= 5 else "" for code in codes}
     return " ".join(sorted(found)) if found and found <= CATEGORIES else None
-
-
-def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
-    if options.mapping:
-        mapping = load_mapping(options.mapping, FIELDS)
-        if absent := _absent(set(mapping.columns)):
-            raise InputError(f"The mapping {options.mapping.name} needs {absent} under [columns].")
-        return mapping.read(path, options.encoding), mapping
-    table, mapping = read_known(path, "inspections", options.encoding)
-    if absent := _absent(mapping.found(table)):
-        raise UnknownLayout(
-            f"{path.name} lacks the column {absent}. Its columns are: {', '.join(table.header[:20])}. "
-            "Inspections have imo, date, deficiency_codes and detained; for other names, give --mapping."
-        )
-    return table, mapping
-
-
-def _absent(fields: set[str]) -> str:
-    needed = ("imo", "date", "deficiency_count" if "deficiency_count" in fields else "deficiency_codes")
-    return ", ".join(field for field in needed if field not in fields)

@@ -13,7 +13,8 @@ import pandas as pd
 
 from nlp.grammar.other_accidents import ANOTHER_ACCIDENT
 from orchestration.errors import InputError
-from orchestration.readers.values import parse_dates, parse_imo_numbers
+from orchestration.readers.dates import parse_dates
+from orchestration.readers.values import parse_imo_numbers
 
 ACCIDENT_WORD = re.compile(
     r"\b(?:accident|incident|casualty|ground(?:ed|ing)|aground|strand|allis|colli[sd]|contact with|struck|fire\b"

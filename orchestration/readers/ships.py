@@ -5,23 +5,24 @@ from pathlib import Path
 
 import pandas as pd
 
-from orchestration.errors import InputError, UnknownLayout
+from orchestration.errors import UnknownLayout
 from orchestration.home.variables import built_in
-from orchestration.readers.mapping import Mapping, load_mapping, read_known
+from orchestration.readers.dates import parse_dates, parse_days
+from orchestration.readers.mapping import open_table
 from orchestration.readers.reading import Reading, ReadOptions
-from orchestration.readers.tables import SUFFIXES, Table
+from orchestration.readers.tables import SUFFIXES
 from orchestration.readers.values import (
     PLACEHOLDER_IMOS,
     first_faults,
     left_out,
     lost_digits,
     notes_on_digits,
-    parse_dates,
     parse_identifiers,
     parse_imo_numbers,
     parse_integers,
     parse_mmsis,
     parse_numbers,
+    parse_tonnages,
     within,
 )
 
@@ -45,7 +46,14 @@ RULES = {
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    table, mapping = _open(path, options)
+    table, mapping = open_table(path, options, "ships", FIELDS)
+    found = mapping.found(table)
+    is_register = len(found) > 1 and (found & {"imo", "mmsi"} or {"name", "flag", "gross_tonnage"} <= found)
+    if not is_register and not options.mapping:
+        raise UnknownLayout(
+            f"{path.name} is no known ship register. Its columns are: {', '.join(table.header[:20])}. "
+            f"Use imo or mmsi with some of {', '.join(PARTICULARS)}; or give --mapping."
+        )
     text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
     ships = _parse(text, options.date_order or mapping.date_order)
     given = mapping.given(table, text)
@@ -64,29 +72,9 @@ def read(path: Path, options: ReadOptions) -> Reading:
     }
     reasons = first_faults(faults)
     kept = ~ships.index.isin(reasons.index)
-    notes = notes_on_digits(text)
-    if not kept.any():
-        raise InputError(
-            " ".join([f"{path.name} has no usable ship. In row {reasons.index[0]}: {reasons.iloc[0]}.", *notes])
-        )
-
     ships["valid_to"] = ships["valid_to"].where(ships["valid_to"] < NO_END)
     tables = {"ships": ships[kept].reset_index(), "ship_corrections": left_out(given[kept], ships[kept], RULES)}
-    return mapping.reading(table, tables, reasons, notes)
-
-
-def _open(path: Path, options: ReadOptions) -> tuple[Table, Mapping]:
-    if options.mapping:
-        mapped = load_mapping(options.mapping, FIELDS)
-        return mapped.read(path, options.encoding), mapped
-    table, mapping = read_known(path, "ships", options.encoding)
-    found = mapping.found(table)
-    if len(found) < 2 or not (found & {"imo", "mmsi"} or {"name", "flag", "gross_tonnage"} <= found):
-        raise UnknownLayout(
-            f"{path.name} is no known ship register. Its columns are: {', '.join(table.header[:20])}. "
-            f"Use imo or mmsi with some of {', '.join(PARTICULARS)}; or give --mapping."
-        )
-    return table, mapping
+    return mapping.reading(table, tables, reasons, notes_on_digits(text))
 
 
 def _years_built(text: pd.Series) -> pd.Series:
@@ -103,12 +91,12 @@ def _parse(text: pd.DataFrame, date_order: str | None) -> pd.DataFrame:
 
     def validity(field: str, day_of_year: str) -> pd.Series:
         days = stated[field].str.replace(YEAR_ALONE, rf"\1-{day_of_year}", regex=True)
-        return parse_dates(days, date_order).dt.normalize()
+        return parse_days(days, date_order)
 
     return text.assign(
         imo=parse_imo_numbers(text["imo"]),
         mmsi=parse_mmsis(text["mmsi"]),
-        gross_tonnage=within(parse_numbers(text["gross_tonnage"], whole=True), *TONNAGES),
+        gross_tonnage=within(parse_tonnages(text["gross_tonnage"]), *TONNAGES),
         year_built=_years_built(text["year_built"]),
         valid_from=validity("valid_from", "01-01"),
         start_is_year=stated["valid_from"].str.match(YEAR_ALONE),

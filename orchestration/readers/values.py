@@ -1,12 +1,11 @@
-"""Numbers and dates as people write them, settled for a whole column at a time.
+"""Numbers and identifiers as people write them, settled for a whole column at a time.
 
-A cell that is no number or date comes back empty; `left_out` lists those.
+A cell that is no number comes back empty; `left_out` lists those.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from orchestration.errors import InputError
 PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 # One mark before exactly three digits: 1.234 and 1,234 are each about one, or over a thousand.
 EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
-LARGEST_THOUSANDS = "250"
+LARGEST_TONNAGE = 250_000
 WITH_DECIMAL_MARK = {
     ".": re.compile(r"[+-]?(\d{1,3}(,\d\d)*(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?"),
     ",": re.compile(r"[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?([eE][+-]?\d+)?"),
@@ -32,39 +31,12 @@ DEGREES = re.compile(
     re.IGNORECASE,
 )
 
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-# Hours ahead of UTC.
-ZONES = {
-    **{"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3},
-    **{"sgt": 8, "hkt": 8, "awst": 8, "jst": 9, "kst": 9, "acst": 9.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13},
-    **{"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "pdt": -7, "akdt": -8, "akst": -9, "hst": -10},
-}
-# Most of these name several zones. A reporter would write the one of the place.
-LOCAL_CLOCK = ("lt", "local", "hrs", "bst", "cst", "ist", "pst", "ast", "mst")
-ZONE = "|".join([*ZONES, *LOCAL_CLOCK])
-TIME = re.compile(
-    r"(?:^|[\sT,]+)(?P<hour>\d{1,2}):(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,]\d+)?)?\s*(?P<half>[ap])??\.?m??\.?"
-    rf"\s*\(?(?P<zone>{ZONE})?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?$",
-    re.IGNORECASE,
-)
-WITHOUT_COLON = re.compile(  # after a date, as in 2020-06-01 0300Z
-    rf"((?:\d{{4}}|[-/.]\d\d)[ T]\d\d)(\d\d\s*(?:{ZONE}))$", re.IGNORECASE
-)
-LONGEST_TIME = 60
-YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})\.?Z?|(\d{4})(\d\d)(\d\d)")
-YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
-SERIAL = re.compile(r"\d{5}([.,]\d+)?")
-SERIAL_EPOCH = datetime(1899, 12, 30)
-LAST_SHORT_YEAR = 49  # 49 is 2049 and 50 is 1950; fixed, so that results do not depend on the clock
-
 
 def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
     """Floats from text, with either decimal mark, grouped thousands, and a minus in any usual form.
 
-    `1,234` and `1.234` follow the column's other values, then the file's. With `whole` (tonnage, years, counts) they
-    are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling. Hardly a
-    ship has over 250,000 tons, so `320.125` is whole only beside a decimal comma; `159.187` is whole only in a column
-    that writes all its thousands so.
+    `1,234` and `1.234` follow the column's other values, then the file's. With `whole` (money, years, counts) they
+    are thousands. Otherwise a point is decimal, and a comma is an error that asks for a plain spelling.
     """
     if pd.api.types.is_numeric_dtype(column):
         return column.astype("float64").replace([np.inf, -np.inf], np.nan)
@@ -82,15 +54,25 @@ def parse_numbers(column: pd.Series, whole: bool = False) -> pd.Series:
         affected = doubtful & texts.str.contains(mark, regex=False)
         if affected.any():
             decimal = _is_decimal(mark, marks, whole, column, distinct[affected.argmax()])
-            if whole and not marks and mark == (column.attrs.get("decimal_mark") or "."):
-                small = affected & texts.str.fullmatch(r"\d{3}\D\d{3}")
-                if not small.equals(affected) and not texts[plain].str.fullmatch(r"\d{4,}").any():
-                    small &= texts >= LARGEST_THOUSANDS
-                texts[small], affected = texts[small].str.replace(mark, ".", regex=False), affected & ~small
             texts[affected] = texts[affected].str.replace(mark, "." if decimal else "", regex=False)
     numbers = np.append(texts.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan), np.nan)
     numbers[np.isinf(numbers)] = np.nan
     return pd.Series(numbers[codes], column.index, name=column.name)
+
+
+def parse_tonnages(column: pd.Series) -> pd.Series:
+    """Hardly a ship has over 250,000 tons, so `320.125` is whole only beside a decimal comma.
+
+    `159.187` is whole only in a column that writes all its thousands so.
+    """
+    tons, text = parse_numbers(column, whole=True), column.astype("str")
+    doubtful = text.str.fullmatch(EITHER_WAY) & text.str.contains(column.attrs.get("decimal_mark") or ".", regex=False)
+    small = doubtful & (tons >= 100_000)
+    if not small.any() or _marks(text.dropna().unique()):
+        return tons
+    if not small.equals(doubtful) and not text.str.fullmatch(r"\d{4,}").any():
+        small &= tons >= LARGEST_TONNAGE
+    return tons.mask(small, tons / 1000)
 
 
 def parse_integers(column: pd.Series) -> pd.Series:
@@ -227,109 +209,3 @@ def locate(column: pd.Series, value: str) -> str:
     if sheets := [(title, before) for title, before in column.attrs.get("sheets", {}).items() if before < row]:
         file, row = f"{file}sheet '{sheets[-1][0]}', ", row - sheets[-1][1]
     return f"{file}row {row}, column {column.name}: '{value}'"
-
-
-def parse_dates(column: pd.Series, order: str | None = None) -> pd.Series:
-    """Dates, with the time of day if there is one, as written; `parse_offsets` gives their zones.
-
-    `order` is "dmy" or "mdy". Without it, the column must show its order: by a day over 12, or by dots (31.01.2024).
-    """
-    codes, distinct = pd.factorize(column.astype("str"))
-    parts = [_split_time(WITHOUT_COLON.sub(r"\1:\2", unicodedata.normalize("NFKC", text).strip())) for text in distinct]
-    year_last = {text: m for text, (date, _) in zip(distinct, parts, strict=True) if (m := YEAR_LAST.fullmatch(date))}
-    day_first = _is_day_first(year_last, order, column)
-    moments = [day + (time or timedelta()) if (day := _date(date, day_first)) else None for date, time in parts]
-    return pd.Series(np.array([*moments, None], "datetime64[s]")[codes], column.index, name=column.name)
-
-
-def parse_times(column: pd.Series) -> pd.Series:
-    """Times of day (`14:30`, `2:30:00 PM`, `14.30`, `1430`, or the end of a date and time) as time since midnight."""
-
-    def parse(text: str) -> timedelta | None:
-        text = _with_colon(text)
-        return _split_time(text)[1] if _find_time(text) else None
-
-    codes, distinct = pd.factorize(column.astype("str"))
-    return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
-
-
-def parse_offsets(column: pd.Series) -> pd.Series:
-    """How far ahead of UTC each time says that it is: `03:00Z`, `0300 UTC`, `11:00+08:00`. Empty without a zone."""
-
-    def parse(text: str) -> timedelta | None:
-        match = _find_time(_with_colon(text))
-        if not match or not ((zone := (match["zone"] or "").lower()) in ZONES or match["sign"]):
-            return None
-        offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
-        return timedelta(hours=ZONES.get(zone, 0)) + (-offset if match["sign"] == "-" else offset)
-
-    codes, distinct = pd.factorize(column.astype("str"))
-    return pd.Series(np.array([*map(parse, distinct), None], "timedelta64[s]")[codes], column.index, name=column.name)
-
-
-def _with_colon(time: str) -> str:
-    time = WITHOUT_COLON.sub(r"\1:\2", time)
-    return re.sub(r"^(\d{1,2})[.h]?(\d\d)(?:\.\d\d)?(?=$|\s*[A-Za-z(])", r"\1:\2", time.strip())
-
-
-def _find_time(text: str) -> re.Match[str] | None:
-    # Only near the end, since the search takes the square of a long cell's length.
-    return TIME.search(text, max(0, len(text) - LONGEST_TIME))
-
-
-def _split_time(text: str) -> tuple[str, timedelta | None]:
-    """The date's text and the time of day: zero if none is written, None if it is impossible."""
-    match = _find_time(text)
-    if not match:
-        return text, timedelta()
-    hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
-    if match["half"] and hour <= 12:
-        hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
-    possible = (hour < 24 and minute < 60 and second < 60) or (hour, minute, second) == (24, 0, 0)
-    return text[: match.start()], timedelta(hours=hour, minutes=minute, seconds=second) if possible else None
-
-
-def _is_day_first(dates: dict[str, re.Match[str]], order: str | None, column: pd.Series) -> bool:
-    shown: dict[str, str] = {}
-    for text, match in dates.items():
-        first, second = int(match[1]), int(match[3])
-        if min(first, second) <= 12 < max(first, second) <= 31:
-            shown.setdefault("dmy" if first > 12 else "mdy", text)
-    if len(shown) == 2:
-        raise InputError(
-            f"{locate(column, shown['dmy'])} has the day first, but '{shown['mdy']}' the month. "
-            "Write the column's dates one way, best as 2024-01-31."
-        )
-    if order and shown and order not in shown:
-        raise InputError(f"{locate(column, *shown.values())} does not fit the date order {order}. Give the other one.")
-    if order or shown:
-        return order == "dmy" or "dmy" in shown
-    for text, match in dates.items():
-        if match[2] != "." and int(match[1]) != int(match[3]):
-            raise InputError(
-                f"{locate(column, text)} can have the day or the month first, and no other date settles it. "
-                "Give --date-order dmy or --date-order mdy, or write dates as 2024-01-31."
-            )
-    return True
-
-
-def _date(text: str, day_first: bool) -> datetime | None:
-    if SERIAL.fullmatch(text):
-        return SERIAL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
-    if match := YEAR_FIRST.fullmatch(text):
-        year, month, day = filter(None, match.groups())
-    elif match := YEAR_LAST.fullmatch(text):
-        day, month, year = match.group(1, 3, 4) if day_first else match.group(3, 1, 4)
-    else:
-        words = re.findall(r"[a-z]{3,}", text.lower())
-        months = [number for number, name in enumerate(MONTHS, 1) for word in words if name.startswith(word)]
-        numbers = re.findall(r"\d+", text)
-        if len(months) != 1 or len(numbers) != 2:
-            return None
-        day, year = numbers if len(numbers[0]) <= 2 else reversed(numbers)
-        month = str(months[0])
-    try:
-        century = 0 if len(year) > 2 else 2000 if int(year) <= LAST_SHORT_YEAR else 1900
-        return datetime(century + int(year), int(month), int(day))
-    except (ValueError, OverflowError):
-        return None

@@ -12,7 +12,7 @@ from modeling.errors import ModelError
 from orchestration.errors import InputError
 from orchestration.readers.columns import NOT_KNOWN
 from orchestration.readers.tables import Table, read_parts, write_parts
-from orchestration.readers.values import parse_numbers
+from orchestration.readers.values import parse_numbers, parse_tonnages
 
 # The reader's reasons for rows that are no cases at all. Any other reject is a case that would go without a score.
 NO_CASES = ("a row of units", "a row of totals")
@@ -41,9 +41,13 @@ def score_file(
                 raise InputError(f"{file.name} already has a column {taken[0]}. Rename or remove it.")
             unsupported.update({name: _beyond_span(findings[name], model.variables[name]) for name in findings})
             unused = [str(shown) for shown, name in zip(table.typed, table.frame, strict=True) if name not in findings]
-            result.update(rows=result["rows"] + len(scores), used=list(findings), unused=unused, reading=table.notes)
+            result.update(used=list(findings), unused=unused, reading=table.notes)
+            # An empty row is a case of which nothing is known, unless the cases have more than findings, such as names.
+            is_case = table.frame.notna().any(axis="columns") | table.frame.columns.isin(list(model.variables)).all()
             has_sheets = table.frame.attrs["sheets"] and "sheet" not in table.typed
-            yield table.typed.assign(**({"sheet": table.sheets} if has_sheets else {}), **scores)
+            scored = table.typed.assign(**({"sheet": table.sheets} if has_sheets else {}), **scores)
+            result["rows"] += int(is_case.sum())
+            yield scored[is_case]
 
     write_parts(scored_parts(), out, notes)
     return result | {"unsupported": dict(+unsupported)}
@@ -62,7 +66,8 @@ def _numbers(table: Table, name: str) -> pd.Series:
     """The column's numbers. `unknown` and the like are gaps; other words may name a state, which the model judges."""
     assert table.typed is not None
     column, stored = table.frame[name], table.typed.iloc[:, table.frame.columns.get_loc(name)]
-    numbers = parse_numbers(stored if pd.api.types.is_numeric_dtype(stored) else column, whole=name == "gross_tonnage")
+    parse = parse_tonnages if name == "gross_tonnage" else parse_numbers
+    numbers = parse(stored if pd.api.types.is_numeric_dtype(stored) else column)
     words = column.notna() & numbers.isna()
     words[words] = ~column[words].str.fullmatch(NOT_KNOWN)
     return numbers.astype(object).mask(words, column) if words.any() else numbers

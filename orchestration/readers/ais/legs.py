@@ -17,8 +17,8 @@ from modeling.traffic.grid import Grid
 from orchestration.readers.ais import tracks
 from orchestration.readers.ais.by_day import in_threads
 from orchestration.readers.ais.reports import SHARDS, as_table, read_shards
-from orchestration.readers.ais.times import DAY_SECONDS
 from orchestration.readers.ais.values import NOTES, POSITION, STATIC, Columns
+from orchestration.readers.dates import DAY_SECONDS
 
 REASONS = (*NOTES, "outside the region", "impossible jump", "repeat")
 OUTSIDE, JUMP, REPEAT = range(len(NOTES), len(REASONS))

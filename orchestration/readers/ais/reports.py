@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from orchestration.readers.ais.times import DAY_SECONDS
 from orchestration.readers.ais.values import NOTES, Columns
+from orchestration.readers.dates import DAY_SECONDS
 
 SHARDS = 17
 """A prime, since many MMSIs end in 000."""

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from orchestration.readers.ais.cells import Cells, as_text, distinct
 from orchestration.readers.ais.layouts import FIELDS, MEASURES, Chunk
-from orchestration.readers.ais.times import DAY_SECONDS, unix_seconds
+from orchestration.readers.ais.times import unix_seconds
+from orchestration.readers.dates import DAY_SECONDS
 from orchestration.readers.reading import Reject
 from orchestration.readers.values import LOST_DIGITS, lost_digits, parse_identifiers
 

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
+from orchestration.readers.dates import parse_dates
 from orchestration.readers.gisis.layouts import LAYOUTS
 from orchestration.readers.gisis.positions import parse_positions
 from orchestration.readers.gisis.realign import realigned
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table, header_key
-from orchestration.readers.values import left_out, parse_dates, parse_numbers
+from orchestration.readers.values import left_out, parse_numbers
 
 PLACEHOLDERS = [f"[Primary Annex {number} not designated]" for number in (1, 2, 3)]
 # A spreadsheet shortens 1900-01-01, the unknown date, to what would be read as the year 2000.
@@ -24,7 +25,9 @@ def read_gisis(table: Table, layout: str, options: ReadOptions) -> Reading:
     rules = dict.fromkeys(numbers, f"not a whole number up to {LARGEST_COUNT:,}")
     if TONNAGE in cells:
         # Whether 11.662 is over a thousand depends on the kind of ship, which dbt knows, not on the other rows.
-        decimals = cells[TONNAGE].str.replace(r"^(\d+\.\d{3})$", r"\g<1>0", regex=True)
+        decimals = cells[TONNAGE]
+        if cells.attrs["decimal_mark"] != ",":
+            decimals = decimals.str.replace(r"^(\d+\.\d{3})$", r"\g<1>0", regex=True)
         numbers[TONNAGE], rules[TONNAGE] = parse_numbers(decimals, whole=True), "not a number"
     records = _parsed(cells, numbers, options).assign(delivered=table.delivered())
     lost = left_out(cells, numbers, rules).replace({"field": {TONNAGE: "gross_tonnage"}})

@@ -6,15 +6,12 @@ import pandas as pd
 
 from orchestration.errors import InputError
 from orchestration.home.variables import COMPUTED, Declaration
+from orchestration.readers.dates import parse_times
 from orchestration.readers.mapping.harm import CASUALTIES, accident_total, apply_with_harm
 from orchestration.readers.mapping.mapping import Columns, Mapping, built_in, load_mapping, recognise
 from orchestration.readers.mapping.moments import local_clock
 from orchestration.readers.mapping.references import case_numbers, continued, named_by_content
-from orchestration.readers.mapping.variables import (
-    TABLE,
-    refuse_ambiguous_numbers,
-    variable_cells,
-)
+from orchestration.readers.mapping.variables import TABLE, refuse_ambiguous_numbers, variable_cells
 from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table
 from orchestration.readers.values import (
@@ -26,7 +23,7 @@ from orchestration.readers.values import (
     parse_identifiers,
     parse_integers,
     parse_numbers,
-    parse_times,
+    parse_tonnages,
     within,
 )
 
@@ -124,7 +121,7 @@ def _ship(table: Table, mapping: Mapping, columns: Columns, mapped: pd.DataFrame
         {
             "imo": parse_identifiers(text["imo"]),
             "mmsi": parse_identifiers(text["mmsi"]),
-            "gross_tonnage": parse_numbers(text["gross_tonnage"], whole=True),
+            "gross_tonnage": parse_tonnages(text["gross_tonnage"]),
             "year_built": within(parse_integers(text["year_built"]), 0, 9_999),
         }
     )

@@ -13,7 +13,7 @@ import pandas as pd
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from orchestration.errors import InputError
-from orchestration.readers.reading import Reading
+from orchestration.readers.reading import Reading, ReadOptions
 from orchestration.readers.tables import Table, read_table, read_toml_text
 from orchestration.readers.values import parse_numbers
 
@@ -80,6 +80,9 @@ class Mapping(Strict):
         self, table: Table, tables: dict[str, pd.DataFrame], reasons: pd.Series, notes: Sequence[str]
     ) -> Reading:
         """Columns that the mapping does not name may be about people, so the rejects do not show them."""
+        if len(reasons := reasons.dropna()) == len(table.frame):
+            fault = f"{table.frame.attrs['file']} has no usable row. In row {reasons.index[0]}: {reasons.iloc[0]}."
+            raise InputError(" ".join([fault, *notes]))
         rejects = table.reject(reasons, only=self.headers)
         return Reading(
             self.layout, self.source, table.records, tables, rejects, tuple(table.header), [*table.notes, *notes]
@@ -174,9 +177,12 @@ def recognise(table: Table, mappings: Sequence[Mapping]) -> Mapping | None:
     return max(fitting, key=lambda m: (len(table.find(m.headers)), len(m.recognised_by)), default=None)
 
 
-def read_known(path: Path, kind: str, encoding: str | None) -> tuple[Table, Mapping]:
-    """The table and its built-in mapping, for a kind whose plain layout has no marks and so fits any table."""
-    table = read_table(path, [name for known in built_in(kind) for name in known.headers], encoding=encoding)
+def open_table(path: Path, options: ReadOptions, kind: str, fields: Collection[str]) -> tuple[Table, Mapping]:
+    """The table with the user's mapping, or else a built-in one. The kind's plain layout has no marks, and fits any."""
+    if options.mapping:
+        mapped = load_mapping(options.mapping, fields)
+        return mapped.read(path, options.encoding), mapped
+    table = read_table(path, [name for known in built_in(kind) for name in known.headers], encoding=options.encoding)
     mapping = recognise(table, built_in(kind))
     assert mapping
     return table, mapping

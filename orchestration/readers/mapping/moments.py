@@ -4,9 +4,9 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
+from orchestration.readers.dates import parse_dates, parse_offsets, parse_times
 from orchestration.readers.geography.clock import to_local
 from orchestration.readers.geography.sphere import on_globe
-from orchestration.readers.values import parse_dates, parse_offsets, parse_times
 
 
 def local_clock(

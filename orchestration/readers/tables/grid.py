@@ -42,8 +42,7 @@ def joined(parts: Iterable[Grid]) -> Iterator[Grid]:
         for column in zip(*(grid.columns for grid in grids), strict=True)
     ]
     rows, rejects = np.concatenate([grid.rows for grid in grids]), [each for grid in grids for each in grid.rejects]
-    typed = None if grids[0].typed is None else pd.concat(grid.typed for grid in grids)
-    yield replace(grids[0], columns=columns, rows=rows, rejects=rejects, typed=typed)
+    yield replace(grids[0], columns=columns, rows=rows, rejects=rejects)
 
 
 def check_cells(rows: int, columns: int, name: str) -> None:

@@ -16,7 +16,7 @@ PART_ROWS = 65_536
 PART_CELLS = 2_000_000
 
 
-def read_parquet(data: bytes, name: str, in_parts: bool, keep_types: bool) -> Iterator[Grid]:
+def read_parquet(data: bytes, name: str, in_parts: bool) -> Iterator[Grid]:
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
         columns = len(file.schema_arrow)
@@ -31,7 +31,7 @@ def read_parquet(data: bytes, name: str, in_parts: bool, keep_types: bool) -> It
             table = pa.table(part)
             table = table.drop_columns([column for column in table.column_names if column.startswith("__index_level_")])
             cells = [empty_as_null(_text_column(column)) for column in table.columns]
-            typed = table.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True) if keep_types else None
+            typed = table.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True) if in_parts else None
             rows = np.arange(first_row, first_row + len(table))
             yield Grid(table.column_names, cells, rows, typed=typed, has_only_records=True)
             first_row += len(table)

@@ -67,42 +67,34 @@ class Table:
 
 
 def read_table(
-    path: Path,
-    expect: Collection[str] = (),
-    repair: Callable[[str], str] | None = None,
-    every_row: bool = False,
-    encoding: str | None = None,
+    path: Path, expect: Collection[str] = (), repair: Callable[[str], str] | None = None, encoding: str | None = None
 ) -> Table:
     """Read CSV, a workbook or Parquet, known by content and perhaps gzipped or zipped.
 
     `expect` names columns that the file may have. They show which row is the header, and columns that differ from them
     only in case, spacing or punctuation get their spelling. `repair` mends the text of a CSV file before it is split.
-    `every_row` is for callers that answer row by row: it keeps rows of empty cells, and sets `typed`.
     """
-    grids = joined(_grids(Path(path), expect, repair, encoding, keep_types=every_row, in_parts=False))
-    (table,) = _tables(grids, Path(path).name, expect, every_row, in_parts=False)
+    grids = joined(_grids(Path(path), expect, repair, encoding, in_parts=False))
+    (table,) = _tables(grids, Path(path).name, expect, in_parts=False)
     return table
 
 
 def read_parts(path: Path, expect: Collection[str] = (), encoding: str | None = None) -> Iterator[Table]:
-    """`read_table` with `every_row`, a few megabytes at a time. All parts have the same columns, even blank ones."""
-    grids = _grids(Path(path), expect, None, encoding, keep_types=True, in_parts=True)
-    return _tables(grids, Path(path).name, expect, every_row=True, in_parts=True)
+    """`read_table` a few megabytes at a time, for callers that answer row by row.
+
+    It sets `typed`, and keeps rows and columns of empty cells, so that all parts have the same columns.
+    """
+    return _tables(_grids(Path(path), expect, None, encoding, in_parts=True), Path(path).name, expect, in_parts=True)
 
 
 def _grids(
-    path: Path,
-    expect: Collection[str],
-    repair: Callable[[str], str] | None,
-    encoding: str | None,
-    keep_types: bool,
-    in_parts: bool,
+    path: Path, expect: Collection[str], repair: Callable[[str], str] | None, encoding: str | None, in_parts: bool
 ) -> Iterator[Grid]:
     data = unpack.unpack(path)
     if data.startswith(unpack.PARQUET):
-        return read_parquet(data, path.name, in_parts, keep_types)
+        return read_parquet(data, path.name, in_parts)
     if data.startswith((unpack.ZIP, unpack.OLD_EXCEL)):
-        return read_workbook(data, expect, path.name, keep_types)
+        return read_workbook(data, expect, path.name, keep_types=in_parts)
     if data.startswith(unpack.PDF):
         raise InputError(
             f"{path.name} is a PDF, not a table. Give the table as CSV or xlsx; "
@@ -117,9 +109,7 @@ def _grids(
     return (replace(grid, notes=notes) for grid in grids)
 
 
-def _tables(
-    grids: Iterable[Grid], name: str, expect: Collection[str], every_row: bool, in_parts: bool
-) -> Iterator[Table]:
+def _tables(grids: Iterable[Grid], name: str, expect: Collection[str], in_parts: bool) -> Iterator[Table]:
     attrs: dict[str, Any] = {}
     rejects: list[Reject] = []
     for grid in grids:
@@ -130,13 +120,13 @@ def _tables(
             filled = frame if has_full_column else frame.dropna(how="all")
             sheets = [rows for _, rows in filled.groupby(_sheet_of(filled.index, grid.sheets))] if grid.sheets else []
             asides = pd.concat(find_asides(rows, at_top=not attrs) for rows in sheets or [filled])
-            frame = frame if every_row else filled
+            frame = frame if in_parts else filled
             if len(asides):
                 rejects, frame = _with_rejects(rejects, frame, asides), frame.drop(index=asides.index)
         if frame.empty and not attrs:
             break
         frame.attrs = attrs = attrs or {"file": name, "decimal_mark": decimal_mark(frame), "sheets": grid.sheets}
-        typed = _untouched(grid, list(kept), frame.index) if every_row else None
+        typed = _untouched(grid, list(kept), frame.index) if in_parts else None
         yield Table(frame, rejects, list(kept.values()), typed, grid.notes)
     if not attrs:
         cause = f"no usable rows (row {rejects[0].row}: {rejects[0].reason})" if rejects else "a header but no rows"

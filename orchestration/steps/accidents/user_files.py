@@ -10,8 +10,9 @@ import pandas as pd
 
 from orchestration.errors import InputError
 from orchestration.home.variables import COMPUTED, Declaration, built_in
+from orchestration.readers.dates import parse_dates, parse_times
 from orchestration.readers.tables import SUFFIXES, header_key, read_table
-from orchestration.readers.values import locate, parse_dates, parse_imo_numbers, parse_mmsis, parse_numbers, parse_times
+from orchestration.readers.values import locate, parse_imo_numbers, parse_mmsis, parse_numbers, parse_tonnages
 from orchestration.warehouse.database import Warehouse
 from orchestration.warehouse.states import flag_codes
 
@@ -157,7 +158,7 @@ def _one_of(names: Collection[str]) -> Parser:
 
 def _number(field: str, low: float, high: float) -> Parser:
     def parse(column: pd.Series) -> pd.Series:
-        numbers = parse_numbers(column, whole=field in (*WHOLE_NUMBERS, "gross_tonnage"))
+        numbers = parse_tonnages(column) if field == "gross_tonnage" else parse_numbers(column, field in WHOLE_NUMBERS)
         numbers = numbers.where(numbers.between(low, high))
         return numbers.round().astype("Int64") if field in WHOLE_NUMBERS else numbers
 

@@ -50,6 +50,11 @@ def test_a_row_with_no_findings_is_still_a_row(score, tmp_path):
     )
 
 
+def test_a_blank_row_among_named_cases_is_none(score, tmp_path):
+    assert score("id,waters\n1,port\n,\n2,\n,\n").json["rows"] == 2
+    assert list(pd.read_csv(tmp_path / "out.csv")["id"]) == [1, 2]
+
+
 def test_a_row_of_totals_is_no_case(score):
     outcome = score("id,gross_tonnage\n1,320\n2,600\nTotal,920\n")
     assert (outcome.json["rows"], outcome.json["left_out"]) == (2, [{"row": 4, "reason": "a row of totals"}])

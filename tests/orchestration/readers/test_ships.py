@@ -128,7 +128,7 @@ def test_a_mapped_register(read):
 def test_refusals(read):
     with pytest.raises(UnknownLayout, match="Its columns are: Nr, BRZ"):
         read("Nr,BRZ\n9074729,499\n")
-    with pytest.raises(InputError, match="no usable ship"):
+    with pytest.raises(InputError, match="no usable row"):
         read("imo,name\n17,ALDER\n")
 
 

@@ -102,17 +102,17 @@ def test_expected_names_lend_their_spelling(tmp_path):
 
 
 def test_rows_of_empty_cells_can_be_kept_but_blank_lines_never(tmp_path):
-    assert read_table(saved(tmp_path, "a,b\n1,2\n,\n\n3,4\n,\n\n"), every_row=True).frame.index.tolist() == [
+    assert next(read_parts(saved(tmp_path, "a,b\n1,2\n,\n\n3,4\n,\n\n"))).frame.index.tolist() == [
         2,
         3,
         5,
         6,
     ]
-    assert read_table(saved(tmp_path, 'a\n1\n""\n2\n'), every_row=True).frame.index.tolist() == [2, 3, 4]
+    assert next(read_parts(saved(tmp_path, 'a\n1\n""\n2\n'))).frame.index.tolist() == [2, 3, 4]
 
 
 def test_cells_can_be_had_untouched(tmp_path):
-    table = read_table(saved(tmp_path, "A ,b,\n'=x ,,\n"), ["a"], every_row=True)
+    table = next(read_parts(saved(tmp_path, "A ,b,\n'=x ,,\n"), ["a"]))
     assert table.frame.loc[2, "a"] == "=x"
     assert table.typed.loc[2].dropna().to_dict() == {"A ": "'=x "}
 
@@ -361,7 +361,7 @@ def test_every_visible_sheet_that_fits_is_read_and_the_others_are_named(tmp_path
 def test_a_sheets_cells_are_written_in_their_own_types(tmp_path, suffix):
     day = datetime.datetime(2024, 1, 31, 14, 30)
     rows = [["id", "n", "day", "mixed"], ["007", 12, day, 4], ["008", 7.5, None, "calm"]]
-    write_table(read_table(saved_sheets(tmp_path, one=rows), every_row=True).typed, out := tmp_path / f"out{suffix}")
+    write_table(next(read_parts(saved_sheets(tmp_path, one=rows))).typed, out := tmp_path / f"out{suffix}")
     if suffix == ".xlsx":
         assert [list(row) for row in openpyxl.load_workbook(out).active.values] == rows
     elif suffix == ".parquet":

@@ -5,14 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestration.errors import InputError
+from orchestration.readers.dates import parse_dates, parse_days, parse_offsets, parse_times
 from orchestration.readers.values import (
-    parse_dates,
     parse_degrees,
     parse_imo_numbers,
     parse_mmsis,
     parse_numbers,
-    parse_offsets,
-    parse_times,
+    parse_tonnages,
 )
 
 QUICK = settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -124,12 +123,12 @@ def test_an_identifier_that_lost_digits_or_is_a_placeholder_is_none():
     ],
 )
 def test_three_decimals_make_no_ship_larger_than_any_afloat(neighbours, tons):
-    assert parse_numbers(column("320.125", *neighbours), whole=True)[2] == tons
+    assert parse_tonnages(column("320.125", *neighbours))[2] == tons
 
 
 def test_three_decimals_are_thousands_where_the_column_writes_all_its_thousands_so():
-    assert parse_numbers(column("159.187", "850", "11.662"), whole=True).tolist() == [159_187, 850, 11_662]
-    assert parse_numbers(column("159.187", "9610", "11.662"), whole=True).tolist() == [159.187, 9_610, 11_662]
+    assert parse_tonnages(column("159.187", "850", "11.662")).tolist() == [159_187, 850, 11_662]
+    assert parse_tonnages(column("159.187", "9610", "11.662")).tolist() == [159.187, 9_610, 11_662]
 
 
 @pytest.mark.parametrize(
@@ -152,3 +151,12 @@ def test_a_time_tells_its_zone():
     ]
     np.testing.assert_array_equal(parse_offsets(column(*cells)).dt.total_seconds() / 3600, [0, 0, -3.5, 8, 2, NAN, NAN])
     assert set(parse_times(column(*cells))) == {pd.Timedelta(hours=3)}
+
+
+def test_whole_numbers_other_than_tonnages_may_be_of_any_size():
+    assert parse_numbers(column("500.000"), whole=True).tolist() == [500_000]
+
+
+def test_a_day_keeps_its_date_in_any_zone():
+    cells = ["2014-06-20T20:00:00-04:00", "2014-06-21T00:00:00+02:00", "2014-06-21T07:30:00+09:00", "2014-06-21 23:00"]
+    assert set(parse_days(column(*cells))) == {pd.Timestamp("2014-06-21")}
