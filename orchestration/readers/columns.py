@@ -9,6 +9,7 @@ from orchestration.errors import InputError
 from orchestration.readers.values import EITHER_WAY, parse_numbers
 
 FEW = 6  # So few distinct numbers may be grades, with words such as `many` or `4+` among them.
+FEW_CODES = 20
 SLIPS = 0.02  # So small a share of words is no grade.
 NOT_KNOWN = r"(?i)unknown|unk|missing|not (known|recorded|stated|available|applicable)|no data|n\.?[/ ]?[ad]\.?|\W+"
 NO_NUMBER = rf"{NOT_KNOWN}|#.*"  # with a sheet's errors
@@ -50,10 +51,11 @@ def _holds_numbers(numbers: pd.Series, words: pd.Series, cells: int) -> bool:
 
 
 def _are_codes(numbers: pd.Series, words: pd.Series) -> bool:
-    """Whether they count items, as 1.1 to 1.10 or 1.2.1 do. Measurements would also end in .0 or .05."""
-    has_twins = numbers[numbers.index.str.contains("[.,]")].duplicated().any()
+    """Whether they count items, as 1.1 to 1.10 or 1.2.1 do. Measurements would also end in .05, or if many in .0."""
+    has_twins = numbers[numbers.index.str.contains("[.,]") & (numbers % 1 > 0)].duplicated().any()
     has_levels = words.index.str.fullmatch(r"\d+(\.\d+){2,}").sum() > 1
-    return bool(has_twins or has_levels) and bool(numbers.index.str.fullmatch(r"\d+([.,][1-9]\d*)?").all())
+    code = r"\d+([.,](0|[1-9]\d*))?" if len(numbers) <= FEW_CODES else r"\d+([.,][1-9]\d*)?"
+    return bool(has_twins or has_levels) and bool(numbers.index.str.fullmatch(code).all())
 
 
 def _emptied(cells: pd.Series, counts: pd.Series, notes: list[str]) -> pd.Series:

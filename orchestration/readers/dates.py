@@ -31,7 +31,7 @@ RESPELLINGS = {
 DATE_AND_TIME = (
     r"(?i)^(?P<date>.+?)[\sT_,]+(?P<hour>\d\d?)[:.](?P<minute>\d\d?)(?:[:.](?P<second>\d\d?)?(?:[.,]\d+)?)? *"
     rf"(?:(?P<half>[ap])\.?m?)??\.? *(?:Z\b)??[(\[]?(?P<zone>{ZONE})? *"
-    r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: +[A-Z]+)?)?[)\]]?$"
+    r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: +[A-Z]+|\[[\w/]+)?)?[)\]]?$"
 )
 TIME_ALONE = r"^(\d\d?)(?:[.h]?(\d\d)(?:\.\d\d)?($| *[A-Za-z(])|:)"
 YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})\.?Z?|(\d{4})(\d\d)(\d\d)")

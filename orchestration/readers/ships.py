@@ -61,7 +61,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
         given[field] = given[field].mask(given[field].str.fullmatch(NO_NUMBER))
     unread = given.notna() & ships.isna()
 
-    is_blank = lost_digits(text["imo"]) | parse_identifiers(text["imo"]).isin(PLACEHOLDER_IMOS)
+    placeholders = [*PLACEHOLDER_IMOS, *(digit * 1_111_111 for digit in range(10))]
+    is_blank = lost_digits(text["imo"]) | parse_identifiers(text["imo"]).isin(placeholders)
     dated = ships["valid_from"].notna() & ships["valid_to"].notna()
     identified = ships["imo"].notna() | ships["mmsi"].notna() | (ships["name"].notna() & ships["flag"].notna())
     faults = {

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from duckdb import DuckDBPyConnection
-
 from modeling.analysis.findings import allowed_states
 from modeling.analysis.question import Question
 from modeling.bundles import Variable
 from orchestration.errors import InputError
 from orchestration.home import Home
-from orchestration.tools.trace import trace
+from orchestration.tools.trace import rows_of, trace
 from orchestration.warehouse.database import published
 
 if TYPE_CHECKING:
@@ -73,7 +71,7 @@ def accident_file(home: Home, reference: str) -> dict[str, Any]:
     """What `trace` gives, and the accident's final row, its ships, the evidence for its factors and its reports."""
     traced = trace(home, reference)
     with published(home) as connection:
-        parts = {name: _rows(connection, sql, traced["accident_id"]) for name, sql in PARTS.items()}
+        parts = {name: rows_of(connection, sql, traced["accident_id"]) for name, sql in PARTS.items()}
     if not parts["accident"]:
         reasons = "; ".join(each["reject_reason"] for each in traced["references"] if each["reject_reason"])
         raise InputError(f"{reference} is not among the accidents: {reasons or 'it was left out'}.")
@@ -133,7 +131,3 @@ def _joined(word: str, clauses: list[Clause]) -> Clause:
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-def _rows(connection: DuckDBPyConnection, sql: str, *parameters: Any) -> list[dict[str, Any]]:
-    return connection.sql(sql, params=list(parameters)).to_arrow_table().to_pylist()

@@ -52,7 +52,7 @@ SECTIONS = {
 def trace(home: Home, reference: str) -> dict[str, Any]:
     """`reference` may be any of an accident's, also a merged or rejected one, alone or as source:reference."""
     with published(home) as connection:
-        found = [row["accident_id"] for row in _rows(connection, NAMED, reference.strip())]
+        found = [row["accident_id"] for row in rows_of(connection, NAMED, reference.strip())]
         if not found:
             raise InputError(
                 f"No accident has the reference '{reference}'. Give it as its source writes it. "
@@ -61,11 +61,11 @@ def trace(home: Home, reference: str) -> dict[str, Any]:
             )
         if len(found) > 1:
             raise InputError(f"'{reference}' names accidents in several sources. Give one of {', '.join(found)}.")
-        sections = {name: _rows(connection, query, found[0]) for name, query in SECTIONS.items()}
+        sections = {name: rows_of(connection, query, found[0]) for name, query in SECTIONS.items()}
     for record in sections["records"]:
         record["delivered"] = json.loads(record["delivered"] or "{}")
     return {"accident_id": found[0], **sections}
 
 
-def _rows(connection: DuckDBPyConnection, query: str, parameter: str) -> Rows:
+def rows_of(connection: DuckDBPyConnection, query: str, parameter: str) -> Rows:
     return connection.sql(query, params=[parameter]).to_arrow_table().to_pylist()

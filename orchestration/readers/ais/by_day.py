@@ -166,7 +166,7 @@ def _streams(path: Path) -> Iterator[io.BufferedReader]:
     with zipfile.ZipFile(path) as archive:
         for name in sorted(archive.namelist()):
             member = Path(name.lower())
-            if member.suffix in SUFFIXES and not member.name.startswith((".", "readme")):
+            if member.suffix in SUFFIXES and not member.name.startswith((".", "readme", "licen")):
                 with _unpacked(archive.open(name), member.suffix) as stream:
                     yield stream
 

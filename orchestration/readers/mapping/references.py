@@ -2,11 +2,12 @@
 
 from hashlib import sha256
 
+import numpy as np
 import pandas as pd
 
 # What a table may give only in the first of an accident's rows, as it does with merged cells.
 SHARED = ["reference", "occurred_on", "occurred_year", "local_time", "latitude", "longitude", "event", "place"]
-SAME_CASE = pd.Timedelta(days=31)  # so far apart may the dates of one case be
+SAME_CASE = pd.Timedelta(days=31)  # so far apart may the dates of one case be, if nothing else differs
 COLLISION = r"(?i)[ck]ol+i[sz]|abord"
 
 
@@ -22,24 +23,30 @@ def continued(text: pd.DataFrame, has_ship: pd.Series) -> pd.DataFrame:
 def case_numbers(records: pd.DataFrame, has_ship: pd.Series) -> pd.Series:
     """Each row's case number, or that of another ship in its accident.
 
-    A number that the file uses again gets its year, as `N1@2020`, or if need be its month. dbt does so between files.
+    A number that the file uses again gets its year, as `N1@2020`, or if need be its month or day.
+    dbt does so between files.
     """
     numbers, days = records["reference"], records["occurred_on"]
     if numbers.hasnans:
         occasions = numbers.groupby(_occasions(records).where(has_ship))
         numbers = numbers.fillna(occasions.transform("first").where(occasions.transform("nunique") == 1))
     years = days.dt.year.fillna(records["occurred_year"]).astype("Int64")
-    is_placed = records["latitude"].fillna(0) != 0
+    dates = days.fillna(pd.to_datetime(years.astype("str"), format="%Y", errors="coerce"))
+    event = records["event"].str.lower().str.extract(r"(\w+)", expand=False)  # its first word, since wordings vary
+    particulars = records[["latitude", "longitude"]].replace(0, np.nan).round(1).assign(event=event)
 
     def is_reused(*keys: pd.Series) -> pd.Series:
-        dates = days.fillna(pd.to_datetime(years.astype("str"), format="%Y", errors="coerce")).groupby(list(keys))
-        places = records[["latitude", "longitude"]].groupby(list(keys))
-        # At the very same position, it is one accident with a wrong date.
-        is_one_place = (places.transform("nunique", dropna=False) == 1).all(axis="columns") & is_placed
-        return (dates.transform("max") - dates.transform("min") > SAME_CASE) & ~is_one_place
+        by_case = [numbers.str.replace(r"^0*(\d+?)(\.0)?$", r"\1", regex=True), *keys]
+        span = dates.groupby(by_case).transform("max") - dates.groupby(by_case).transform("min")
+        differs = particulars.groupby(by_case).transform("nunique").gt(1).any(axis="columns")
+        # With the same position and event, it is one accident with a wrong date.
+        is_placed = particulars["latitude"].notna().groupby(by_case).transform("all").eq(True)
+        return ((span > SAME_CASE) & ~is_placed) | ((span > pd.Timedelta(days=1)) & differs)
 
-    periods = years.astype("str").mask(is_reused(numbers, years) & days.notna(), days.dt.strftime("%Y-%m"))
-    return numbers.mask(is_reused(numbers) & years.notna(), numbers + "@" + periods)
+    periods, reused = years.astype("str"), is_reused() & years.notna()
+    for finer in ("%Y-%m", "%Y-%m-%d"):
+        periods = periods.mask(is_reused(periods) & days.notna(), days.dt.strftime(finer))
+    return numbers.mask(reused, numbers + "@" + periods)
 
 
 def named_by_content(records: pd.DataFrame, has_ship: pd.Series) -> pd.Series:
@@ -60,4 +67,8 @@ def _occasions(records: pd.DataFrame) -> pd.Series:
     is_exact = (is_timed & is_placed) | (is_collision & (is_timed | records["latitude"].notna()))
     key = ["occurred_on", "local_time", "latitude", "longitude", "place", "event"]
     has_day = records["occurred_on"].notna() & records["date_precision"].ne("month")
-    return records.groupby(key, dropna=False).ngroup().where(is_exact & has_day)
+    # Each ship may report its own position.
+    near = {
+        axis: records[axis].mask(is_collision & is_timed, records[axis].round(1)) for axis in ("latitude", "longitude")
+    }
+    return records.assign(**near).groupby(key, dropna=False).ngroup().where(is_exact & has_day)

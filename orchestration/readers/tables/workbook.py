@@ -39,7 +39,7 @@ class Sheet:
     def continues(self, other: "Sheet") -> bool:
         if len(self.names & other.names) >= SHARED_COLUMNS * max(len(self.names), len(other.names)):
             return 2 * len(self.expected) >= len(other.expected)
-        return len(other.expected) > 2 and self.expected == other.expected
+        return len(other.expected) > 2 and len(self.expected & other.expected) >= SHARED_COLUMNS * len(other.expected)
 
 
 def open_sheets(data: bytes, name: str, max_cells: int) -> tuple[list[CalamineSheet], list[str]]:

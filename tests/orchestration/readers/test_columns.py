@@ -32,6 +32,8 @@ def test_words_among_numbers_are_gaps_and_are_counted(numbers, words):
     "cells",
     [
         ["1.1", "1.2", "1.10", "2.1"],
+        ["1.0", "1.1", "1.10"],
+        ["1,1", "1,10"],
         ["1.1", "1.1.1", "1.1.2", *"2345678"],
         ["0", "1", "2", "many"],
         ["a", None],

@@ -192,6 +192,27 @@ def test_a_case_number_that_is_used_again_is_another_accident(read):
     ]
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        "1,2020-01-05,58,2,Fire",
+        "1,2020-06-05,56,4,Grounding",
+        "1,2019-12-28,58,2,Grounding",
+        "001,2019-03-01,58,2,Fire",
+    ],
+)
+def test_a_number_on_another_day_with_another_place_or_event_is_another_accident(read, other):
+    references = plain(read, ["1,2019-12-20,56,4,Fire,0,A", f"{other},0,B"])["reference"]
+    assert references.str.lstrip("0").is_unique
+
+
+def test_the_ships_of_a_collision_may_each_give_their_own_position(read):
+    rows = [
+        f",2021-12-01 08:30,{north},4.4,Collision,,{name}" for north, name in [(61.5, "A"), (61.501, "B"), (63, "C")]
+    ]
+    assert plain(read, rows, UNNUMBERED)["reference"].factorize()[0].tolist() == [0, 0, 1]
+
+
 def test_one_case_at_one_position_is_one_accident_whatever_its_dates(read):
     rows = ["1,2021-12-10,33.6,126.4,Fire,0,A", "1,2022-01-18,33.6,126.4,Fire,0,B"]
     rows += ["2,2021-12-10,0,0,Fire,0,A", "2,2022-01-18,0,0,Fire,0,B"]

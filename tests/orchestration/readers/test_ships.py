@@ -113,6 +113,10 @@ def test_shortened_numbers_join_no_ships_and_the_cause_is_named(read):
     assert [reject.delivered for reject in reading.rejects] == ['{"imo": "9.21E+06"}']
 
 
+def test_a_row_with_one_digit_for_its_imo_number_keeps_its_mmsi(read):
+    assert entries(read("imo,mmsi\n9999999,219000001\n")) == [{"mmsi": 219000001}]
+
+
 def test_a_start_that_is_only_a_year_is_marked(read):
     starts = {"2019": True, "2019.0": True, "2019-01-01": False, "": False}
     found = read("imo,valid_from\n" + "".join(f"9074729,{start}\n" for start in starts)).tables["ships"]

@@ -357,6 +357,13 @@ def test_every_visible_sheet_that_fits_is_read_and_the_others_are_named(tmp_path
         parse_numbers(table.frame["tons"])
 
 
+def test_a_sheet_with_most_of_the_wanted_columns_fits_whatever_else_it_has(tmp_path):
+    path = saved_sheets(
+        tmp_path, one=[["name", "flag", "tons"], ["Gull", "NOR", 12]], two=[["name", "flag", *"abc"], ["Tern", "SWE"]]
+    )
+    assert read_table(path, ["name", "flag", "tons"]).frame["name"].tolist() == ["Gull", "Tern"]
+
+
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet", ".csv"])
 def test_a_sheets_cells_are_written_in_their_own_types(tmp_path, suffix):
     day = datetime.datetime(2024, 1, 31, 14, 30)

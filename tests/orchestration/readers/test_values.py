@@ -145,11 +145,14 @@ def test_a_time_tells_its_zone():
         "0300 UTC",
         "03:00-0330",
         "1.6.2022 03:00 (UTC+8)",
+        "2022-06-01T03:00+02:00[Europe/Oslo]",
         "03:00 CEST",
         "03:00 LT",
         "3:00",
     ]
-    np.testing.assert_array_equal(parse_offsets(column(*cells)).dt.total_seconds() / 3600, [0, 0, -3.5, 8, 2, NAN, NAN])
+    np.testing.assert_array_equal(
+        parse_offsets(column(*cells)).dt.total_seconds() / 3600, [0, 0, -3.5, 8, 2, 2, NAN, NAN]
+    )
     assert set(parse_times(column(*cells))) == {pd.Timedelta(hours=3)}
 
 

@@ -11,7 +11,7 @@ unit_tests:
       - input: ref('stg_accidents__records')
         format: sql
         rows: |
-          select *, null::integer as occurred_year, null::double as latitude
+          select *, null::integer as occurred_year, null::double as latitude, null::varchar as event
           from (values
               ('a', 2, 'N1', date '2019-02-03'),
               ('a', 3, 'N2', date '2019-05-11'),
