@@ -30,6 +30,13 @@ def abstracts(data):
         yield text_hash(issues)[:6], Report(issues, "\n\n".join(lines), None, statements, None)
 
 
+def other_abstract_texts(data):
+    """Every abstract's summary, and the statements of those whose factors have no labels."""
+    labelled = set(labels("abstract_labels.csv")["key"])
+    yield from pd.read_csv(data / "hfacs/summaries.csv")["Summary"].dropna()
+    yield from (report.own for key, report in abstracts(data) if key not in labelled)
+
+
 def arcs(findings):
     """Each relation whose ends name two different variables, once for each such pair."""
     for relation in findings["relations"]:
@@ -40,19 +47,23 @@ def arcs(findings):
                 yield text_hash(*item)[:12], item
 
 
+def arc_precision(name, stated, show):
+    for key, (sentence, _, arc) in stated.items() if show else ():
+        print(key, *(" ".join(words.split()) for words in (arc, sentence)), sep="\t")
+    return precision(name, stated)
+
+
 def scores(name, findings, factors, show):
     found = {(key, factor) for key, each in findings.items() for factor in each["factors"] if factor != RESCUE}
     true = {(key, factor) for key, names in factors.items() for factor in names.split()}
     stated = dict(arc for each in findings.values() for arc in arcs(each))
     if show:
         print("wrong", *sorted(found - true), "missed", *sorted(true - found), sep="\n")
-        for key, (sentence, _, arc) in stated.items():
-            print(key, *(" ".join(words.split()) for words in (arc, sentence)), sep="\t")
     right = len(found & true)
     return {
         f"Precision of factors in {name} ({right} of {len(found)})": right / len(found),
         f"Recall of factors in {name} ({right} of {len(true)})": right / len(true),
-        **precision(name, stated),
+        **arc_precision(name, stated, show),
     }
 
 
@@ -75,7 +86,11 @@ def main():
 
     short = labels("abstract_labels.csv").query("part == @options.part").set_index("key")
     findings = {key: read(report) for key, report in abstracts(options.data) if key in short.index}
-    print_figures(figures | scores(f"{len(findings)} abstracts", findings, short["factors"], options.show))
+    figures |= scores(f"{len(findings)} abstracts", findings, short["factors"], options.show)
+    if options.part == "held-out":
+        rest = dict(arc for found in miner.read(other_abstract_texts(options.data)) for arc in arcs(found))
+        figures |= arc_precision("the rest of the abstracts", rest, options.show)
+    print_figures(figures)
 
 
 if __name__ == "__main__":

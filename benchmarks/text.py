@@ -130,9 +130,11 @@ def main():
     # Of the narratives, the second fifth has been used to write rules too.
     narratives = [text for text in gisis + maib if (fifth(text) == 0) == (options.part == "held-out")]
     found = list(stated(miner, narratives))
+    factors = [item for item in found if item[1] == "factor"]
     drawn = {
         "narratives, first draw": sample(found, 600),
-        "narratives, second draw": sample([item for item in found if item[1] == "factor"], 200, skip=340),
+        "narratives, second draw": sample(factors, 200, skip=340),
+        "narratives, third draw": sample(factors, 300, skip=560),
         "unread MAIB texts": sample(stated(miner, unread_maib(options.data, maib)), 200),
     }
     if options.show_sample:

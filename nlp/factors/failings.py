@@ -29,7 +29,9 @@ _WOULD_HAVE_HELPED = re.compile(
 )
 _HAD_IT_BEEN = re.compile(
     rf"{_WOULD_HAVE.pattern} .* (?:had (?:\w+ ){{1,3}}been|if (?:\w+ ){{1,3}}had(?: been)?)(?: \w+)?$"
+    rf"|{_WOULD_HAVE.pattern} been (?:\w+ly )?(?:improved|increased|prevented|avoided) by(?: \w+ing)?(?: an?)?$"
 )
+_NO_RECORD = re.compile(r"\bno (?:evidence|records?|indication) (?:to \w+ )?(?:that|of)\b[^,;]*$")
 _FELL_SHORT = re.compile(
     r"(?:fell|fallen) (?:\w+ )?(?:short|below)|(?:well )?below (?:\w+ ){0,3}(?:standard|practice|level)"
 )
@@ -115,7 +117,7 @@ def adverse_topic(sentence: Sentence, runs: list[Run]) -> Reading | None:
         return None
     first, last = min(start, adverse[0]), max(end, adverse[0] + 1)
     is_excused = not group("excusing").isdisjoint(sentence.words[adverse[0] + 1 : adverse[0] + 3])
-    is_excused |= _is_of_harm(sentence, first, end)
+    is_excused |= _is_news_of_harm(sentence, end)
     if is_excused or is_supposed(sentence, first, last) or is_dismissed(sentence, first, end, is_duty=True):
         return None
     return Reading(first, last, False)
@@ -143,9 +145,12 @@ def _is_of_harm(sentence: Sentence, start: int, end: int) -> bool:
     """ "The damage was not assessed" and "the office was not told of the accident" tell of the aftermath."""
     subject = re.search("N(?=[XH][R!XH]*$)", sentence.tags[:start])
     nouns = [*sentence.words[start : min(start + 2, end)], sentence.words[subject.start()] if subject else ""]
+    return not group("aftermath").isdisjoint(nouns) or _is_news_of_harm(sentence, end)
+
+
+def _is_news_of_harm(sentence: Sentence, end: int) -> bool:
     told = _TOLD_OF.match(sentence.phrase(end, end + 4))
-    nouns += told[1].split() if told else []
-    return not group("aftermath").isdisjoint(nouns)
+    return bool(told and not group("aftermath").isdisjoint(told[1].split()))
 
 
 def _own_verb(sentence: Sentence, start: int) -> set[str]:
@@ -159,7 +164,7 @@ def _predicate_words(sentence: Sentence, end: int) -> list[int]:
 
 
 def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
-    """What should have been done, or would have helped, was not done."""
+    """What should have been done, or would have helped, or left no record, was not done."""
     should = governor(sentence, start, frozenset(["should", "ought"]), group("doing"))
     if should is not None and _UNMET.match(sentence.phrase(should, should + 4)):
         return True
@@ -168,7 +173,13 @@ def _is_wished_for(sentence: Sentence, start: int, end: int) -> bool:
     verbs = next(predicates(sentence, end), None) if is_subject(sentence, start) else None
     if verbs and _WOULD_HAVE_HELPED.match(sentence.phrase(verbs.start, verbs.head + 2)):
         return True
+    is_indefinite = sentence.words[max(len(sentence.tags[:start].rstrip("ANG")) - 1, 0)] in ("a", "an")
+    if verbs and is_indefinite and _WOULD_HAVE.match(sentence.phrase(verbs.start, verbs.head)):
+        return True
     if _HAD_IT_BEEN.search(sentence.phrase(0, start)):
+        return True
+    own_verbs = {*_own_verb(sentence, start), sentence.words[verbs.head] if verbs else ""}
+    if own_verbs & group("doing") and _NO_RECORD.search(sentence.phrase(start - 14, start)):
         return True
     condition = sentence.phrase(0, end + 3)  # "Had he been told", "If a lookout had been kept"
     is_counterfactual = re.match(r"had |if .*\bhad ", condition) and not re.search("[,!]", sentence.tags[:end])

@@ -7,6 +7,7 @@ from nlp.grammar.tags import group, words_tagged
 
 _REACH = 10
 
+_IDIOM = re.compile(r" only$|\b(?:a little|likely (?:than|as) not) \S+$")  # these deny nothing
 _PURPOSE = re.compile(
     r"\b(?:to (?:prevent|avoid|reduce|minimi[sz]e|mitigate|ensure|simulate)|designed to|intended to)\b(?!.* , )"
 )
@@ -50,7 +51,7 @@ def governor(sentence: Sentence, start: int, triggers: frozenset[str], light: fr
     for at in range(start - 1, max(start - _REACH, 0) - 1, -1):
         word, tag = words[at], tags[at]
         if word in triggers:
-            return None if words[at + 1] == "only" or words[at - 1 : at + 1] == ["a", "little"] else at
+            return None if _IDIOM.search(sentence.phrase(at - 2, at + 2)) else at
         if word in ("or", "nor") and (listed := re.search("(?:[EV],)*[EV]$", tags[:at])):
             return governor(sentence, listed.start(), triggers, light)  # "not planned, agreed or briefed"
         if word == "to" and (agent := _agent(sentence, at, triggers)) is not None:

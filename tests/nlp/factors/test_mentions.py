@@ -137,7 +137,10 @@ import pytest
         ("The launch was speeding.", {"unsafe_speed"}),
         ("Visibility was about 100 metres.", {"restricted_visibility"}),
         ("The boat was carrying too many passengers.", {"poor_stability"}),
+        ("There was no record that the cadet had received any training.", {"crew_incompetence"}),
+        ("A working bilge alarm would have woken the crew.", {"equipment_failure"}),
         # What only looks like a denial
+        ("It is more likely than not that fatigue slowed him.", {"fatigue"}),
         ("Fatigue was not the only factor.", {"fatigue"}),
         ("It is not unlikely that the mate was tired.", {"fatigue"}),
         ("The mate was tired, but this was not reported.", {"fatigue"}),
@@ -325,6 +328,7 @@ def test_denied(read, text, factor):
         "The coaster had an unsuitable ladder, as it was rigged too low.",
         "The gangway was not level and the line was not ready.",
         "The owner was not told of the accident.",
+        "There was no evidence that training was a factor.",
         "Fog was forecast for the evening.",
     ],
 )
