@@ -135,6 +135,7 @@ def main():
         "narratives, first draw": sample(found, 600),
         "narratives, second draw": sample(factors, 200, skip=340),
         "narratives, third draw": sample(factors, 300, skip=560),
+        "narratives, fourth draw": sample(factors, 300, skip=860),
         "unread MAIB texts": sample(stated(miner, unread_maib(options.data, maib)), 200),
     }
     if options.show_sample:

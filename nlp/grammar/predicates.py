@@ -79,6 +79,8 @@ def finds_fault(sentence: Sentence, predicate: Predicate) -> bool:
         return True
     if sentence.phrase(head, head + 3) == "unable to be":
         return not group("operating").isdisjoint(following)
+    if word == "unable" and not group("excusing").isdisjoint(following[:3]):
+        return False
     if "X" in auxiliaries or ("H" in auxiliaries and sentence.tags[head] != "E"):
         return word in group("shortcomings") or word in group("wanting")
     supplied = sentence.phrase(head + 1, head + 2)  # "gave no warning", "provided little help"

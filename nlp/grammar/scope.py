@@ -113,9 +113,10 @@ def is_supposed(sentence: Sentence, start: int, end: int) -> bool:
         return True
     if _FORESEEN.match(sentence.phrase(end, end + 3)):
         return True
+    opening = max(opening, tags.rfind("W", opening, start))
     if not re.search("[VEXM]", tags[opening:start]) and (verb := re.match("[NAGS#CODPR]*M", tags[end:closing])):
         end += verb.end()
-    return is_unreal(sentence, max(opening, tags.rfind("W", opening, start)), end)
+    return is_unreal(sentence, opening, end)
 
 
 def is_unreal(sentence: Sentence, start: int, end: int) -> bool:

@@ -87,7 +87,7 @@ def _is_one_phrase(sentence: Sentence, first: Extent, second: Extent, is_series:
     if second[1] - first[0] > MAX_SPAN_TOKENS:
         return False
     before, after = sentence.tags[slice(*first)], sentence.tags[slice(*second)]
-    if before[-1] in "AS" or _awaits_and(sentence, first):
+    if before[-1] in "AS" or ("between" in sentence.words[slice(*first)] and "C" not in before):
         return True
     if re.search("T[VN]K?$|TV|T[VN][PK]", before) and not is_event(sentence, first):  # "him to trip and fall"
         return after[0] != "D" and not is_series

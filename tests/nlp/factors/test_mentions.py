@@ -329,6 +329,8 @@ def test_denied(read, text, factor):
         "The gangway was not level and the line was not ready.",
         "The owner was not told of the accident.",
         "There was no evidence that training was a factor.",
+        "The two survivors were suffering from exhaustion and hypothermia.",
+        "The mate thought that loss of the thruster would end the trial.",
         "Fog was forecast for the evening.",
     ],
 )
