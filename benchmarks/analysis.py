@@ -21,6 +21,7 @@ from modeling.analysis.explain import explain
 from modeling.analysis.question import ask
 from modeling.analysis.sensitivity import sensitivity
 from modeling.bundles import read_bundle
+from modeling.validation.folds import Fold
 from orchestration.home import Home
 
 RESAMPLES = 20
@@ -135,8 +136,8 @@ def intervals(data, champion):
     models = []
     for _ in range(RESAMPLES):
         times = random.poisson(size=accidents.max() + 1)[accidents]
-        drawn = {"frame": study.frame, "weights": study.weights * times, "ships": study.ships}
-        models.append(replace(study, **{name: each[times > 0] for name, each in drawn.items()}).learner().model())
+        drawn = Fold("bootstrap", "", times > 0, times == 0)
+        models.append(replace(study, weights=study.weights * times, fold_frame=None).learner(drawn).model())
     names = [name for name, each in opening.model.variables.items() if each.role in ("condition", "event")]
     cases = [row.dropna() for _, row in study.frame[names].sample(200, random_state=0).iterrows()]
     print("| Findings | Stated half-width | 1.96 standard deviations | Answers inside |\n|--:|--:|--:|--:|")

@@ -81,12 +81,10 @@ class Home:
         return frame_of(result["by_type"], result)
 
     def appraise(self, file: Path | str, threshold: float | None = None) -> pd.DataFrame:
-        from modeling.risk.appraisal import appraise
-        from orchestration.readers.measures import read_measures
         from orchestration.report.risk import measure_rows
+        from orchestration.tools.appraise import appraise_file
 
-        measures, own = read_measures(Path(file), None)
-        result = appraise(self.bundle(study="risk"), measures, own if threshold is None else threshold)
+        result = appraise_file(self.bundle(study="risk"), Path(file), threshold)
         return frame_of(measure_rows(result), result)
 
     def __repr__(self) -> str:

@@ -74,7 +74,6 @@ def accident_bundle(network=None, rows=None, edge=500.0, version="v0001"):
             "groups": {"PAN": "group_1"},
             "other": "group_2",
             "group": "reporting",
-            "intervenable": False,
             "role": "reporting",
         },
         "fatigue": {"role": "text", "filled_by": "investigation reports"},

@@ -49,7 +49,8 @@ def _with_model(bundle: Bundle, study: Study) -> Bundle:
         variables[name] = replace(variables[name], last_year=int(years.max()), observed=int(observed))
     for parent, child in model.network.arcs:
         if parent in model.targets and variables[child].role == "condition":
-            variables[child] = replace(variables[child], intervenable=False)
+            reason = f"whether it is recorded depends on {parent}, so its records cannot tell its effect"
+            variables[child] = replace(variables[child], why_not_set=reason)
     if "flag" in variables:
         variables["flag"] = _with_every_flag(variables["flag"], recipe["flags"])
     filled_by = {name: study.problem.variables[name].filled_by for name in model.absent}

@@ -93,7 +93,6 @@ def _variable(name: str, declared: Mapping[str, Any], values: pd.Series) -> Vari
         filled_by=declared["filled_by"] or "",
         of_ship=declared["of_ship"],
         role=role,
-        intervenable=role in ("condition", "event"),
     )
 
 

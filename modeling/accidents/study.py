@@ -146,7 +146,7 @@ def _with_recording(
     if not 0 < recorded.mean() <= 1 - LEAST_UNRECORDED:
         return frame, variables
     description = "Set it to yes along with any consequence, to speak of the accidents that have theirs recorded"
-    leaf = Variable(("no", "yes"), group="reporting", description=description, role="counting", intervenable=False)
+    leaf = Variable(("no", "yes"), group="reporting", description=description, role="counting")
     implying = {name: replace(variables[name], implies=RECORDED) for name in consequences}
     return frame.assign(**{RECORDED: np.where(recorded, "yes", "no")}), variables | implying | {RECORDED: leaf}
 

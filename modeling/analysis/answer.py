@@ -7,7 +7,7 @@ import numpy as np
 
 from modeling.analysis import cautions
 from modeling.analysis.cases import Cases
-from modeling.analysis.findings import Findings, allowed_states
+from modeling.analysis.findings import Findings
 from modeling.analysis.intervals import FEW_ROWS, difference_interval, disagrees, wilson_interval
 from modeling.analysis.question import Question, varied
 from modeling.analysis.wording import listed, percent
@@ -32,18 +32,12 @@ def answer(question: Question) -> dict[str, Any]:
     intervals = wilson_interval(question.posterior, support["effective_rows"])
     settled = np.isin(question.posterior, (0, 1))  # by the question itself or by definition, so not in doubt
     intervals[settled] = question.posterior[settled, None]
-    unseen = {
-        name: cautions.never_seen(question, name, allowed_states(question.conditions[name]))
-        for name, seen in support["findings"].items()
-        if seen["observed"] and not seen["matches"]
-    }
-    unknown = cautions.cannot_tell(question, question.conditions) | unseen
+    caveats = cautions.on_findings(question)
     return result | {
         "interval": dict(zip(question.states, intervals.tolist(), strict=True)),
         "support": support,
-        "answered": not unseen,
-        "unknown": unknown,
-        "warnings": [*unknown.values(), *_warnings(question, support, unknown)],
+        **caveats._asdict(),
+        "warnings": [*caveats.warnings, *_warnings(question, support)],
     }
 
 
@@ -98,7 +92,7 @@ def _evidence_probability(question: Question) -> float:
 
 def _support(question: Question, cases: Cases) -> dict[str, Any]:
     target, conditions = question.target, question.conditions
-    rows, informative = cases.matching(conditions), cases.informative(target)
+    rows = cases.matching(conditions)
     counts = cases.counts(target, rows)
     weighted = cases.joint_counts(target, target, rows, weighted=True).diagonal()
     shares = dict(zip(question.states, (weighted / weighted.sum()).tolist(), strict=True)) if counts.any() else {}
@@ -116,7 +110,7 @@ def _support(question: Question, cases: Cases) -> dict[str, Any]:
         "effective_rows": round(cases.effective_rows(target, conditions, question.beliefs([target, *conditions])), 2),
         "findings": {
             name: {
-                "matches": int((cases.matching({name: finding}) & informative).sum()),
+                "matches": cases.resting_on(name, finding, target),
                 "observed": int(cases.counts(name).sum()),
                 "last_year": question.model.variables[name].last_year,
             }
@@ -125,7 +119,7 @@ def _support(question: Question, cases: Cases) -> dict[str, Any]:
     }
 
 
-def _warnings(question: Question, support: dict[str, Any], unknown: dict[str, str]) -> list[str]:
+def _warnings(question: Question, support: dict[str, Any]) -> list[str]:
     unit, say, warnings = support["unit"], question.say, []
     for name, seen in support["findings"].items():
         if 0 < seen["matches"] < FEW_ROWS:
@@ -141,10 +135,4 @@ def _warnings(question: Question, support: dict[str, Any], unknown: dict[str, st
         ]
         graded = sum(support["outcomes"].values())
         warnings.append(f"The {graded:,} matching {unit}s disagree with the model: they show {listed(pairs)}.")
-    backwards = cautions.against_direction(question, question.evidence).values()
-    return [
-        *warnings,
-        *cautions.pooled(question),
-        *backwards,
-        *cautions.reporting_warning(question, question.conditions),
-    ]
+    return [*warnings, *cautions.against_direction(question, question.evidence).values()]

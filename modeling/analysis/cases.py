@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from modeling.bundles import Bundle, Model, Variable
+from modeling.bundles import Bundle, Model
 from modeling.network.evidence import likelihood
 
 # Keeps the design invertible, so that a finding which no row has comes out as worth no rows.
@@ -63,11 +62,15 @@ class Cases:
             rows &= np.append(allowed, allowed.all())[self.codes(name)]
         return rows
 
+    def resting_on(self, name: str, finding: Any, target: str) -> int:
+        """How many rows have this one finding, and tell something of the target."""
+        return int((self.matching({name: finding}) & self.informative(target)).sum())
+
     def naming(self, members: Mapping[str, list[str]]) -> np.ndarray:
         """Which rows have one of these very members of a group, such as a flag."""
         rows = np.ones(len(self), bool)
         for name, named in members.items():
-            rows &= self._bundle.tables[self.table][name].isin(named).to_numpy()
+            rows &= [value in named for value in self._column(name)]
         return rows
 
     def effective_rows(self, target: str, conditions: Mapping[str, Any], beliefs: Mapping[str, np.ndarray]) -> float:
@@ -101,34 +104,28 @@ class Cases:
     @cached_property
     def _row_weights(self) -> np.ndarray | None:
         column = self._bundle.documents.get("study", {}).get("weights")
-        return self._bundle.tables[self.table][column].to_numpy(float) if column else None
+        return np.array(self._column(column), float) if column else None
 
     def _weights(self, name: str, finding: Any) -> np.ndarray:
         weights = likelihood(name, self._model.variables[name].recorded, finding)
         return weights / weights.max()
 
     def _encode(self, name: str) -> np.ndarray:
-        variable = self._model.variables[name]
-        file = self._bundle.folder and self._bundle.folder / f"{self.table}.parquet"
-        if file and (codes := _stored_codes(file, name, variable)) is not None:
-            return codes
-        rows = self._bundle.tables[self.table]
-        return variable.encode(name, rows[name]).cat.codes.to_numpy() if name in rows else np.full(len(rows), -1)
-
-
-def _stored_codes(path: Path, name: str, variable: Variable) -> np.ndarray | None:
-    """A plain column's codes straight from its file, since importing pandas would double the time of a query."""
-    from pyarrow import parquet, types
-
-    with parquet.ParquetFile(path) as file:
-        if name not in file.schema_arrow.names:
-            return None
-        column = file.read([name], use_threads=False)[name]
-    values = column.to_pylist()
-    if variable.edges is None:
-        codes = {value: variable.states.index(variable.state(name, value)) for value in set(values) - {None}}
+        variable, values = self._model.variables[name], self._column(name)
+        if variable.edges is not None and str not in set(map(type, values)):
+            numbers = np.array(values, float)
+            return np.where(np.isnan(numbers), -1, np.searchsorted(variable.edges, numbers, side="right"))
+        codes = {value: variable.code(name, value) for value in set(values) - {None}}
         return np.array([codes.get(value, -1) for value in values], np.int16)
-    if types.is_floating(column.type) or types.is_integer(column.type):
-        numbers = np.array(values, float)
-        return np.where(np.isnan(numbers), -1, np.searchsorted(variable.edges, numbers, side="right"))
-    return None
+
+    def _column(self, name: str) -> list[Any]:
+        """None for a gap. Straight from the file, since importing pandas would double the time of a query."""
+        if not self._bundle.folder:
+            column = self._bundle.tables[self.table].reindex(columns=[name])[name]
+            return column.astype(object).where(column.notna(), None).tolist()
+        from pyarrow import parquet
+
+        with parquet.ParquetFile(self._bundle.folder / f"{self.table}.parquet") as file:
+            if name not in file.schema_arrow.names:
+                return [None] * file.metadata.num_rows
+            return file.read([name], use_threads=False)[name].to_pylist()

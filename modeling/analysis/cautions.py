@@ -1,7 +1,7 @@
 """What must be said beside a figure: that the data cannot tell, that a link runs backwards, or who reports."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,31 @@ from modeling.analysis.wording import listed, percent, sentence_case
 # Two states of 100 rows each, which can show a difference of 14 points. With fewer, finding none says nothing.
 ENOUGH_TO_COMPARE = 50
 LEAST_DIFFERENCE = 0.03
+ROLE_WARNINGS = {
+    "reporting": "{} largely reflects who reports what: some administrations report only their worst accidents. A "
+    "higher share here does not mean less safe ships.",
+    "response": "{} is a response: it follows the worse accidents, and does not cause them.",
+}
+
+
+class Caveats(NamedTuple):
+    answered: bool
+    """False if no row at all has one of the findings, and so no figure may be shown."""
+    unknown: dict[str, str]
+    warnings: list[str]
+
+
+def on_findings(question: Question, beside: Iterable[str] = ()) -> Caveats:
+    """What every analysis says of the question's findings, and of the variables that it varies `beside` them."""
+    names, unseen = list(dict.fromkeys([*question.conditions, *beside])), {}
+    if cases := question.cases:
+        for name, finding in question.conditions.items():
+            if cases.counts(name).any() and not cases.resting_on(name, finding, question.target):
+                unseen[name] = never_seen(question, name, allowed_states(finding))
+    unknown = cannot_tell(question, names) | unseen
+    roles = {question.say.title(name): question.model.variables[name].role for name in names}
+    said = [ROLE_WARNINGS[role].format(title) for title, role in roles.items() if role in ROLE_WARNINGS]
+    return Caveats(not unseen, unknown, [*unknown.values(), *pooled(question), *said])
 
 
 def cannot_tell(question: Question, names: Iterable[str]) -> dict[str, str]:
@@ -55,15 +80,6 @@ def never_seen(question: Question, name: str, states: Iterable[str]) -> str:
     said, cases = question.say.findings({name: list(states)}), question.training
     unit = cases.about([name]).unit if cases else "row"
     return f"Unknown: no training {unit} has {said}, so the data gives no figure.{_remedy(question, name)}"
-
-
-def reporting_warning(question: Question, names: Iterable[str]) -> list[str]:
-    return [
-        f"{question.say.title(name)} largely reflects who reports what: some administrations report only their worst "
-        "accidents. A higher share here does not mean less safe ships."
-        for name in names
-        if question.model.variables[name].role == "reporting"
-    ]
 
 
 def pooled(question: Question) -> list[str]:

@@ -14,20 +14,15 @@ from modeling.bundles import Bundle, Model
 from modeling.errors import ModelError
 from modeling.network import Network
 
-_APPRAISE = " Observe it with --given instead. For what a measure would be worth, use `highsea appraise`."
 # Why setting a variable of this role from outside would give a false effect.
-CANNOT_BE_SET = {
-    "reporting": "describes how a case was recorded, so setting it changes nothing. Observe it.",
-    "text": "cannot be set: it is what a writer chose to mention once the outcome was known, and only accidents that "
-    "happened have a report. Setting it would show which accidents are written about so, not its effect." + _APPRAISE,
-    "response": "cannot be set: it is a response to the accident, and the worse ones get more of it. Setting it would "
-    "make the response look harmful." + _APPRAISE,
-    "consequence": "cannot be set: it is a consequence, and nothing that the data records follows from it." + _APPRAISE,
+WHY_NOT_SET = {
+    **dict.fromkeys(("reporting", "counting"), "it describes how a case was recorded, so setting it changes nothing"),
+    "text": "it is what a writer chose to mention once the outcome was known, and only accidents that happened have a "
+    "report. Setting it would show which accidents are written about so, not its effect",
+    "response": "it is a response to the accident, and the worse ones get more of it. Setting it would make the "
+    "response look harmful",
+    "consequence": "it is a consequence, and nothing that the data records follows from it",
 }
-_ONLY_A_SIGN = (
-    "cannot be set: whether it is recorded depends on what happened, so the network holds it as a sign of the outcome "
-    "and cannot tell its effect." + _APPRAISE
-)
 
 
 @dataclass(frozen=True)
@@ -134,10 +129,11 @@ def ask(
     evidence, interventions = model.evidence(typed), model.evidence(parse_findings(model, do))
     for name, setting in interventions.items():
         variable = model.variables[name]
-        if not variable.intervenable and variable.role == "condition" and variable.has_unrecorded:
-            raise ModelError(f"{name} {_ONLY_A_SIGN}")
-        if not variable.intervenable or variable.role in CANNOT_BE_SET:
-            raise ModelError(f"{name} {CANNOT_BE_SET.get(variable.role, CANNOT_BE_SET['reporting'])}")
+        if not variable.intervenable:
+            raise ModelError(
+                f"{name} cannot be set: {WHY_NOT_SET.get(variable.role, variable.why_not_set)}. Observe it with "
+                "--given instead. For what a measure would be worth, use `highsea appraise`."
+            )
         if not isinstance(setting, str):
             raise ModelError(f"An intervention sets {name} to one state.")
         if name in evidence:

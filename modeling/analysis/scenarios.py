@@ -23,16 +23,18 @@ def cross_table(question: Question, by: str) -> dict[str, Any]:
     by = variable_name(question.model, by)
     if by == question.target:
         raise ModelError(f"{by} is the target. Choose another variable to tabulate it by.")
-    rows, unknown = state_effects(question, [by])[by], cautions.cannot_tell(question, [by])
+    rows, caveats = state_effects(question, [by])[by], cautions.on_findings(question, [by])
+    unknown = by in caveats.unknown or not caveats.answered
     baseline = {state: sum(row["share"] * row["posterior"][state] for row in rows) for state in question.states}
-    warnings = [*unknown.values(), *cautions.against_direction(question, [by]).values()]
+    warnings = [*caveats.warnings, *cautions.against_direction(question, [by]).values()]
     if not unknown and (unseen := [row["state"] for row in rows if row["unknown"]]):
         warnings.append(cautions.never_seen(question, by, unseen))
     return question.heading() | {
         "by": by,
         "baseline": baseline,
         "rows": [row | {"unknown": True} for row in rows] if unknown else rows,
-        "warnings": warnings + cautions.reporting_warning(question, [by, *question.conditions]),
+        "answered": caveats.answered,
+        "warnings": warnings,
     }
 
 
@@ -72,13 +74,9 @@ def shift_marginals(question: Question, shifts: Iterable[Shift | str]) -> dict[s
         wanted.append(np.where(np.arange(len(marginal)) == index, after, marginal * (1 - after) / (1 - before)))
         chance = float(_marginal(_fitted(joint, wanted), len(names))[question.index])
         steps.append({"variable": name, "state": state, "before": before, "after": after, "probability": chance})
-    unknown = cautions.cannot_tell(question, names)
-    warnings = [
-        *unknown.values(),
-        *cautions.against_direction(question, names).values(),
-        ONLY_A_MIX,
-    ]
-    return question.heading() | {"probability": start, "steps": steps, "unknown": unknown, "warnings": warnings}
+    caveats = cautions.on_findings(question, names)
+    warnings = [*caveats.warnings, *cautions.against_direction(question, names).values(), ONLY_A_MIX]
+    return question.heading() | {"probability": start, "steps": steps, **caveats._asdict(), "warnings": warnings}
 
 
 def _parsed_shift(question: Question, text: str) -> Shift:

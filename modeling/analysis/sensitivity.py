@@ -16,13 +16,15 @@ def sensitivity(question: Question) -> dict[str, Any]:
     are the ends of its bar in a tornado chart. What the question settles is left out, and so is the target's
     aftermath: that a lost ship had an accident is no news. What the data cannot speak for is listed in `unknown`.
     """
-    variables, unknown = ranked_variables(question)
+    caveats = cautions.on_findings(question)
+    variables, unknown = ranked_variables(question) if caveats.answered else ([], {})
     backwards = cautions.against_direction(question, _unsettled(question))
     return question.heading() | {
         "entropy": _entropy(question.posterior.tolist()),
         "variables": variables,
         "unknown": unknown | cautions.absent(question),
-        "warnings": list(backwards.values()),
+        "answered": caveats.answered,
+        "warnings": [*caveats.warnings, *backwards.values()],
     }
 
 

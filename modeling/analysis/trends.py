@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from modeling.analysis.cautions import ROLE_WARNINGS
 from modeling.analysis.reporting import YEARS_FILLING_IN, spans, usable
 from modeling.analysis.wording import CODED, Words
 from modeling.analysis.yearly_change import FEWEST_YEARS, yearly_change
@@ -59,6 +60,8 @@ def trends(bundle: Bundle, by: str = "waters", since: int | None = None, until: 
     if len(gaps):
         remarks.append(f"In {spans(gaps)}, {by.replace('_', ' ')} was seldom or never recorded.")
     say = Words(bundle.model.variables if bundle.model else None)
+    if by in ("flag", "sea_area"):
+        remarks.append(ROLE_WARNINGS["reporting"].format(say.title(by)))
     for state, which in absent.items():
         remarks.append(f"The state “{say.state(by, state)}” was not in use in {spans(which)}.")
     if is_narrowed:

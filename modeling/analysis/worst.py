@@ -30,7 +30,6 @@ def worst_combinations(
     *,
     among: Sequence[str] = (),
     min_share: float = 0.01,
-    min_matches: int = 0,
     top: int = 10,
 ) -> dict[str, Any]:
     """The combinations of up to `size` conditions that make the target's state likeliest.
@@ -41,8 +40,8 @@ def worst_combinations(
     """
     named = [variable_name(question.model, name) for name in among]
     offered = [name for name in dict.fromkeys(named or conditions_of(question)) if name != question.target]
-    unknown = cautions.cannot_tell(question, offered)
-    names = [name for name in offered if name not in unknown]
+    unknown, caveats = cautions.cannot_tell(question, offered), cautions.on_findings(question, named)
+    names = [name for name in offered if name not in unknown and caveats.answered]
     level: dict[Conditions, Risk] = {(): Risk(float(question.posterior[question.index]), 1.0)}
     risks = dict(level)
     for count in range(min(size, len(names))):
@@ -64,17 +63,13 @@ def worst_combinations(
             continue
         cases = question.cases and question.cases.about(dict(key))
         matches = int(cases.matching(question.conditions | dict(key)).sum()) if cases else None
-        if matches is None or matches >= min_matches:
-            found.append({"conditions": dict(key), "probability": chance, "share": share, "matches": matches})
+        found.append({"conditions": dict(key), "probability": chance, "share": share, "matches": matches})
     return question.heading() | {
         "size": size,
         "min_share": min_share,
-        "min_matches": min_matches if question.cases else None,
         "combinations": found,
-        "warnings": [
-            *(unknown[name] for name in named if name in unknown),
-            *cautions.reporting_warning(question, named),
-        ],
+        "answered": caveats.answered,
+        "warnings": caveats.warnings,
     }
 
 

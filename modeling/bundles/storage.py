@@ -115,6 +115,8 @@ def _read_model(record: dict[str, Any]) -> Model:
 
 def _variable(name: str, node: dict[str, Any]) -> Variable:
     fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in node.items()}
+    if not fields.pop("intervenable", True):  # older versions kept no reason
+        fields["why_not_set"] = "the network holds it only as a sign of something else, and cannot tell its effect"
     return Variable(**fields) if "role" in node else Variable(**fields, role=_role_in_format_1(name, node))
 
 

@@ -41,7 +41,8 @@ class Variable:
     """Where it is drawn: ship, environment, management, human, reporting, outcome, ..."""
     description: str = ""
     unit: str = ""
-    intervenable: bool = True
+    why_not_set: str = ""
+    """Why a condition cannot be set from outside, if it cannot. The other roles have their own reasons."""
     observed: int | None = None
     """Training rows that have a value."""
     last_year: int | None = None
@@ -62,6 +63,10 @@ class Variable:
     """A counting variable that is `yes` whenever this one is given."""
     has_unrecorded: bool = False
     """Whether its last state is UNRECORDED, which holds the training rows that lack a value and is never a finding."""
+
+    @property
+    def intervenable(self) -> bool:
+        return self.role in ("condition", "event") and not self.why_not_set
 
     @property
     def recorded(self) -> tuple[str, ...]:
@@ -110,13 +115,14 @@ class Variable:
             known = []
             for position, value in enumerate(distinct.tolist()):
                 try:
-                    known.append(self._code(name, value))
+                    known.append(self.code(name, value))
                 except ModelError as error:
                     raise ModelError(f"Row {values.index[np.argmax(positions == position)]}: {error}") from None
             codes = np.array([*known, -1])[positions]
         return pd.Series(pd.Categorical.from_codes(codes, dtype=self._dtype), index=values.index, name=name)
 
-    def _code(self, name: str, value: Any) -> int:
+    def code(self, name: str, value: Any) -> int:
+        """The position of one cell's state; -1 for a gap."""
         if isinstance(value, str) and (not value.strip() or (value in GAP_WORDS and not self._named(value))):
             return -1
         if self.edges is not None and not self._named(value) and (number := _number(value)) is not None:

@@ -89,7 +89,7 @@ def _arcs_after(rows: pd.DataFrame, states: States) -> list[Arc]:
 
 def _search(rows: pd.DataFrame, states: States, **constraints: Any) -> list[Arc]:
     """Over the states that occur, or BIC would charge an arc for cells that nothing falls in."""
-    table = rows[list(states)].astype("str")
+    table = rows[list(states)]
     seen = {name: [state for state in declared if table[name].eq(state).any()] for name, declared in states.items()}
     among = {name: found if len(found) > 1 else states[name] for name, found in seen.items()}
     return learn_structure(table, states=among, method="thick_thinning", max_cells=2_000, **constraints)

@@ -42,7 +42,11 @@ def declare(columns: Iterable[str], declared: Mapping[str, Mapping[str, Any]]) -
         return _yes_or_no("Found in the twelve months before.", label=label, **found)
 
     ship: dict[str, Any] = {"group": "ship", "filled_by": "a register that lists such ships (`highsea add ships`)"}
-    found = {"group": "inspection", "intervenable": False, "filled_by": "inspections (`highsea add inspections`)"}
+    found = {
+        "group": "inspection",
+        "why_not_set": "what an inspection finds is a sign of the ship's risk, not a cause of it",
+        "filled_by": "inspections (`highsea add inspections`)",
+    }
     return {
         "ship_type": category("ship_type", **ship),
         "open_flag": _yes_or_no(

@@ -36,7 +36,6 @@ def with_counting(model: Model, states: pd.DataFrame, weights: np.ndarray, ships
         description="Set it to yes to count every ship involved; unset, each accident counts once",
         label="every ship",
         role="counting",
-        intervenable=False,
     )
     network = model.network
     network = Network(

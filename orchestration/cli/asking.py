@@ -80,7 +80,7 @@ def print_warnings(warnings: Iterable[str], prefix: str = "") -> None:
 
 def chance_words(result: Mapping[str, Any], chance: float) -> str:
     """No figure is shown for a finding that no training row has."""
-    return percent(chance) if result.get("answered", True) else "unknown"
+    return percent(chance) if result["answered"] else "unknown"
 
 
 def print_question(result: Mapping[str, Any], *, with_state: bool = True) -> None:

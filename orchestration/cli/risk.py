@@ -110,19 +110,16 @@ def appraise(
     as_json: JsonOption = False,
 ) -> None:
     """Work out the lives that measures save and the cost of averting a fatality, and rank them."""
-    from modeling.risk.appraisal import appraise as analyse
-    from orchestration.readers.measures import read_measures, write_example
+    from orchestration.readers.measures import write_example
     from orchestration.report.risk import appraisal_section, measure_rows
+    from orchestration.tools.appraise import appraise_file
 
     if example:
         write_example(file)
         emit({"written": file}, as_json, lambda _: console.print(f"Wrote {file}. Its figures are made up: edit them."))
         return
-    if not file.exists():
-        raise InputError(f"{file} does not exist. To write an example there: highsea appraise {file} --example")
-    measures, own = read_measures(file, encoding)
     bundle = _open(home, model)
-    result = analyse(bundle, measures, own if threshold is None else threshold, since, until, fleet)
+    result = appraise_file(bundle, file, threshold, encoding, since=since, until=until, fleet=fleet)
     whole = appraisal_section(result)
     # Side by side, the measures would not fit a terminal.
     label, *names = whole["rows"][0]

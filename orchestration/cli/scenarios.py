@@ -119,7 +119,7 @@ def _show(result: dict[str, Any]) -> None:
                     *(percent(step[key]) for key in ("before", "after")),
                     *(
                         ["unknown", ""]
-                        if step["variable"] in shift["unknown"]
+                        if step["variable"] in shift["unknown"] or not shift["answered"]
                         else [percent(step["probability"]), points_between(shift["probability"], step["probability"])]
                     ),
                 ]
@@ -137,7 +137,8 @@ def _show(result: dict[str, Any]) -> None:
 
 def _show_table(table: dict[str, Any]) -> None:
     print_question(table, with_state=False)
-    rows = [*table["rows"], {"state": "(any)", "posterior": table["baseline"], "matches": None, "unknown": False}]
+    overall = {"state": "(any)", "posterior": table["baseline"], "matches": None, "unknown": not table["answered"]}
+    rows = [*table["rows"], overall]
     states = list(table["baseline"])
     for start in range(0, len(states), STATES_ABREAST):
         some = states[start : start + STATES_ABREAST]
@@ -162,18 +163,13 @@ def _show_table(table: dict[str, Any]) -> None:
 def _show_worst(worst: dict[str, Any]) -> None:
     print_question(worst)
     rows = [
-        [
-            marked(item),
-            percent(item["probability"]),
-            percent(item["share"]),
-            item["matches"],
-        ]
+        [marked(item), percent(item["probability"]), percent(item["share"]), item["matches"]]
         for item in worst["combinations"]
     ]
     if rows:
         print_table(["Worst combinations", worst["state"], "Share", "Matches"], rows)
         explain_marks(worst["combinations"])
-    else:
+    elif worst["answered"]:
         console.print("No combination that is common enough raises it.")
     print_warnings(worst["warnings"])
 

@@ -12,7 +12,7 @@ from modeling.analysis.answer import answer, compare_answers, matching_rows
 from modeling.analysis.explain import explain
 from modeling.analysis.intervals import difference_interval, wilson_interval
 from modeling.analysis.question import ask
-from modeling.analysis.scenarios import cross_table
+from modeling.analysis.scenarios import cross_table, shift_marginals
 from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import describe_arcs
 from modeling.analysis.worst import worst_combinations
@@ -126,6 +126,34 @@ def test_a_factor_that_runs_backwards_is_explained():
 def test_what_the_data_cannot_support_is_not_set(setting):
     with pytest.raises(ModelError, match="highsea appraise"):
         ask(BUNDLE, "accident_type", do=[setting])
+
+
+ANALYSES = [
+    answer,
+    explain,
+    sensitivity,
+    worst_combinations,
+    lambda question: cross_table(question, "accident_type"),
+    lambda question: shift_marginals(question, ["accident_type=sinking:+1"]),
+]
+
+
+@pytest.mark.parametrize("analyse", ANALYSES)
+def test_every_analysis_says_what_its_findings_are_worth(analyse):
+    said = " ".join(analyse(ask(BUNDLE, given=["wind=gale", "rescue=cited"]))["warnings"])
+    assert "cannot tell whether severity depends on wind" in said
+    assert "Rescue is a response" in said
+    tankers = replace(BUNDLE, tables={"training": ROWS[ROWS["ship_type"] == "tanker"]})
+    result = analyse(ask(tankers, given=["ship_type=fishing"]))
+    assert not (result["answered"] or result.get("combinations") or result.get("variables"))
+    assert all(row["unknown"] for row in result.get("rows", ()))
+
+
+def test_a_refusal_gives_the_reason_that_was_stored(tmp_path):
+    variables = {**BUNDLE.model.variables, "age": replace(BUNDLE.model.variables["age"], why_not_set="wrecks lack it")}
+    bundle = stored(tmp_path / "model", replace(BUNDLE, model=replace(BUNDLE.model, variables=variables)))
+    with pytest.raises(ModelError, match="age cannot be set: wrecks lack it"):
+        ask(bundle, do=["age=old"])
 
 
 def test_the_worst_conditions_come_before_the_outcome_and_may_be_thin():
