@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from modeling.network.evidence import likelihood
 
 # Keeps the design invertible, so that a finding which no row has comes out as worth no rows.
 RIDGE = 1e-6
+# In rows: about the ridge on a pair's own effect in an outcome's table, over the variance of one row.
+PAIR_RIDGE = 100
 SHIPS = "training_ships"
 
 
@@ -74,20 +77,25 @@ class Cases:
         return rows
 
     def effective_rows(self, target: str, conditions: Mapping[str, Any], beliefs: Mapping[str, np.ndarray]) -> float:
-        """How many rows the answer is worth, given that the model adds up the findings' effects.
+        """How many rows the answer is worth: the inverse leverage of the question in a regression on its findings.
 
-        This is the inverse leverage of the question in a regression on its findings. With one finding it is the number
-        of matching rows. With several it is held down by the rarest, but not by the rarity of their combination.
+        With one finding it is the number of matching rows. With several it is held down by the rarest, and by each
+        rare pair that meets in an outcome's table, since the two may act together.
         """
         informative = self.codes(target) >= 0
-        columns, point = [np.ones(informative.sum())], [1.0]
+        terms, meets = [(np.ones(informative.sum()), 1.0, RIDGE)], {}  # a column, its value here, and its ridge
         for name, finding in conditions.items():
             weights, codes = self._weights(name, finding), self.codes(name)[informative]
-            columns += [np.append(weights, 0)[codes], codes < 0]
-            point += [float(weights @ beliefs[name]), 0.0]
+            meets[name] = np.append(weights, 0)[codes], float(weights @ beliefs[name])
+            terms += [(*meets[name], RIDGE), (codes < 0, 0.0, RIDGE)]
+        families = [{outcome, *self._model.network.parents[outcome]} for outcome in self._model.targets]
+        for a, b in combinations(conditions, 2):
+            if any({a, b} <= family for family in families):
+                terms.append((meets[a][0] * meets[b][0], meets[a][1] * meets[b][1], PAIR_RIDGE))
+        columns, point, ridges = map(np.array, zip(*terms, strict=True))
         # Not a matrix product: waking the BLAS threads takes longer than this whole sum.
         information = np.einsum("ir,jr->ij", columns, columns)
-        rows = 1 / (point @ np.linalg.solve(information + RIDGE * np.eye(len(point)), point))
+        rows = 1 / (point @ np.linalg.solve(information + np.diag(ridges), point))
         return float(rows * self._worth(target, conditions))
 
     def _worth(self, target: str, conditions: Mapping[str, Any]) -> float:

@@ -181,6 +181,16 @@ def test_an_arc_tells_its_direction_with_the_other_parents_held():
     }
 
 
+def test_a_rare_pair_that_may_act_together_widens_the_interval():
+    def worth(rows):
+        question = ask(replace(BUNDLE, tables={"training": rows}), given=["age=old", "accident_type=collision"])
+        return answer(question)["support"]["effective_rows"]
+
+    both = (ROWS["age"] == "old") & (ROWS["accident_type"] == "collision")
+    assert worth(ROWS) >= both.sum() > 300
+    assert worth(ROWS[~both]) < 100
+
+
 def test_the_interval_of_a_difference_is_newcombes():
     a, b = (wilson_interval(np.array([count / rows]), rows)[0] for count, rows in ((7, 40), (30, 55)))
     expected = confint_proportions_2indep(30, 55, 7, 40, method="newcomb")
