@@ -114,7 +114,8 @@ def _routes(report: dict[str, Any]) -> Part:
     text = (
         f"Alerts among {report['positions_judged']:,} positions from {report['tested_from'][:10]}: {kinds or 'none'}. "
         f"Half an hour ahead, {report['share_within_radius']:.0%} of ships under way were within the circle around "
-        "their predicted position. It is meant to hold 90%, and grows with the ship's speed."
+        "their predicted position. It is meant to hold 90%, and grows with the ship's speed. A stopped ship's "
+        "follows how far others went that had lain as long nearby."
     )
     circles = _table(report["circles"], "speed", "predictions", "radius_miles", "share_within")
     return text, [circles, _table(report["errors"], "method", "mean_miles", "median_miles")]

@@ -24,7 +24,14 @@ FAIRWAY_MILES, UNKNOWN_WATERS_MILES = 1, 30
 RADIUS_PERCENTILE, LEAST_RADIUS_MILES = 90, 0.05
 SLOW_KNOTS = 10
 """A circle grows with speed plus this, since a ship that barely moves may be about to gather way."""
-SPEED_BANDS = {"stopped": 0, "under 8 knots": UNDER_WAY_KNOTS, "8 to 16 knots": 8, "16 knots or more": 16}
+STOPS_COMPARED, SETTLED_HOURS = 50, 2
+SPEED_BANDS = {
+    "stopped for 2 hours or more": -1,
+    "stopped more briefly": 0,
+    "under 8 knots": UNDER_WAY_KNOTS,
+    "8 to 16 knots": 8,
+    "16 knots or more": 16,
+}
 MIN_FIXES, KNOWN_FIXES = 500, 200_000
 
 
@@ -78,23 +85,28 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
 
     tuned, tested = _sample(tuning & followed), _sample(later & followed)
     growth = np.percentile(miss(predict(first, tuned), tuned) / (speed[tuned] + SLOW_KNOTS), RADIUS_PERCENTILE)
-    radius = growth * (speed + SLOW_KNOTS)
-    # A ferry that has just stopped soon leaves again; a ship that was stopped before mostly stays.
-    was_stopped = np.roll(stopped, 1) & (fixes["mmsi"].diff() == 0).to_numpy()
-    for stops in (stopped & was_stopped, stopped & ~was_stopped):
-        seen = _sample(stops & tuning & is_known_after)
-        swing = np.percentile(miss(place[seen], seen), RADIUS_PERCENTILE) if len(seen) else 0
-        radius[stops] = radius[stops].clip(max=swing)
-    radius, tested_stops = radius.clip(LEAST_RADIUS_MILES), _sample(later & is_known_after & stopped)
+    hours_stopped = _hours_stopped(fixes)
+
+    def radius(asked: np.ndarray) -> np.ndarray:
+        miles, stops = growth * (speed[asked] + SLOW_KNOTS), stopped[asked]
+        if len(seen := _sample(~later & stopped & is_known_after)):
+            reach = _reach_from_stops(place, hours_stopped, seen, miss(place[seen], seen), asked[stops])
+            # Where no ship stopped before, a distant ferry pier must not widen the circle.
+            is_new_place = KDTree(place[seen]).query(place[asked[stops]])[0] > FAIRWAY_MILES
+            miles[stops] = reach.clip(max=np.where(is_new_place, miles[stops], np.inf))
+        return miles.clip(LEAST_RADIUS_MILES)
+
     error, reckoning_error = miss(predict(~later, tested), tested), miss(reckoned[tested], tested)
+    tested_stops = _sample(later & is_known_after & stopped)
     checked = np.append(tested, tested_stops)
-    is_within = np.append(error, miss(place[tested_stops], tested_stops)) <= radius[checked]
+    circles = pd.DataFrame({"speed": speed[checked], "hours": hours_stopped[checked], "radius": radius(checked)})
+    circles["is_within"] = np.append(error, miss(place[tested_stops], tested_stops)) <= circles["radius"]
 
     def with_prediction(rows: pd.DataFrame, known: np.ndarray) -> pd.DataFrame:
         at = rows.index.to_numpy()
         latitude, longitude = on_earth(predict(known, at))
         added = {"predicted_at": rows["reported_at"] + HORIZON, "predicted_latitude": latitude}
-        return rows.assign(**added, predicted_longitude=longitude, radius_miles=radius[at]).reset_index(drop=True)
+        return rows.assign(**added, predicted_longitude=longitude, radius_miles=radius(at)).reset_index(drop=True)
 
     departures, threshold, judged = _departures(fixes, state, first, tuning, later)
     latest = fixes.drop_duplicates("mmsi", keep="last")
@@ -108,9 +120,9 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
         "alerts": len(departures),
         "alerts_by_kind": departures["kind"].value_counts().sort_index().to_dict(),
         "predictions_tested": len(tested),
-        "radius_miles": np.median(radius[tested]),
-        "share_within_radius": (error <= radius[tested]).mean(),
-        "circles": _by_speed(speed[checked], radius[checked], is_within),
+        "radius_miles": circles["radius"][: len(tested)].median(),
+        "share_within_radius": circles["is_within"][: len(tested)].mean(),
+        "circles": _by_speed(circles),
         "errors": [
             {"method": method, "mean_miles": miles.mean(), "median_miles": np.median(miles)}
             for method, miles in {"usual_routes": error, "dead_reckoning": reckoning_error}.items()
@@ -119,10 +131,29 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
     return Routes(report, with_prediction(departures, ~later), with_prediction(latest, np.ones_like(later)))
 
 
-def _by_speed(speed: np.ndarray, radius: np.ndarray, is_within: np.ndarray) -> list[dict[str, Any]]:
+def _hours_stopped(fixes: pd.DataFrame) -> np.ndarray:
+    stopped = fixes["speed"] < UNDER_WAY_KNOTS
+    goes_on = stopped & stopped.shift(fill_value=False) & (fixes["mmsi"].diff() == 0)
+    since = fixes["reported_at"].mask(goes_on).ffill()
+    return ((fixes["reported_at"] - since) / pd.Timedelta(hours=1)).to_numpy()
+
+
+def _reach_from_stops(
+    place: np.ndarray, hours: np.ndarray, seen: np.ndarray, went: np.ndarray, asked: np.ndarray
+) -> np.ndarray:
+    """How far ships went that had lain as long nearby: a ferry at its pier soon leaves, and a moored ship stays."""
+
+    def points(rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([place[rows], np.log1p(6 * hours[rows])])
+
+    nearest = KDTree(points(seen)).query(points(asked), k=range(1, min(STOPS_COMPARED, len(seen)) + 1))[1]
+    return np.percentile(went[nearest], RADIUS_PERCENTILE, axis=1)
+
+
+def _by_speed(circles: pd.DataFrame) -> list[dict[str, Any]]:
+    speed = circles["speed"].mask(circles["hours"] >= SETTLED_HOURS, -1)
     bands = pd.cut(speed, [*SPEED_BANDS.values(), np.inf], right=False, labels=list(SPEED_BANDS))
-    circles = pd.DataFrame({"speed": bands, "radius": radius, "is_within": is_within}).groupby("speed", observed=True)
-    table = circles.agg(
+    table = circles.groupby(bands, observed=True).agg(
         predictions=("radius", "size"), radius_miles=("radius", "median"), share_within=("is_within", "mean")
     )
     return table.reset_index().to_dict("records")

@@ -226,8 +226,24 @@ def test_circles_grow_with_speed_and_hold_nine_in_ten():
         ships.append(pd.DataFrame({"mmsi": mmsi, "reported_at": times, **track}))
     routes = usual_routes(pd.concat(ships, ignore_index=True), all_sea)
     radii = [band["radius_miles"] for band in routes.report["circles"]]
-    assert radii[0] == 0.05 and radii == sorted(set(radii)) and radii[3] > 2 * radii[1]
+    assert radii[:2] == [0.05, 0.05] and radii[1:] == sorted(set(radii)) and radii[4] > 2 * radii[2]
     assert routes.report["share_within_radius"] == pytest.approx(0.9, abs=0.05)
+
+
+def test_a_moored_ship_has_a_small_circle_in_a_harbour_of_ferries():
+    """Each ferry lies at a pier for half an hour, and then leaves at 12 knots."""
+
+    def ferry(mmsi):
+        miles = (np.arange(25) - 3).clip(0) * 2.0
+        return voyage(mmsi).assign(latitude=0.0, longitude=miles / 60, speed=12.0 * (np.arange(25) >= 3), course=90.0)
+
+    def moored(mmsi):
+        return voyage(mmsi).assign(latitude=0.1, longitude=0.0, speed=0.0)
+
+    ships = [(ferry if mmsi % 20 else moored)(mmsi) for mmsi in range(200)]
+    settled, brief = usual_routes(pd.concat(ships, ignore_index=True), all_sea).report["circles"][:2]
+    assert (settled["radius_miles"], settled["share_within"]) == (0.05, 1)
+    assert brief["radius_miles"] > 1 and brief["share_within"] >= 0.9
 
 
 def test_the_graph_joins_cells_and_ports_and_opens_as_gexf():
