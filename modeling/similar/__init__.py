@@ -1,6 +1,6 @@
 """The accidents nearest to a notice, a description or another accident."""
 
-from modeling.similar.nearest import SimilarAccidents, outcomes
+from modeling.similar.nearest import SimilarAccidents, cautions, outcomes
 from modeling.similar.texts import Texts
 
-__all__ = ["SimilarAccidents", "Texts", "outcomes"]
+__all__ = ["SimilarAccidents", "Texts", "cautions", "outcomes"]

@@ -18,6 +18,7 @@ LEAST_WEIGHT = 0.03  # beside the field that tells most: whatever is given count
 NEAR = 0.3
 MOST_LISTED = 1_000
 WORDS_SHOWN = 6
+NOTHING_SHARED = "No accident has anything in common with what you gave, so these are simply the latest."
 
 
 class SimilarAccidents:
@@ -41,12 +42,16 @@ class SimilarAccidents:
         """How much each variable tells about what came of an accident."""
         self._ids = pd.Index(accidents["accident_id"])
         self._narrated = np.flatnonzero(accidents["narrative"].notna())
-        self._recency = accidents["occurred_year"].astype(float).fillna(0).to_numpy() * 1e-9  # settles ties
+        days = (pd.to_datetime(accidents["occurred_on"]) - pd.Timestamp(1800, 1, 1)).dt.days
+        self._recency = days.fillna(0).to_numpy(float) * 1e-11  # too little to do more than settle ties
 
     def nearest(
         self, given: Mapping[str, Any] | None = None, text: str = "", accident_id: str | None = None, top: int = 10
     ) -> list[dict[str, Any]]:
-        """The nearest first. An accident stands for its narrative and circumstances, not for what came of it."""
+        """The nearest first, and the latest among equals.
+
+        An accident stands for its narrative and circumstances, not for what came of it.
+        """
         if not 1 <= top <= MOST_LISTED:
             raise ModelError(f"Ask for 1 to {MOST_LISTED:,} accidents, not {top:,}.")
         given = {name: value for name, value in (given or {}).items() if value not in (None, "", [])}
@@ -60,8 +65,6 @@ class SimilarAccidents:
         elif not given and not text.strip():
             raise ModelError("Say what is known: a finding, some words or an accident.")
         words = self._texts.weights(text) if text.strip() else {}
-        if not given and not words and own is None:
-            raise ModelError("No narrative has any of these words. Try others, or give a finding.")
         distances = {name: self._fields[name].distances(finding) for name, finding in given.items()}
         similarity = self._similarity(distances, words)
         order = -(similarity + self._recency)
@@ -70,7 +73,7 @@ class SimilarAccidents:
         top = min(top, len(order) - (own is not None))
         found = np.argpartition(order, top - 1)[:top]
         found = found[np.lexsort([found, order[found]])]
-        rows = self._accidents.iloc[found]
+        rows = self._accidents.filter({*SHOWN, "narrative", *distances}).iloc[found]
         records = rows.astype(object).where(rows.notna(), None).to_dict("records")
         return [
             {name: row.get(name) for name in (*SHOWN, "narrative")}
@@ -113,6 +116,10 @@ class SimilarAccidents:
         theirs = self._texts.weights(row["narrative"] or "") if words else {}
         common = sorted(words.keys() & theirs, key=lambda word: (-words[word] * theirs[word], word))
         return reasons | {"words": common[:WORDS_SHOWN]}
+
+
+def cautions(accidents: Sequence[Mapping[str, Any]]) -> list[str]:
+    return [] if any(each["similarity"] for each in accidents) else [NOTHING_SHARED]
 
 
 def outcomes(accidents: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, int]]:

@@ -28,6 +28,7 @@ class Texts:
     def fit(cls, narratives: Sequence[str]) -> "Texts":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
         from sklearn.utils.extmath import randomized_svd
+        from threadpoolctl import threadpool_limits
 
         ignored = ENGLISH_STOP_WORDS - {"fire", "bottom", "side", "back", "front", "bill", "empty", "full"}
         sample = narratives[:: len(narratives) // MOST_FITTED + 1]
@@ -40,7 +41,8 @@ class Texts:
             dtype=np.float32,
         )
         weights = counter.fit_transform(sample)
-        topics = np.ascontiguousarray(randomized_svd(weights, TOPICS, n_iter=4, random_state=0)[2].T)
+        with threadpool_limits(1):  # on matrices this narrow, threads mostly wait for each other
+            topics = np.ascontiguousarray(randomized_svd(weights, TOPICS, n_iter=4, random_state=0)[2].T)
         points = (weights if len(sample) == len(narratives) else counter.transform(narratives)) @ topics
         return cls(counter.get_feature_names_out().astype(str), counter.idf_, topics, _unit(points))
 

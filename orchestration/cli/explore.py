@@ -37,6 +37,7 @@ def explore(
     """Explore a model in the browser. The page is served to this machine only, until Ctrl+C."""
     import uvicorn
 
+    from orchestration.tools.similar import keep_ready
     from orchestration.web.app import LOOPBACK, create_app
 
     place = Home(home)
@@ -52,6 +53,7 @@ def explore(
     except OSError as error:
         raise InputError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
     with listener:
+        keep_ready(place)
         # Or every reply waits some 40 ms for the acknowledgement of its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{start}"

@@ -27,6 +27,7 @@ def similar(
     as_json: JsonOption = False,
 ) -> None:
     """Find the accidents nearest to a notice, a description or another accident, and what came of them."""
+    from modeling.similar import cautions
     from orchestration.steps.publish import SYNTHETIC
     from orchestration.tools.similar import similar_accidents
 
@@ -38,6 +39,7 @@ def similar(
     place = Home(home)
     found = similar_accidents(place).nearest(findings, text, accident, top)
     warn([SYNTHETIC] if any(each.synthetic and each.kind == "accidents" for each in place.deliveries) else [])
+    warn(cautions(found))
     emit(found, as_json, _show)
 
 

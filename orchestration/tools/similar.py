@@ -1,22 +1,46 @@
 """The search for similar accidents, over all those in a home's warehouse."""
 
+import time
+from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any
 
 import pandas as pd
 
+from modeling.errors import ModelError
 from modeling.similar import SimilarAccidents, Texts
+from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home, product
 from orchestration.home.files import digest, remove, staged
 from orchestration.warehouse.database import published
 from orchestration.warehouse.states import flag_codes
 
+WATCH_SECONDS, LONGEST_WAIT_SECONDS = 1, 10
+
 
 def similar_accidents(home: Home) -> SimilarAccidents:
     """Kept in memory until a run publishes another warehouse."""
     return _opened(home.root, home.warehouse.resolve())
+
+
+def keep_ready(home: Home) -> None:
+    """Index the accidents now, and in the background after each run, so that no search of a server waits for that."""
+    is_ready = Event()
+
+    def watch() -> None:
+        while True:
+            warehouse = home.warehouse.resolve()
+            with suppress(CheckFailed, InputError, ModelError, OSError):  # a search meets the same, and tells the user
+                similar_accidents(home).nearest(text="ship")
+            is_ready.set()
+            while home.warehouse.resolve() == warehouse:
+                time.sleep(WATCH_SECONDS)
+
+    Thread(target=watch, daemon=True).start()
+    is_ready.wait(LONGEST_WAIT_SECONDS)
 
 
 def searchable(home: Home) -> tuple[pd.DataFrame, dict[str, dict[str, Any]]]:

@@ -6,6 +6,7 @@ from typing import Any
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
+from modeling import similar
 from orchestration.report.templating import environment
 
 FRAGMENTS = ("analyses.html", "details.html", "cases.html", "trends.html")
@@ -13,9 +14,12 @@ FRAGMENTS = ("analyses.html", "details.html", "cases.html", "trends.html")
 
 @cache
 def _templates() -> Environment:
-    return environment().overlay(
-        loader=ChoiceLoader([PackageLoader(f"orchestration.{part}") for part in ("web", "report")])
-    )
+    loaders = [PackageLoader(f"orchestration.{part}") for part in ("web", "report")]
+    templates = environment().overlay(loader=ChoiceLoader(loaders))
+    templates.globals = templates.globals | {"outcomes_of": similar.outcomes, "cautions_on": similar.cautions}
+    for name in FRAGMENTS:  # compiled now, or the first answer would wait for it
+        templates.get_template(name)
+    return templates
 
 
 def page(template: str, **context: Any) -> HTMLResponse:

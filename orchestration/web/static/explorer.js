@@ -37,9 +37,6 @@ function showScenarios() {
   return Promise.all([show("table", { by }), shift, show("worst", { size: setting("size") }), show("tracked")]);
 }
 
-// The first search by words after a run takes seconds, which can pass while the user types.
-find("#similar textarea")?.addEventListener("focus", () => fetch("/api/similar?text=ship&top=1").catch(() => {}), { once: true });
-
 function showSimilar() {
   const isAsked = setting("text").trim() || findings(editedSide()).some((finding) => finding.mode === "given");
   if (isAsked) return show("similar", { text: setting("text") });

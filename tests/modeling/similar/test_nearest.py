@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from modeling.errors import ModelError
-from modeling.similar import SimilarAccidents, Texts, outcomes
+from modeling.similar import SimilarAccidents, Texts, cautions, outcomes
 
 VARIABLES = {
     "ship_type": {"group": "ship", "states": ["fishing", "tanker", "passenger"], "aliases": {"oil tanker": "tanker"}},
@@ -23,7 +23,7 @@ def accidents():
         {
             "accident_id": [f"own:{number}" for number in range(count)],
             "reference": [str(number) for number in range(count)],
-            "occurred_year": random.integers(2010, 2020, count),
+            "occurred_on": pd.Timestamp("2010-01-01") + pd.to_timedelta(random.permutation(count), "D"),
             "ship_type": random.choice(["fishing", "tanker"], count),
             "gross_tonnage": np.arange(1.0, count + 1) * 10,
             "time_of_day": random.choice(["day", "night"], count),
@@ -76,6 +76,15 @@ def test_some_are_found_even_for_a_state_that_none_has_and_without_narratives(ac
     assert len(search_of(accidents.assign(narrative=None)).nearest({"ship_type": "passenger"}, "fire")) == 10
 
 
+@pytest.mark.parametrize("text", ["zzz", "the and", "1234"])
+def test_unknown_words_give_the_latest_and_say_so(accidents, text):
+    search = search_of(accidents)
+    found = search.nearest(text=text)
+    assert [each["occurred_on"] for each in found] == accidents["occurred_on"].nlargest(10).tolist()
+    assert "simply the latest" in cautions(found)[0]
+    assert not cautions(search.nearest(text=f"{text} flames"))
+
+
 def test_the_space_of_texts_is_stored_whole(accidents, tmp_path):
     texts = Texts.fit(accidents["narrative"].dropna().tolist())
     texts.write(tmp_path / "texts")
@@ -87,7 +96,6 @@ def test_the_space_of_texts_is_stored_whole(accidents, tmp_path):
     ("question", "said"),
     [
         ({}, "Say what is known"),
-        ({"text": "zzz"}, "No narrative"),
         ({"given": {"shiptype": "x"}}, "Did you mean"),
         ({"given": {"ship_type": "x"}}, "no state 'x'"),
         ({"given": {"gross_tonnage": "big"}}, "takes a number"),
