@@ -103,7 +103,7 @@ class SimilarAccidents:
             similarity += ((1 - each) * (self.weights[name] / total))[self._fields[name].codes]
         if words:
             similarity[self._narrated] += self._texts.nearness(words).clip(0, 1)
-        return np.minimum(similarity / (1 + bool(words and distances)), 1)
+        return np.clip(similarity / (1 + bool(words and distances)), 0, 1)
 
     def _reasons(
         self, position: int, row: Mapping[str, Any], distances: Mapping[str, np.ndarray], words: dict[str, float]
@@ -119,7 +119,7 @@ class SimilarAccidents:
 
 
 def cautions(accidents: Sequence[Mapping[str, Any]]) -> list[str]:
-    return [] if any(each["similarity"] for each in accidents) else [NOTHING_SHARED]
+    return [] if any(each["similarity"] > 1e-6 for each in accidents) else [NOTHING_SHARED]
 
 
 def outcomes(accidents: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, int]]:

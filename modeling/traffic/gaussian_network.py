@@ -99,7 +99,7 @@ class GaussianNetwork:
             means[classes == index] = weights[0] + parents[classes == index] @ weights[1:]
         return means, classes
 
-    def simulate(self, history: History, paths: int, seed: int = 0) -> np.ndarray:
+    def simulate(self, history: History, paths: int) -> np.ndarray:
         """Counts for the season after the history, by path, period, cell and variable.
 
         Each period feeds the next, so a draw is kept to what the fit has seen: a whole count, up to the cell's highest.
@@ -107,7 +107,7 @@ class GaussianNetwork:
         """
         season, tail = history.season, slice(-2 * history.season - LAGS, None)
         cells = np.flatnonzero(~np.isnan(history.values[-2 * season : -season]).any(axis=(0, 2)))
-        noise, highest = np.random.default_rng(seed), np.nanmax(history.values[:, cells], axis=0)
+        noise, highest = np.random.default_rng(0), np.nanmax(history.values[:, cells], axis=0)
         factors = np.linalg.cholesky(self.covariances + 1e-9 * np.eye(self.covariances.shape[1]))
         drawn = np.full((paths, season, *history.values.shape[1:]), np.nan)
         for path in range(paths if len(cells) else 0):

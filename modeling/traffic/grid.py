@@ -52,12 +52,12 @@ class Grid:
         )
 
 
-def is_later(times: ArrayLike, share: float = TEST_SHARE) -> np.ndarray:
-    """Marks the last `share` of the rows by time. Rows of one time stay together, and the first time is never later."""
+def is_later(times: ArrayLike) -> np.ndarray:
+    """Marks the last 30% of the rows by time. Rows of one time stay together, and the first time is never later."""
     moments = np.asarray(times)
     if not len(moments):
         return np.zeros(0, bool)
-    return moments > np.sort(moments)[max(int(len(moments) * (1 - share)) - 1, 0)]
+    return moments > np.sort(moments)[max(int(len(moments) * (1 - TEST_SHARE)) - 1, 0)]
 
 
 def at_most(count: int, limit: int) -> np.ndarray:

@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
+from modeling.analysis.wording import sentence_case
+
 Part = tuple[str, list[list[dict[str, Any]]]]
 """A text and its tables."""
 
 HEADINGS = {
-    "mean_speed": "mean speed, knots",
-    "median_distance": "miles between ships",
-    "wind_speed": "wind, m/s",
-    "wave_height": "waves, m",
+    "mean_speed": "Mean speed, knots",
+    "median_distance": "Miles between ships",
+    "wind_speed": "Wind, m/s",
+    "wave_height": "Waves, m",
+    "mae": "Mean error",
+    "rmse": "RMSE",
+    "dm": "DM",
+    "p_value": "p",
+    "radius_miles": "Median radius, miles",
+    "mean_miles": "Mean miles off",
+    "median_miles": "Median miles off",
 }
 
 
@@ -22,7 +31,7 @@ def describe(summary: dict[str, Any], findings: list[str]) -> dict[str, Any]:
         "routes": ("Ships and their routes", _routes),
         "graph": ("Traffic graph", _graph),
     }
-    aside = [{"reason": reason, "records": records} for reason, records in summary["set_aside"].items()]
+    aside = [{"Reason": reason, "Records": records} for reason, records in summary["set_aside"].items()]
     sections = []
     for name, (title, write) in parts.items():
         text, tables = write(summary[name]) if summary[name] else (f"Not fitted. {summary['not_fitted'][name]}", [[]])
@@ -36,7 +45,7 @@ def _table(rows: list[dict[str, Any]], *columns: str) -> list[dict[str, Any]]:
     def cell(value: Any) -> Any:
         return value.replace("_", " ") if isinstance(value, str) else value
 
-    return [{HEADINGS.get(name, name.replace("_", " ")): cell(row[name]) for name in columns} for row in rows]
+    return [{HEADINGS.get(name, sentence_case(name)): cell(row[name]) for name in columns} for row in rows]
 
 
 def _intake(summary: dict[str, Any]) -> str:
@@ -83,7 +92,7 @@ def _levels(report: dict[str, Any]) -> Part:
 def _forecast(report: dict[str, Any]) -> Part:
     text = (
         f"One period ahead in {report['cells']:,} cells, fitted on {report['fitted_periods']:,} periods and tested on "
-        f"the {report['tested_periods']:,} after them. A negative Diebold-Mariano statistic (dm) means that the "
+        f"the {report['tested_periods']:,} after them. A negative Diebold-Mariano statistic (DM) means that the "
         "Gaussian network has the smaller squared error."
     )
     return text, [_table(report["errors"], "variable", "method", "mae", "rmse", "dm", "p_value")]

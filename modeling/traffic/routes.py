@@ -89,11 +89,8 @@ def usual_routes(tracks: pd.DataFrame, is_open_water: IsOpenWater) -> Routes:
 
     def radius(asked: np.ndarray) -> np.ndarray:
         miles, stops = growth * (speed[asked] + SLOW_KNOTS), stopped[asked]
-        if len(seen := _sample(~later & stopped & is_known_after)):
-            reach = _reach_from_stops(place, hours_stopped, seen, miss(place[seen], seen), asked[stops])
-            # Where no ship stopped before, a distant ferry pier must not widen the circle.
-            is_new_place = KDTree(place[seen]).query(place[asked[stops]])[0] > FAIRWAY_MILES
-            miles[stops] = reach.clip(max=np.where(is_new_place, miles[stops], np.inf))
+        if hours_stopped[seen := _sample(~later & stopped & is_known_after)].any():
+            miles[stops] = _reach_from_stops(place, hours_stopped, seen, miss(place[seen], seen), asked[stops])
         return miles.clip(LEAST_RADIUS_MILES)
 
     error, reckoning_error = miss(predict(~later, tested), tested), miss(reckoned[tested], tested)
@@ -147,7 +144,10 @@ def _reach_from_stops(
         return np.column_stack([place[rows], np.log1p(6 * hours[rows])])
 
     nearest = KDTree(points(seen)).query(points(asked), k=range(1, min(STOPS_COMPARED, len(seen)) + 1))[1]
-    return np.percentile(went[nearest], RADIUS_PERCENTILE, axis=1)
+    # Where no ship stopped before, a distant pier must not make the circle wider than that of any ship lying still.
+    is_new_place = KDTree(place[seen]).query(place[asked])[0] > FAIRWAY_MILES
+    widest = np.where(is_new_place, np.percentile(went[hours[seen] > 0], RADIUS_PERCENTILE), np.inf)
+    return np.minimum(np.percentile(went[nearest], RADIUS_PERCENTILE, axis=1), widest)
 
 
 def _by_speed(circles: pd.DataFrame) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Charts as plain data, which the macro `chart` of risk_parts.html draws as SVG."""
+"""Charts as plain data, which the macro `chart` of sections.html draws as SVG."""
 
 import math
 from collections.abc import Iterable, Sequence

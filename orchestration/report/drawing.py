@@ -1,6 +1,5 @@
-"""The network as SVG: with a belief bar for each state on a screen, and by names alone on paper and phones."""
+"""The network as SVG: with a belief bar for each state on a screen, and by names alone on paper."""
 
-from textwrap import wrap
 from typing import Any
 
 from markupsafe import Markup
@@ -14,10 +13,11 @@ from orchestration.report.templating import environment
 # Each fits its medium at full size, so that the text is not scaled down.
 SCREEN = Sheet(columns=5, box_width=150, column_gap=44, margin=22)
 PAPER = Sheet(columns=4, box_width=122, column_gap=56, margin=36)
-PHONE = Sheet(columns=1, box_width=170, column_gap=0, margin=190)
 CAUSES, EFFECTS = ("ship", "environment", "human", "management"), ("outcome", "consequence", "reporting")
-LINE, LETTER, FIGURE = 13, 5.7, 36  # pixels: a line's height, a letter's mean width, the room for a percentage
-MOSTLY_KNOWN = 0.95
+LINE, FIGURE = 13, 39  # pixels: a line's height, and the room for a percentage or for two compared
+INDENT = 6  # of a label's further lines, which would else read as states
+MOSTLY_KNOWN = 2 / 3
+MANY_STATES, MOST_LINES = 20, 3
 
 
 def draw_network(question: Question, arcs: list[dict[str, Any]], sheet: Sheet = SCREEN) -> Markup:
@@ -55,23 +55,61 @@ def _in_stages(question: Question) -> list[str]:
 def _node(question: Question, name: str, sheet: Sheet, beliefs: list[float], is_unknown: bool) -> dict[str, Any]:
     variable, say = question.model.variables[name], question.say
     title = _lines(say.title(name), (sheet.box_width - 8) / 1.08)
-    top, rows = LINE * len(title) + 4, []
     cases = question.training and question.training.about([name])
     counts = cases.counts(name) if cases else None
-    for position, (state, belief) in enumerate(zip(variable.recorded, beliefs, strict=False)):
-        lines = _lines(say.state(name, state), sheet.box_width - 6, FIGURE)
-        is_unseen = counts is not None and counts.any() and not counts[position]
-        rows.append({"state": state, "lines": lines, "belief": belief, "y": top + 1, "unseen": is_unseen})
-        top += LINE * len(lines)
-    footer = ["effect unknown"] * is_unknown
-    if beliefs and cases and counts is not None and 0 < counts.sum() < MOSTLY_KNOWN * len(cases):
+    rows = [
+        {
+            "state": state,
+            "position": position,
+            "label": say.state(name, state),
+            "belief": belief,
+            "unseen": counts is not None and counts.any() and not counts[position],
+        }
+        for position, (state, belief) in enumerate(zip(variable.recorded, beliefs, strict=False))
+        if state != "not_cited"  # it is what "cited" leaves
+    ]
+    bottom = _place(rows, LINE * len(title) + 4, sheet.box_width - 2)
+    footer = "effect unknown" * is_unknown
+    if not footer and rows and cases and counts is not None and 0 < counts.sum() < MOSTLY_KNOWN * len(cases):
         until = f", until {variable.last_year}" if variable.last_year else ""
-        footer.append(f"known in {percent(counts.sum() / len(cases), 0)}{until}")
-    height = top + LINE * len(footer) + 3 * bool(rows or footer)
+        footer = f"known in {percent(counts.sum() / len(cases), 0)}{until}"
+    height = bottom + LINE * bool(footer) + 3 * bool(rows or footer)
     return {"title": title, "rows": rows, "footer": footer, "height": height, "unknown": is_unknown}
 
 
+def _place(rows: list[dict[str, Any]], top: float, width: float) -> float:
+    """Gives each row its lines and place, and returns where the last ends. Many short ones, like flags, go in pairs."""
+    is_left_taken = False
+    for row in rows:
+        is_half = len(rows) > MANY_STATES and _width(row["label"]) + FIGURE + 4 <= width / 2
+        is_right = is_half and is_left_taken
+        row["lines"] = _lines(row["label"], width - 4 - INDENT, FIGURE - INDENT)
+        row["width"] = width / 2 if is_half else width
+        row["x"], row["y"] = (width / 2, top - LINE) if is_right else (0, top)
+        top, is_left_taken = row["y"] + LINE * len(row["lines"]), is_half and not is_right
+    return top
+
+
 def _lines(text: str, width: float, beside_first: float = 0) -> list[str]:
-    indent = " " * round(beside_first / LETTER)
-    lines = wrap(text, int(width / LETTER), initial_indent=indent, max_lines=3, placeholder="…")
-    return [line.strip() for line in lines] or [""]
+    lines: list[str] = []
+    for word in text.split():
+        if lines and _width(f"{lines[-1]} {word}") <= width - beside_first * (len(lines) == 1):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 1 :] = [f"{lines[MOST_LINES - 1]}…"]
+    return [_cut(line, width - beside_first * (not at)) for at, line in enumerate(lines)] or [""]
+
+
+def _cut(line: str, width: float) -> str:
+    return next(
+        each for end in range(len(line), -1, -1) if _width(each := line[:end] + "…" * bool(line[end:])) <= width
+    )
+
+
+def _width(text: str) -> float:
+    """Roughly, in 11-pixel Arial. Letters from beyond Europe are taken to be square."""
+    narrow, wide = sum(letter in " ',.()-fijlrtI" for letter in text), sum(letter in "mwMW" for letter in text)
+    square = sum(ord(letter) > 0x2E7F for letter in text)
+    return 6 * len(text) - 3 * narrow + 3 * wide + 5 * square + 1.5 * sum(map(str.isupper, text))

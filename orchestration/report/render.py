@@ -11,7 +11,7 @@ from modeling.analysis.scenarios import stage_tables
 from modeling.analysis.sensitivity import sensitivity
 from modeling.analysis.structure import describe_arcs, describe_variable
 from modeling.analysis.tracked import evaluate_scenarios, stored_scenarios
-from modeling.analysis.trends import trends
+from modeling.analysis.trends import YEARS_SHOWN, trends
 from modeling.analysis.wording import Words, sentence_case
 from modeling.analysis.worst import conditions_of, worst_combinations
 from modeling.bundles import Bundle
@@ -19,7 +19,7 @@ from modeling.errors import ModelError
 from modeling.inference.threads import map_on_cores
 from orchestration.report import cohort, findings, maps, traffic, trust, validation
 from orchestration.report.changes import change_sentences, change_table
-from orchestration.report.drawing import PAPER, PHONE, draw_network
+from orchestration.report.drawing import PAPER, draw_network
 from orchestration.report.news import news
 from orchestration.report.templating import environment
 from orchestration.report.trends import sentence
@@ -45,7 +45,7 @@ def render(bundle: Bundle, previous: Bundle | None = None) -> str:
         else {},
         "changes": previous and _changes(previous, bundle),
         "validation": validation.summarise(bundle),
-        "trends": trends(bundle) if "trends" in bundle.tables and bundle.tables["trends"]["year"].count() else None,
+        "trends": _trends(bundle),
         "map": _map(bundle),
         "chart": traffic.chart(bundle) if bundle.study == "traffic" else "",
         "cohort": cohort.beside_the_paper(bundle),
@@ -91,7 +91,7 @@ def _model_parts(question: Question) -> dict[str, Any]:
         tracked = [{"name": "The file of scenarios", "answer": None, "problem": str(error)}]
     return {
         "question": question,
-        "drawings": {"paper": draw_network(question, arcs, PAPER), "phone": draw_network(question, arcs, PHONE)},
+        "drawing": draw_network(question, arcs, PAPER),
         "variables": [describe_variable(question, name) for name in question.variables],
         "arcs": arcs,
         "sensitivity": rankings,
@@ -130,10 +130,21 @@ def _basis(bundle: Bundle) -> str:
     """What the model was learnt from. This is the one count that the findings speak of."""
     if "training" not in bundle.tables:
         return ""
-    rows, unit = bundle.tables["training"], unit_of(bundle)
-    days = [str(day)[:10] for day in rows["occurred_on"].dropna()] if "occurred_on" in rows else []
-    period = f", from {min(days)} to {max(days)}" if days else ""
-    return f"It rests on {rows_of(bundle):,} {unit}s{period}."
+    period = f", from {min(days)} to {max(days)}" if (days := _days(bundle)) else ""
+    return f"It rests on {rows_of(bundle):,} {unit_of(bundle)}s{period}."
+
+
+def _days(bundle: Bundle) -> list[str]:
+    rows = bundle.tables.get("training")
+    return [str(day)[:10] for day in rows["occurred_on"].dropna()] if rows is not None and "occurred_on" in rows else []
+
+
+def _trends(bundle: Bundle) -> dict[str, Any] | None:
+    """From the first year learnt from, so that the report speaks of one period."""
+    if "trends" not in bundle.tables or not bundle.tables["trends"]["year"].count():
+        return None
+    years = [int(day[:4]) for day in _days(bundle)]
+    return trends(bundle, since=min(years) if years and max(years) - min(years) < YEARS_SHOWN else None)
 
 
 def _funnel(bundle: Bundle) -> dict[str, int] | None:

@@ -140,12 +140,11 @@ def appraisal_section(result: Result) -> Result:
         {"Over its lifetime": label, **{name: cells.get(label, "") for name, cells in columns.items()}}
         for label in next(iter(columns.values()))
     ]
-    verdicts = [row["verdict"] for row in measures]
-    counts = [f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts)]
-    finding = (
-        f"Against {figure(result['threshold'])} for a life, and on their proposers' figures, the measures come out as "
-        f"{listed(counts)}."
-    )
+    named: dict[str, list[str]] = {}
+    for row in measures:
+        named.setdefault(row["verdict"], []).append(f"“{row['name']}”")
+    verdicts = " ".join(f"{sentence_case(verdict)}: {listed(names, 5)}." for verdict, names in named.items())
+    finding = f"Measures are judged on their proposers' figures, against {result['threshold']:,.0f} a life. {verdicts}"
     how = "Brackets hold 95% intervals. A verdict needs a chance of 90%."
     if together:
         how += f" Adding the measures up would count {figure(together['overlap'])} lives twice."
@@ -196,7 +195,7 @@ def measure_rows(result: Result) -> list[Result]:
 
 
 def _measure(row: Result) -> dict[str, str]:
-    cells = {}
+    cells = {"Verdict": row["verdict"]}
     if given := row.get("proposer"):
         reduction = " to ".join(dict.fromkeys(f"{100 * end:g}%" for end in given["reduction"]))
         cells["The proposer's effect"] = f"{reduction} fewer {words(given['lowers'])}"
@@ -216,7 +215,6 @@ def _measure(row: Result) -> dict[str, str]:
     for name, label in labels.items():
         cells[label] = _scaled(row[name]) if row[name] else "no life saved" if "caf" in name else "not recorded"
     cells["Chance under the threshold"] = f"{row['chance_net']:.0%} (gross {row['chance_gross']:.0%})"
-    cells["Verdict"] = row["verdict"]
     if given:
         first = row["hangs_on"][0]
         swing = f"{first['input']}: net cost {figure(min(first['ncaf']))} to {figure(max(first['ncaf']))}"

@@ -20,8 +20,8 @@ def funnel_plot(result: Result) -> Chart:
         "Who stands out",
         Axis("Ship-years", left, sizes[-1], is_log=True),
         Axis(f"Raw rate {PER}", 0, top),
-        "Chance alone keeps a fleet in the shaded funnel (99.8%). Under the dashes lie 97.5% of fleets, given how "
-        "much they differ. Dots beyond the chart are drawn at its edge.",
+        "Chance alone keeps a fleet in the shaded funnel (99.8%); orange ones lie outside it. The line is the overall "
+        "rate. Under the dashes lie 97.5% of fleets, given how much they differ. Dots off the chart are at its edge.",
     )
     low, high = result["funnel"]["chance"]
     chart.line([*sizes, *sizes[::-1]], [*low, *high[::-1]], "band")
@@ -56,7 +56,7 @@ def forecast_chart(result: Result, outcome: str) -> Chart:
         OUTCOMES[outcome].capitalize(),
         Axis("Year", min(history) - 0.5, max(*history, year) + 0.5, is_whole=True),
         Axis("In a year", 0, 1.05 * max(*history.values(), ahead["interval"][1], 1)),
-        "Past years, raised by what is not reported or recorded, and the forecast with its 80% interval.",
+        "Past years, allowing for late and missing records, and in orange the forecast with its 80% interval.",
     )
     for past, count in history.items():
         chart.dot(past, count, f"{past}: {count:,.0f}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from modeling.analysis.wording import Words, listed, percent
+from modeling.analysis.wording import Words, listed, percent, percent_range
 
 MOST_NAMED = 3
 # With some thirty groups, one would stand out by chance alone, so a group must also be well above the fleet.
@@ -60,7 +60,7 @@ def rates_section(circumstances: dict[str, Any], say: Words) -> dict[str, Any]:
                 "Ship-years": group["ship_years"],
                 "With an accident": group["accidents"],
                 "Share": percent(group["rate"], 2),
-                "95% interval": " to ".join(percent(end, 2) for end in group["interval"]),
+                "95% interval": percent_range(group["interval"]),
             }
             for name, group in named
         ],

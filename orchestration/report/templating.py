@@ -1,9 +1,12 @@
 """The templates that the report and the explorer share. Everything put into them is escaped."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from modeling.analysis import wording
 from modeling.analysis.intervals import FEW_ROWS
@@ -21,7 +24,8 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {name: getattr(wording, name) for name in FILTERS} | {"highest": _highest}
+    templates.filters |= {name: getattr(wording, name) for name in FILTERS} | {"highest": _highest, "coded": _coded}
+    templates.tests["holds_figures"] = _holds_figures
     templates.globals |= {
         "FEW_ROWS": FEW_ROWS,
         "zip": zip,
@@ -29,6 +33,15 @@ def environment() -> Environment:
         "points_between": wording.points_between,
     }
     return templates
+
+
+def _coded(text: str) -> Markup:
+    """A message with its `commands` set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _holds_figures(column: str, rows: Iterable[Mapping[str, Any]]) -> bool:
+    return all(re.fullmatch(r"(unknown|to|[^A-Za-z])*", wording.number(row[column])) for row in rows)
 
 
 def _highest(posteriors: Iterable[Mapping[str, float]], baseline: Mapping[str, float]) -> dict[str, float]:

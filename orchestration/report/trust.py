@@ -15,7 +15,7 @@ RARELY_WRONG = 0.9
 def trust(parts: Parts) -> Iterator[str]:
     model, unit = parts["model"], parts["unit"]
     if parts["bundle"].study == "accidents":
-        yield "These are shares among accidents that happened and were reported, not the chance of having one."
+        yield "The model's shares are among accidents that happened and were reported, not the chance of having one."
     if validation := parts["validation"]:
         yield _skill(validation, unit, parts["say"])
         if (agreement := validation.get("agreement")) and agreement["findings"]["tested"]:

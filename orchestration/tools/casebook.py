@@ -23,7 +23,7 @@ Clause = tuple[str, list[Any]]
 # All that an accident can be looked up by: its references, merged ones too, and the names and numbers of its ships.
 NAMED = """
     select accidents.*, strip_accents(lower(concat_ws(' | ', references_, ships))) as _names
-    from fct_accidents as accidents
+    from accidents
     left join (
         select accident_id, string_agg(reference, ' | ') as references_ from fct_accident_references group by all
     ) using (accident_id)
@@ -56,14 +56,18 @@ def find_accidents(home: Home, search: Search, columns: Sequence[str] | None = N
         raise InputError(f"Search by at most {MOST_WORDS} words. For a whole description, use Similar.")
     with published(home) as connection:
         own, of_ships = (connection.table(name).columns for name in ("fct_accidents", "fct_accident_ships"))
-        clauses = [*_dates(search), *_findings(search.question, own, of_ships), *map(_holding, words)]
+        findings = _findings(search.question, own)
+        accidents, ship_values = _by_ship([findings.pop(name) for name in of_ships if name in findings], own, of_ships)
+        conditions, values = _joined(
+            " and ", [("true", []), *_dates(search), *findings.values(), *map(_holding, words)]
+        )
         named = "contains(_names, strip_accents(?)) desc, " if words else ""
         return connection.execute(
+            f"with accidents as ({accidents}) "
             f"select {', '.join(_quoted(name) for name in own if columns is None or name in columns)} "
-            f"from ({NAMED if words else 'from fct_accidents'}) "
-            f"where {' and '.join(sql for sql, _ in clauses) or 'true'} "
+            f"from ({NAMED if words else 'from accidents'}) where {conditions} "
             f"order by {named}occurred_on desc, accident_id",
-            [*(value for _, values in clauses for value in values), *[" ".join(words)] * bool(words)],
+            [*ship_values, *values, *[" ".join(words)] * bool(words)],
         ).df()
 
 
@@ -85,22 +89,29 @@ def _dates(search: Search) -> Iterator[Clause]:
         yield "occurred_on <= ?", [search.until]
 
 
-def _findings(question: Question, own: Sequence[str], of_ships: Sequence[str]) -> Iterator[Clause]:
-    """The findings about a ship must all hold for one of the ships involved."""
-    about_a_ship = []
+def _findings(question: Question, own: Sequence[str]) -> dict[str, Clause]:
+    clauses = {}
     for name, finding in question.conditions.items():
         if name not in own:
             raise InputError(f"The warehouse no longer has {name}. Call `highsea run` to bring the model up to date.")
         variable, states = question.model.variables[name], allowed_states(finding)
         if len(states) < len(variable.recorded):
-            clause = _in_states(_quoted(name), variable, states, question.members.get(name))
-            if name in of_ships:
-                about_a_ship.append(clause)
-            else:
-                yield clause
-    if about_a_ship:
-        sql, values = _joined(" and ", about_a_ship)
-        yield f"accident_id in (select accident_id from fct_accident_ships where {sql})", values
+            clauses[name] = _in_states(_quoted(name), variable, states, question.members.get(name))
+    return clauses
+
+
+def _by_ship(clauses: list[Clause], own: Sequence[str], of_ships: Sequence[str]) -> Clause:
+    """The accidents in which one ship meets all these findings, each with the particulars of that ship."""
+    if not clauses:
+        return "from fct_accidents", []
+    conditions, values = _joined(" and ", clauses)
+    particulars = "".join(f", ships.{_quoted(name)} as {_quoted(name)}" for name in of_ships if name in own)
+    return (
+        f"select fct_accidents.* replace (ships.name as ship_name{particulars}) from fct_accidents join ("
+        f"from fct_accident_ships where {conditions} "
+        "qualify row_number() over (partition by accident_id order by is_subject desc, ship_no) = 1"
+        ") as ships using (accident_id)"
+    ), values
 
 
 def _in_states(column: str, variable: Variable, states: list[str], members: Sequence[str] | None) -> Clause:

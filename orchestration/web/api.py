@@ -27,7 +27,12 @@ def _replier(
         Literal["A", "B"] | None, Query(description="The scenario that a fragment's caption names.")
     ] = None,
 ) -> Callable[[Any, str], Response]:
-    context = {"say": served.opening.say, "side": side, "has_casebook": served.has_casebook}
+    context = {
+        "say": served.opening.say,
+        "side": side,
+        "has_casebook": served.has_casebook,
+        "declared": served.declared,
+    }
     return lambda result, macro: fragment(macro, result, **context) if form == "html" else JSONResponse(plain(result))
 
 

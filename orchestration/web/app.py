@@ -2,15 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated
 
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from modeling.analysis.question import unit_of
 from modeling.errors import ModelError
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
@@ -19,7 +17,7 @@ from orchestration.report import maps
 from orchestration.report.render import report_of, title_of
 from orchestration.web import api, casebook, risk, traffic
 from orchestration.web.pages import page, shared_style
-from orchestration.web.served import Current, Locate, follow
+from orchestration.web.served import Current, Degrees, Locate, follow
 
 LOOPBACK = "127.0.0.1"
 HEADERS = {
@@ -28,7 +26,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-Degrees = Annotated[float, Query(ge=-720, le=720)]
 
 
 def create_app(home: Home, locate: Locate | None) -> FastAPI:
@@ -45,6 +42,7 @@ def create_app(home: Home, locate: Locate | None) -> FastAPI:
     app.add_api_route("/api/land", land)
     app.include_router(traffic.router(home))
     app.include_router(risk.router(home))
+    app.state.served = lambda: None
     if locate:
         app.state.served = follow(home, locate)
         app.add_api_route("/", explorer, include_in_schema=False)
@@ -64,8 +62,7 @@ def land(west: Degrees = -180, south: Degrees = -90, east: Degrees = 180, north:
 
 
 def explorer(served: Current) -> Response:
-    bundle = served.bundle
-    return page("explorer.html", served=served, bundle=bundle, title=title_of(bundle), unit=unit_of(bundle))
+    return page("explorer.html", served, bundle=served.bundle, title=title_of(served.bundle))
 
 
 def report(served: Current) -> Response:
@@ -86,4 +83,4 @@ def _refuse(request: Request, error: Exception) -> Response:
         message = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": message}, status_code=400)
-    return HTMLResponse(page("refusal.html", message=message).body, status_code=400)
+    return HTMLResponse(page("refusal.html", None, message=message).body, status_code=400)

@@ -22,7 +22,7 @@ from orchestration.tools.casebook import Search, accident_file, find_accidents
 from orchestration.tools.similar import similar_accidents
 from orchestration.web.api import Reply
 from orchestration.web.pages import page
-from orchestration.web.served import Asked, Current, Served, Texts
+from orchestration.web.served import Asked, Current, Degrees, Texts
 
 MOST_ROWS, MOST_SIMILAR = 1000, 100
 LISTED = (
@@ -89,7 +89,7 @@ def matches(
 
 
 @routes.get("/api/matches/nearest")
-def nearest(selection: Selected, longitude: float, latitude: float) -> Response:
+def nearest(selection: Selected, longitude: Degrees, latitude: Degrees) -> Response:
     """The matching accident nearest to a point on the map."""
     rows = selection.rows(["accident_id", "longitude", "latitude"]).filter(["accident_id", "longitude", "latitude"])
     if rows.shape[1] < 3 or (placed := rows.dropna()).empty:
@@ -134,13 +134,14 @@ def accident(served: Current, reference: str) -> Response:
 
 @routes.get("/accident/{reference:path}", include_in_schema=False)
 def accident_page(served: Current, reference: str) -> Response:
-    found = accident_file(served.home, reference)
+    found, declared = accident_file(served.home, reference), served.home.refreshed().variables
     facts, cited = found["accident"], [each for each in found["evidence"] if each["role"] == "cited"]
     return page(
         "accident.html",
+        served,
         **found,
-        say=_words_of(served),
-        declared=served.home.refreshed().variables,
+        say=Words({**served.opening.model.variables, **declared}),
+        declared=declared,
         notes=served.bundle.notes,
         narrative=highlighted(facts["narrative"] or "", [each["sentence"] for each in cited]),
         map=_map_around(facts["longitude"], facts["latitude"]),
@@ -154,11 +155,6 @@ def highlighted(text: str, sentences: Sequence[str]) -> Markup:
         return escape(text)
     parts = re.split(f"({'|'.join(sorted(patterns, key=len, reverse=True))})", text)
     return Markup().join(Markup("<mark>%s</mark>") % part if number % 2 else part for number, part in enumerate(parts))
-
-
-def _words_of(served: Served) -> Words:
-    """The declared labels too, since an accident has values of variables that the model lacks."""
-    return Words({**served.opening.model.variables, **served.home.refreshed().variables})
 
 
 def _map_around(longitude: float | None, latitude: float | None) -> dict[str, Any] | None:

@@ -8,6 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from modeling import similar
 from orchestration.report.templating import environment
+from orchestration.web.served import Served
 
 FRAGMENTS = ("analyses.html", "details.html", "cases.html", "trends.html")
 
@@ -22,8 +23,8 @@ def _templates() -> Environment:
     return templates
 
 
-def page(template: str, **context: Any) -> HTMLResponse:
-    return HTMLResponse(_templates().get_template(template).render(context))
+def page(template: str, served: Served | None, **context: Any) -> HTMLResponse:
+    return HTMLResponse(_templates().get_template(template).render(context, served=served))
 
 
 def fragment(macro: str, result: Any, **context: Any) -> HTMLResponse:

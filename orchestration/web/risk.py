@@ -20,6 +20,7 @@ from orchestration.operations.versions import open_bundle
 from orchestration.readers.tables import to_csv
 from orchestration.report import risk
 from orchestration.web.pages import page
+from orchestration.web.served import Beside
 
 Blank = BeforeValidator(lambda value: value or None)  # a form sends its empty fields too
 Year = Annotated[Annotated[int, Field(ge=1900, le=2100)] | None, Blank]
@@ -51,7 +52,7 @@ def router(home: Home) -> APIRouter:
         return open_bundle(home.refreshed(), home.registry("risk").find("champion"))
 
     @routes.get("/risk", include_in_schema=False)
-    def risk_page(choices: Annotated[Choices, Query()]) -> Response:
+    def risk_page(choices: Annotated[Choices, Query()], served: Beside) -> Response:
         bundle = champion() if home.registry("risk").champion() else None
         context: dict[str, Any] = {"sections": [], "error": None, "result": {}}
         if bundle:
@@ -68,7 +69,9 @@ def router(home: Home) -> APIRouter:
                 context["error"] = str(error)
         groups = forecast.GROUPS if choices.view == "forecast" else rates.GROUPS
         query = choices.model_dump(exclude_none=True)
-        return page("risk.html", bundle=bundle, query=query, views=TITLES, groups=groups, outcomes=OUTCOMES, **context)
+        return page(
+            "risk.html", served, bundle=bundle, query=query, views=TITLES, groups=groups, outcomes=OUTCOMES, **context
+        )
 
     @routes.get("/api/risk")
     def as_json(choices: Annotated[Choices, Query()]) -> Response:

@@ -14,7 +14,7 @@ from orchestration.home import Home
 from orchestration.operations.versions import open_bundle
 from orchestration.report.render import report_of
 from orchestration.web.pages import page
-from orchestration.web.served import edition_of
+from orchestration.web.served import Beside, edition_of
 
 MOST_LINKS, MOST_CELLS = 3_000, 10_000
 DOWNLOADS = {"alerts.geojson": "application/geo+json", "traffic.gexf": "application/gexf+xml"}
@@ -30,10 +30,10 @@ def router(home: Home) -> APIRouter:
         return bundle
 
     @routes.get("/traffic", include_in_schema=False)
-    def traffic_page(request: Request) -> Response:
+    def traffic_page(request: Request, served: Beside) -> Response:
         bundle = champion(request) if home.registry("traffic").champion() else None
         downloads = [name for name in DOWNLOADS if bundle and name in bundle.files]
-        return page("traffic.html", bundle=bundle, edition=bundle and edition_of(bundle), downloads=downloads)
+        return page("traffic.html", served, bundle=bundle, edition=bundle and edition_of(bundle), downloads=downloads)
 
     @routes.get("/traffic/report", include_in_schema=False)
     def report(request: Request) -> Response:

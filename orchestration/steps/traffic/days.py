@@ -21,7 +21,7 @@ from orchestration.home.settings.traffic import Traffic
 from orchestration.readers.ais.by_day import UNREADABLE
 from orchestration.steps.traffic import day_queries
 from orchestration.steps.traffic.cluster import run_each
-from orchestration.steps.traffic.tasks import READER, Day, split_delivery, work_hash, work_out
+from orchestration.steps.traffic.tasks import READER, Day, compute_days, split_delivery, work_hash
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -62,7 +62,7 @@ class DayStore:
         """Bring the days up to date, and return those that were not."""
         self.split(client)
         pending = [day for day in self.days if not day.folder.exists() and (only is None or day.name in only)]
-        run_each(client, partial(work_out, settings=self.settings), list(_batches(pending)))
+        run_each(client, partial(compute_days, settings=self.settings), list(_batches(pending)))
         if lost := [day.name for day in pending if not day.folder.exists()]:
             raise InputError(f"The workers' results for {lost[0]} are not in {self.root}. They must share that folder.")
         return pending

@@ -47,7 +47,7 @@ def split_delivery(task: tuple[Delivery, Path]) -> None:
         write_by_day(delivery.path, delivery.options, scratch / folder.name)
 
 
-def work_out(days: list[Day], settings: Traffic) -> None:
+def compute_days(days: list[Day], settings: Traffic) -> None:
     folders = {date.fromisoformat(day.name): day.folder for day in days}
 
     def keep(output: str, table: pa.Table) -> None:

@@ -15,6 +15,9 @@ export const svg = (tag, attributes, ...children) =>
 export const find = (selector, within = document) => within.querySelector(selector);
 export const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+/** A message with its `commands` set as code. */
+export const coded = (text) => text.split("`").map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
 export const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
 export function table(headers, rows) {
@@ -60,7 +63,7 @@ export async function showFragment(place, url) {
   try {
     place.innerHTML = await newestFragments.get(place)(url ? get(url).then((reply) => reply.text()) : Promise.resolve(""));
   } catch (error) {
-    place.replaceChildren(el("p", { class: "error" }, error.message));
+    place.replaceChildren(el("p", { class: "error" }, coded(error.message)));
   }
 }
 

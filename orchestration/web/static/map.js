@@ -11,10 +11,10 @@ const CLICK_PIXELS = 6;
  * `onMove(view)` when the map has come to rest: with what `show` takes, or null if it shows the whole.
  */
 export function createMap(frame, { onClick, onMove } = {}) {
-  const land = svg("path", { class: "land" });
+  const [land, coast] = [svg("path", { class: "land" }), svg("path", { class: "coast" })];
   const layer = svg("g");
   const label = "Map. Arrow keys move it; plus and minus zoom.";
-  const canvas = svg("svg", { class: "map", tabindex: 0, preserveAspectRatio: "none", "aria-label": label }, land, layer);
+  const canvas = svg("svg", { class: "map", tabindex: 0, preserveAspectRatio: "none", "aria-label": label }, land, layer, coast);
   const button = (text, name, onclick) => el("button", { type: "button", "aria-label": name, onclick }, text);
   const buttons = [
     button("+", "Zoom in", () => zoom(0.5)),
@@ -45,7 +45,8 @@ export function createMap(frame, { onClick, onMove } = {}) {
   async function settle() {
     onMove?.(moved ? [x, -y, width] : null);
     const window = { west: x - width / 2, south: -y - height / 2, east: x + width / 2, north: -y + height / 2 };
-    land.setAttribute("d", (await newest(getJson(`/api/land?${new URLSearchParams(window)}`))).path);
+    const { path } = await newest(getJson(`/api/land?${new URLSearchParams(window)}`));
+    for (const each of [land, coast]) each.setAttribute("d", path);
   }
 
   function show([longitude, latitude, degreesAcross]) {

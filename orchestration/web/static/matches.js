@@ -6,7 +6,7 @@ import { api, setting } from "./state.js";
 
 const PAGE = 25;
 const REACH_PIXELS = 10;
-const ACCIDENT_COLUMNS = ["occurred_on", "reference", "ship_name", "ship_type", "flag", "waters", "accident_type", "severity", "deaths"];
+const ACCIDENT_COLUMNS = ["occurred_on", "reference", "ship_name", "accident_type", "severity", "deaths", "ship_type", "flag", "waters"];
 
 const hasCasebook = "casebook" in find("#matches").dataset;
 const newest = latestOnly();
@@ -42,7 +42,7 @@ export async function showMatches(involved, caption, offset = 0) {
   const empty = (error) => ({ count: 0, rows: [], state: "", error });
   const { count, rows, dots, state, error } = await newest(getJson(api("matches", { ...selection(), offset, limit: PAGE })).catch(empty));
   const placed = dots ? `, ${dots.placed.toLocaleString("en")} with a position` : "";
-  find("#match-count").textContent = `${count.toLocaleString("en")} match${caption}${placed}`;
+  find("#match-count").textContent = `${count.toLocaleString("en")} match${caption}${hasCasebook ? " among all accidents" : ""}${placed}`;
   find("#download").href = api("matches.csv", selection());
   find("#marked").textContent = label(involved.at(-1), state);
   // An empty selection keeps the map in place; rows that have no positions need none.

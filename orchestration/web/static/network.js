@@ -48,18 +48,18 @@ export function showBeliefs(answers, edited) {
     element.classList.toggle("observed", name in edited.given);
     element.classList.toggle("set", name in edited.do);
     const chosen = statesOf(edited.given[name] ?? edited.do[name]);
-    rows.forEach((row, index) => {
-      const [belief, rival] = [first.beliefs[name][index], second?.beliefs[name][index]];
+    for (const row of rows) {
+      const [belief, rival] = [first, second].map((answer) => answer?.beliefs[name][row.position]);
       put(row.belief, "width", (belief * row.width).toFixed(1));
       put(row.rival, "width", ((rival ?? (hasFindings ? row.prior : 0)) * row.width).toFixed(1));
       const short = (share) => percent(share, Math.max(belief, rival) < 0.0995 ? 1 : 0).slice(0, -1);
-      put(row.value, "x", row.width - (second ? 25 : 3));
+      put(row.value, "x", row.width - (second ? 23 : 3));
       write(row.value, row.unseen ? "?" : second ? short(belief) : percent(belief, belief > 0 && belief < 0.01 ? 2 : 1));
       write(row.second, second && !row.unseen ? short(rival) : "");
       put(row.element, "aria-pressed", chosen.includes(row.state));
       const spoken = row.unseen ? "unknown" : percent(belief) + (second ? `, in B ${percent(rival)}` : "");
       put(row.element, "aria-label", `${label(name, row.state)}, ${spoken}`);
-    });
+    }
   }
   for (const arc of arcs) arc.classList.toggle("cut", arc.dataset.child in edited.do);
 }

@@ -1,5 +1,5 @@
 // The side panel: the answer, and each scenario's findings with the data behind them.
-import { digitsFor, el, find, numbers, percent } from "./dom.js";
+import { coded, digitsFor, el, find, numbers, percent } from "./dom.js";
 import { label, listedStates, title } from "./model.js";
 import { change, editedSide, findings, setFinding, sides, withFindings } from "./state.js";
 
@@ -57,15 +57,15 @@ function chip(side, { mode, name, value }, answer) {
 }
 
 function backing(answer) {
-  if (answer.error) return [el("p", { class: "error", role: "alert" }, answer.error)];
+  if (answer.error) return [el("p", { class: "error", role: "alert" }, coded(answer.error))];
   const { support, state, target } = answer;
   const count = (number) => numbers.format(number);
   const among = support && `${count(support.rows)} ${support.unit}s`;
   const matches = support && (support.matches < support.rows ? `${count(support.matches)} of the ${among} learnt from match. ` : `Learnt from ${among}. `);
   const graded = support && Object.values(support.outcomes).reduce((sum, each) => sum + each, 0);
-  const share = graded > 0 && `${count(support.outcomes[state])} of ${count(graded)} were “${label(target, state)}”.`;
+  const share = graded > 0 && `Where it is recorded, ${title(target)} was “${label(target, state)}” in ${count(support.outcomes[state])} of ${count(graded)}.`;
   const notes = [...answer.warnings, answer.assumption].filter(Boolean);
-  return [el("p", { class: "muted" }, matches, share), ...notes.map((note) => el("p", { class: "note" }, note))];
+  return [el("p", { class: "muted" }, matches, share), ...notes.map((note) => el("p", { class: "note" }, coded(note)))];
 }
 
 function card(side, answer) {

@@ -27,3 +27,8 @@ def test_a_notice_finds_accidents_like_it_in_the_terminal_and_the_page(cli, demo
                 "/api/similar", params={"given": f"{variable['name']}={state['state']}", "format": "html"}
             )
             assert "The 10 nearest" in reply.text, reply.text
+
+
+def test_unknown_words_still_list_accidents(cli, demo_home):
+    found = cli("similar", "--text", "qqqq", "--json", "--home", demo_home.root)
+    assert (found.code, len(found.json), "simply the latest" in found.err) == (0, 10, True)

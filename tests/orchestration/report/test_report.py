@@ -84,6 +84,12 @@ def test_real_records_are_credited_and_synthetic_ones_are_not(synthetic):
     assert ("International Maritime Organization" in text) != synthetic
 
 
+def test_a_command_in_a_message_is_set_as_code_and_stays_text():
+    html = render(Bundle("traffic", None, {"report": {"findings": [f"Call `highsea run {SCRIPT}`."]}}))
+    assert "<code>highsea run &lt;" in html
+    assert "img" not in Page(html).tags
+
+
 def test_a_state_that_no_row_has_gets_no_figure():
     text = Page(render(accident_bundle())).text
     assert "they get no figure: ship type: yacht." in text

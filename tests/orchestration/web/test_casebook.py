@@ -1,6 +1,8 @@
 """From figures to accidents, on the demo's synthetic home and on the real exports, checked against plain SQL."""
 
 import io
+import shutil
+import time
 
 import duckdb
 import pandas as pd
@@ -8,6 +10,8 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
+from orchestration.home import Home
+from orchestration.home.files import visible
 from orchestration.web.app import create_app
 from orchestration.web.casebook import highlighted
 from tests.analysed import SCRIPT
@@ -22,6 +26,14 @@ def client_of(home):
 def sql(home, query):
     with duckdb.connect(home.warehouse.resolve(), read_only=True) as warehouse:
         return warehouse.sql(query).fetchall()
+
+
+def eventually(look):
+    for _ in range(600):
+        if seen := look():
+            return seen
+        time.sleep(0.2)
+    pytest.fail("It did not happen within two minutes.")
 
 
 @pytest.fixture(scope="module")
@@ -113,24 +125,46 @@ def test_rows_dots_and_similar_accidents_lead_to_an_accidents_page(page, address
     expect(page.locator(".case h1")).to_be_visible()
 
 
+def test_the_narratives_are_indexed_before_any_search_and_again_after_a_run(explorer, demo_home, tmp_path):
+    home = Home(shutil.copytree(demo_home.root, tmp_path / "home", symlinks=True, ignore=lambda *_: ["cache"]))
+    with explorer("--home", home.root):
+        first = eventually(lambda: visible(home.cache("similar")))
+        newer = shutil.copytree(home.warehouse.resolve().parent, home.warehouse.resolve().parent.with_name("9"))
+        (link := tmp_path / "link").symlink_to(newer / home.warehouse.name)
+        link.replace(home.warehouse)
+        assert eventually(lambda: set(visible(home.cache("similar"))) - set(first))
+
+
 def test_a_description_finds_similar_accidents(page, address):
     page.goto(f"{address}?view=similar&given=ship_type=fishing")
     page.locator("#similar textarea").fill("fire in the engine room")
     page.get_by_role("button", name="Find").click()
-    expect(page.locator(".similar tr").nth(1)).to_contain_text("engine")
-    expect(page.locator(".similar tr")).to_have_count(11)
+    expect(page.locator(".similar li").first).to_contain_text("engine")
+    expect(page.locator(".similar li")).to_have_count(10)
 
 
-def test_the_network_is_readable_on_a_laptop_and_each_arc_opens_itself(page, address):
+@pytest.mark.parametrize("which", ["demo_home", pytest.param("real_home", marks=pytest.mark.real_data)])
+def test_the_whole_network_is_readable_on_a_laptop(page, explorer, request, which):
     page.set_viewport_size({"width": 1280, "height": 800})
-    page.goto(address)
-    expect(page.locator("#answer table")).to_be_visible()
-    assert page.locator(".views").evaluate("views => views.scrollWidth <= views.clientWidth")
+    with explorer("--home", request.getfixturevalue(which).root) as url:
+        page.goto(url)
+        expect(page.locator("#answer table")).to_be_visible()
+    expect(page.locator(".network")).to_be_in_viewport(ratio=0.999)
     sizes = page.locator(".network text").evaluate_all(
         "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"
     )
     assert min(sizes) >= 10.5
+    gaps = page.locator(".state").evaluate_all(
+        """states => states.map(state =>
+            state.querySelector(".value").getBBox().x - state.querySelector(".label tspan").getComputedTextLength())"""
+    )
+    assert min(gaps) > 0  # no label runs into its figure
+
+
+def test_each_arc_opens_itself(page, address):
     page.set_viewport_size({"width": 1280, "height": 2000})
+    page.goto(address)
+    expect(page.locator("#answer table")).to_be_visible()
     page.route("**/api/arc?*", lambda route: route.fulfill(body=""))
     arcs = page.locator(".arc").evaluate_all(
         """arcs => arcs.map(({dataset, lastElementChild: path}) => ({...dataset, spots: [0.3, 0.5, 0.7].map(along =>
@@ -154,3 +188,11 @@ def test_the_real_casebook_covers_the_years_that_are_not_learnt_from(real_home):
     assert client.get("/api/matches?scope=all&since=2005-01-01&until=2010-12-31").json()["count"] == early > 2000
     assert found(client, words="El Faro")[0] == "gisis:C0010070"
     assert "Bahamas" in client.get("/accident/C0010070").text
+
+
+@pytest.mark.real_data
+def test_a_row_shows_the_ship_that_matches(real_home):
+    """An Australian trawler collided with the Panamanian Beijing Bridge, which GISIS names first."""
+    rows = client_of(real_home).get("/api/matches?scope=all&limit=1000&given=flag=AUS").json()["rows"]
+    assert {row["flag"] for row in rows} == {"AUS"}
+    assert ("C0012266", "SAXON ONWARD") in [(row["reference"], row["ship_name"]) for row in rows]
