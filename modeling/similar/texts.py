@@ -63,7 +63,7 @@ class Texts:
     def nearness(self, weights: dict[str, float]) -> np.ndarray:
         """Each narrative's cosine with a text."""
         point = np.array(list(weights.values())) @ self.topics[[self._positions[word] for word in weights]]
-        return self.points @ _unit(point).astype(self.points.dtype)
+        return np.einsum("nt,t->n", self.points, _unit(point).astype(self.points.dtype))  # `@` would wake threads
 
     @cached_property
     def _positions(self) -> dict[str, int]:

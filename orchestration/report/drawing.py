@@ -70,11 +70,18 @@ def _node(question: Question, name: str, sheet: Sheet, beliefs: list[float], is_
     ]
     bottom = _place(rows, LINE * len(title) + 4, sheet.box_width - 2)
     footer = "effect unknown" * is_unknown
-    if not footer and rows and cases and counts is not None and 0 < counts.sum() < MOSTLY_KNOWN * len(cases):
-        until = f", until {variable.last_year}" if variable.last_year else ""
-        footer = f"known in {percent(counts.sum() / len(cases), 0)}{until}"
+    if not footer and rows and cases and counts is not None and counts.any():
+        footer = _coverage(question, name, counts.sum() / len(cases))
     height = bottom + LINE * bool(footer) + 3 * bool(rows or footer)
     return {"title": title, "rows": rows, "footer": footer, "height": height, "unknown": is_unknown}
+
+
+def _coverage(question: Question, name: str, share: float) -> str:
+    """Only for a variable that is often missing, or no longer recorded."""
+    variables = question.model.variables
+    year, latest = variables[name].last_year, max(each.last_year or 0 for each in variables.values())
+    until = f", until {year}" if year and year < latest else ""
+    return f"known in {percent(share, 0)}{until}" if until or share < MOSTLY_KNOWN else ""
 
 
 def _place(rows: list[dict[str, Any]], top: float, width: float) -> float:
@@ -112,4 +119,4 @@ def _width(text: str) -> float:
     """Roughly, in 11-pixel Arial. Letters from beyond Europe are taken to be square."""
     narrow, wide = sum(letter in " ',.()-fijlrtI" for letter in text), sum(letter in "mwMW" for letter in text)
     square = sum(ord(letter) > 0x2E7F for letter in text)
-    return 6 * len(text) - 3 * narrow + 3 * wide + 5 * square + 1.5 * sum(map(str.isupper, text))
+    return 6.1 * len(text) - 3 * narrow + 3 * wide + 5 * square + 1.5 * sum(map(str.isupper, text))

@@ -16,7 +16,7 @@ from orchestration.operations.versions import risk_beside
 from orchestration.report import maps
 from orchestration.report.render import report_of, title_of
 from orchestration.web import api, casebook, risk, traffic
-from orchestration.web.pages import page, shared_style
+from orchestration.web.pages import compile_fragments, page, shared_style
 from orchestration.web.served import Current, Degrees, Locate, follow
 
 LOOPBACK = "127.0.0.1"
@@ -42,6 +42,7 @@ def create_app(home: Home, locate: Locate | None) -> FastAPI:
     app.add_api_route("/api/land", land)
     app.include_router(traffic.router(home))
     app.include_router(risk.router(home))
+    compile_fragments()
     app.state.served = lambda: None
     if locate:
         app.state.served = follow(home, locate)

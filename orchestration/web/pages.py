@@ -18,9 +18,13 @@ def _templates() -> Environment:
     loaders = [PackageLoader(f"orchestration.{part}") for part in ("web", "report")]
     templates = environment().overlay(loader=ChoiceLoader(loaders))
     templates.globals = templates.globals | {"outcomes_of": similar.outcomes, "cautions_on": similar.cautions}
-    for name in FRAGMENTS:  # compiled now, or the first answer would wait for it
-        templates.get_template(name)
     return templates
+
+
+def compile_fragments() -> None:
+    """Or the first answer would wait for it."""
+    for name in FRAGMENTS:
+        _templates().get_template(name)
 
 
 def page(template: str, served: Served | None, **context: Any) -> HTMLResponse:
