@@ -45,6 +45,8 @@ def appraise(
     # Kinds of accident that the same measures act on need not be told apart.
     acts = np.column_stack([_acts_on(bundle, baseline, measure) for measure in measures])
     parts = baseline.kinds[list(range(len(measures)))].to_numpy(bool)
+    sizes = list(map(_ships, baseline.parts, measures))
+    fitted = np.array([share for _, _, share in sizes])
     alone, shared, rows = [], [], []
     for number, (measure, drawn) in enumerate(zip(measures, inputs, strict=True)):
         # What a small part borrows from the rest of the fleet stands for accidents of its own ships.
@@ -53,7 +55,7 @@ def appraise(
             for other in baseline.parts
         ]
         reach, kind = np.unique(acts & np.where(parts[:, [number]], parts, meets), axis=0, return_inverse=True)
-        ships, scale = _ships(baseline.parts[number], measure)
+        ships, scale, _ = sizes[number]
         target = (kind.reshape(-1, 1) == np.arange(len(reach))) & reach[:, number]
         at_risk = {
             outcome: scale * baseline.frequencies(number, outcome) @ (target * baseline.kinds[[outcome]].to_numpy())
@@ -61,7 +63,7 @@ def appraise(
         }
         totals = {outcome: each.sum(axis=1) for outcome, each in at_risk.items()}
         alone.append(_figures(measure, drawn, ships, totals))
-        shared.append(_with_others(number, measures, inputs, reach, at_risk, ships))
+        shared.append(_with_others(number, measures, inputs, *_in_layers(number, fitted, reach, at_risk), ships))
         rows.append(
             {
                 "name": measure.name,
@@ -132,8 +134,11 @@ def _acts_on(bundle: Bundle, baseline: Baseline, measure: Measure) -> pd.Series:
     return baseline.kinds["accident_type"].isin(types) | (not types)
 
 
-def _ships(part: Fleet, measure: Measure) -> tuple[float, float]:
-    """The ships that pay, and the ships by which a frequency is multiplied: more, if the count is not split so far."""
+def _ships(part: Fleet, measure: Measure) -> tuple[float, float, float]:
+    """The ships that pay, the ships by which a frequency is multiplied, and the share of its part that it is on.
+
+    The second is larger if the count is not split so far.
+    """
     now = float(part.latest["ship_years"].sum())
     if not now and not (part.is_counted and measure.ships):
         raise ModelError(
@@ -142,7 +147,7 @@ def _ships(part: Fleet, measure: Measure) -> tuple[float, float]:
     if measure.ships and not part.is_counted and measure.ships > now:
         raise ModelError(f"{measure.where('ships')}: {measure.ships:,} ships are more than the fleet's {now:,.0f}.")
     ships = measure.ships or now
-    return ships, ships if part.is_counted else now
+    return (ships, ships, ships / max(now, ships)) if part.is_counted else (ships, now, 1)
 
 
 def _drawn(ends: tuple[float, float], random: np.random.Generator) -> np.ndarray:
@@ -167,17 +172,26 @@ def _figures(measure: Measure, inputs: Figures, ships: float, at_risk: Figures, 
     }
 
 
+def _in_layers(number: int, fitted: np.ndarray, reach: np.ndarray, at_risk: Figures) -> tuple[np.ndarray, Figures]:
+    """One measure's ships, split by which others are on them. A measure for fewer is taken to be on some of these."""
+    tops = np.unique(np.minimum(fitted, fitted[number]))
+    shares = np.diff(tops, prepend=0) / fitted[number]
+    return (
+        np.vstack([reach & (fitted >= top) for top in tops]),
+        {outcome: np.hstack([share * cases for share in shares]) for outcome, cases in at_risk.items()},
+    )
+
+
 def _with_others(
     number: int, measures: Sequence[Measure], inputs: list[Figures], reach: np.ndarray, at_risk: Figures, ships: float
 ) -> Figures:
     """One measure's part of what all achieve. Each acts on what the others leave, and they share the result."""
     ends = sorted({0, *(min(each.lifetime, measures[number].lifetime) for each in measures)})
-    periods = []
+    periods, reductions = [], np.column_stack([each["reduction"] for each in inputs])
     for years in map(range, ends, ends[1:]):
         left = {}
         for outcome in COUNTED:
             acting = reach & [each.lifetime >= years.stop and outcome in LOWERS[each.lowers] for each in measures]
-            reductions = np.column_stack([each["reduction"] for each in inputs])
             jointly, summed = -np.expm1(np.log1p(-np.minimum(reductions, 1 - 1e-12)) @ acting.T), reductions @ acting.T
             left[outcome] = (at_risk[outcome] * jointly / np.maximum(summed, 1e-300)).sum(axis=1)
         periods.append(_figures(measures[number], inputs[number], ships, left, years))

@@ -55,6 +55,14 @@ def test_together_no_life_is_saved_twice():
     assert result["together"]["overlap"] == pytest.approx(1)
 
 
+def test_a_measure_for_some_ships_overlaps_only_on_those():
+    # Of 20 deaths a year, rafts save half. Suits on a tenth of the ships save half of the 1 that is left there.
+    rafts = Measure("rafts", (0.5, 0.5), 1, (0, 0), "deaths")
+    suits = replace(rafts, name="suits", ships=100)
+    assert means(appraise(BUNDLE, [rafts, suits])["together"], "lives_saved") == [10.5]
+    assert means(appraise(BUNDLE, [replace(rafts, ships=100), suits])["together"], "lives_saved") == [1.5]
+
+
 def test_measures_for_other_ships_add_up():
     bundle = bundle_of(ROWS + [row | {"flag": "MLT"} for row in ROWS], {"PAN": 1_000, "MLT": 1_000})
     pair = [replace(ALARM, name=flag, flags=(flag,)) for flag in ("Panama", "mlt")]
