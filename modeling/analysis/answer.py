@@ -123,7 +123,8 @@ def _warnings(question: Question, support: dict[str, Any]) -> list[str]:
     unit, say, warnings = support["unit"], question.say, []
     for name, seen in support["findings"].items():
         if 0 < seen["matches"] < FEW_ROWS:
-            warnings.append(f"Thin evidence: this {say.name(name)} occurs in only {seen['matches']} training {unit}s.")
+            said = say.findings({name: question.conditions[name]})
+            warnings.append(f"Thin evidence: “{said}” occurs in only {seen['matches']} training {unit}s.")
     if not support["matches"] and all(seen["matches"] for seen in support["findings"].values()):
         warnings.append(f"No training {unit} has all these findings; the answer combines their separate effects.")
     if support["disagrees"]:

@@ -1,7 +1,7 @@
 """What must be said beside a figure: that the data cannot tell, that a link runs backwards, or who reports."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from modeling.analysis.findings import allowed_states
 from modeling.analysis.intervals import Z_95
 from modeling.analysis.question import Question, adverse_state, ask
 from modeling.analysis.wording import listed, percent, sentence_case
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Two states of 100 rows each, which can show a difference of 14 points. With fewer, finding none says nothing.
 ENOUGH_TO_COMPARE = 50
@@ -39,6 +42,21 @@ def on_findings(question: Question, beside: Iterable[str] = ()) -> Caveats:
     roles = {question.say.title(name): question.model.variables[name].role for name in names}
     said = [ROLE_WARNINGS[role].format(title) for title, role in roles.items() if role in ROLE_WARNINGS]
     return Caveats(not unseen, unknown, [*unknown.values(), *pooled(question), *said])
+
+
+def on_table(question: Question, frame: "pd.DataFrame") -> list[str]:
+    """What the data cannot tell about the findings in a table that is to be scored."""
+    if question.training is None:
+        return []
+    used = [name for name in question.variables if name in frame and name != question.target and frame[name].count()]
+    said = cannot_tell(question, used)
+    for name in used:
+        variable, counts = question.model.variables[name], question.training.about([name]).counts(name)
+        if counts.any() and not counts.all():
+            given = set(variable.encode(name, frame[name]).unique())
+            if unseen := [state for state in np.array(variable.recorded)[counts == 0] if state in given]:
+                said[name] = never_seen(question, name, unseen) + " Rows with it get only the model's guess."
+    return list(said.values())
 
 
 def cannot_tell(question: Question, names: Iterable[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from modeling.analysis.answer import answer
-from modeling.analysis.cautions import cannot_tell
+from modeling.analysis.cautions import on_table
 from modeling.analysis.question import Question, ask, model_of
 from modeling.bundles import Bundle, Model, read_bundle
 from modeling.errors import DataWarning
@@ -50,8 +50,7 @@ class PublishedModel(Model):
                 if beyond := int((numbers.notna() & ~numbers.between(*variable.span)).sum()):
                     said = f"{beyond:,} values of {name} lie beyond the training data, and count as the nearest state."
                     warnings.warn(said, DataWarning, stacklevel=2)
-        used = [name for name in self.variables if name in frame and frame[name].notna().any()]
-        for reason in cannot_tell(ask(self.opening, target), used).values():
+        for reason in on_table(ask(self.opening, target), frame):
             warnings.warn(reason, DataWarning, stacklevel=2)
         return super().predict_proba(frame, target)
 

@@ -43,15 +43,14 @@ def score(
     as_json: JsonOption = False,
 ) -> None:
     """Add a column p_STATE for each state of the target to every row of a table."""
-    from modeling.analysis.cautions import cannot_tell
     from modeling.analysis.question import ask
     from orchestration.tools.score import score_file
 
     if out.exists() and file.exists() and out.samefile(file):
         raise InputError(f"--out would replace {file}, and lose its formatting and other sheets. Name a new file.")
     question = ask(open_bundle(home, model, study), target)
-    result = score_file(question.model, question.target, file, out, question.bundle.notes, encoding)
-    warn([*result["reading"], *cannot_tell(question, result["used"]).values()])
+    result = score_file(question, file, out, encoding)
+    warn([*result["reading"], *result["warnings"]])
     for row in result["left_out"]:
         messages.print(f"Row {row['row']} was left out: it is {row['reason']}.")
     for name, count in result["unsupported"].items():

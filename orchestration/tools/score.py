@@ -1,12 +1,14 @@
 """Scores a table a part at a time, so that memory does not grow with its rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from modeling.analysis.cautions import on_table
+from modeling.analysis.question import Question
 from modeling.bundles import Model, Variable
 from modeling.errors import ModelError
 from orchestration.errors import InputError
@@ -18,11 +20,11 @@ from orchestration.readers.values import parse_numbers, parse_tonnages
 NO_CASES = ("a row of units", "a row of totals")
 
 
-def score_file(
-    model: Model, target: str, file: Path, out: Path, notes: Sequence[str] = (), encoding: str | None = None
-) -> dict[str, Any]:
+def score_file(question: Question, file: Path, out: Path, encoding: str | None = None) -> dict[str, Any]:
     """Write the rows of `file` with a column `p_STATE` for each state. A fault in any row leaves no output."""
+    model, target = question.model, question.target
     unsupported: Counter[str] = Counter()
+    warnings: list[str] = []
     result: dict[str, Any] = {"rows": 0, "target": target, "out": str(out), "left_out": []}
 
     def scored_parts() -> Iterator[pd.DataFrame]:
@@ -40,6 +42,7 @@ def score_file(
             if taken := [name for name in scores if name in table.typed]:
                 raise InputError(f"{file.name} already has a column {taken[0]}. Rename or remove it.")
             unsupported.update({name: _beyond_span(findings[name], model.variables[name]) for name in findings})
+            warnings.extend(on_table(question, findings))
             unused = [str(shown) for shown, name in zip(table.typed, table.frame, strict=True) if name not in findings]
             result.update(used=list(findings), unused=unused, reading=table.notes)
             # An empty row is a case of which nothing is known, unless the cases have more than findings, such as names.
@@ -49,8 +52,8 @@ def score_file(
             result["rows"] += int(is_case.sum())
             yield scored[is_case]
 
-    write_parts(scored_parts(), out, notes)
-    return result | {"unsupported": dict(+unsupported)}
+    write_parts(scored_parts(), out, question.bundle.notes)
+    return result | {"unsupported": dict(+unsupported), "warnings": list(dict.fromkeys(warnings))}
 
 
 def _findings(model: Model, target: str, table: Table, file_name: str) -> pd.DataFrame:

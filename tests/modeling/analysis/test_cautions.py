@@ -11,6 +11,7 @@ from modeling import DataWarning, ModelError, Network, load_model
 from modeling.analysis.answer import answer, compare_answers, matching_rows
 from modeling.analysis.explain import explain
 from modeling.analysis.intervals import difference_interval, wilson_interval
+from modeling.analysis.published import PublishedModel
 from modeling.analysis.question import ask
 from modeling.analysis.scenarios import cross_table, shift_marginals
 from modeling.analysis.sensitivity import sensitivity
@@ -209,5 +210,8 @@ def test_python_warns_and_refuses_as_the_commands_do(tmp_path):
     assert "cannot tell whether severity depends on wind" in str(said[0].message)
     with pytest.warns(DataWarning, match="cannot tell whether severity depends on wind"):
         model.predict_proba(pd.DataFrame({"wind": ["gale"]}), "severity")
+    tankers = replace(BUNDLE, tables={"training": ROWS[ROWS["ship_type"] == "tanker"]})
+    with pytest.warns(DataWarning, match="no training accident has ship type: fishing"):
+        PublishedModel.opened(tankers).predict_proba(pd.DataFrame({"ship_type": ["fishing"]}), "severity")
     with pytest.raises(ModelError, match="response"):
         model.query("severity", do={"rescue": "cited"})
