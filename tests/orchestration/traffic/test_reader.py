@@ -59,6 +59,7 @@ SAME_SHIP = {
     "titled": "Export\n\n" + NOAA + ",,,,,,,,,,,\n\n",
     "semicolons": SEMICOLONS,
     "offsets": NOAA.replace("T10:00:00", "T12:00:00+02:00").replace("T10:10:00", "T10:10:00.000Z"),
+    "grouped_digits": DANISH.replace("9074729", "9 074 729"),
     "signed_course": NOAA.replace("271.0", "-138.6"),
     "spaced": DANISH.replace("Unknown,Unknown,,Undefined,", " Unknown, Unknown, , Undefined, "),
     "utf_16": NOAA_2025.replace(",", "\t").replace("SEA\t", "SEA,").encode("utf-16"),

@@ -13,7 +13,7 @@ with latest as (
 select
     day, mmsi, mid, name, call_sign,
     -- Digits only: a spreadsheet's 9.07E+06 is no number of a ship.
-    nullif(try_cast(regexp_extract(imo, '^(?:IMO ?)?(\d+)(?:[.,]0*)?$', 1) as bigint), 0) as imo,
+    nullif(try_cast(regexp_replace(regexp_extract(imo, '^(?:IMO ?)?(\d(?:[,. ]\d{3}){2}|\d+)(?:[.,]0*)?$', 1), '\D', '', 'g') as bigint), 0) as imo,
     code_of(ship_type, types.code) as ship_type,
     code_of(cargo, cargoes.code) as cargo
 from latest
