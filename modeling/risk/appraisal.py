@@ -104,10 +104,7 @@ def _fleet_for(
                     f"{measure.where(f'{column}s')}: the count of ships is not split by {column.replace('_', ' ')}. "
                     "Say how many such ships the fleet has, as `ships`, or add a count that is split."
                 )
-    whole = open_fleet(bundle, "deaths", split, since, until, name)
-    if not (whole.ships["deaths"] > 0).any():
-        raise ModelError(f"The fleet had no death in {spans(whole.seen.index)}, so no measure can be judged on it.")
-    return whole
+    return open_fleet(bundle, "deaths", split, since, until, name)
 
 
 def _covered(bundle: Bundle, fleet: Fleet, measure: Measure) -> dict[str, list[str]]:

@@ -35,6 +35,8 @@ class Baseline:
 
     @classmethod
     def of(cls, fleet: Fleet, chosen: Sequence[Mapping[str, Sequence[str]]]) -> "Baseline":
+        if not (fleet.ships["deaths"] > 0).any():
+            raise ModelError(f"The fleet had no death in {spans(fleet.seen.index)}, so its risk cannot be estimated.")
         parts = [fleet.only(each) for each in chosen]
         rows = fleet.ships[fleet.ships["is_first"]]
         values = rows[COUNTED].fillna(0) * (fleet.seen.loc[rows["year"], COUNTED].to_numpy() > 0)
@@ -74,8 +76,6 @@ def loss_of_life(
     part, kinds = baseline.parts[0], baseline.kinds
     if part.exposure.empty:
         raise ModelError("The fleet has no ships of that flag and type.")
-    if not kinds["deaths"].any():
-        raise ModelError(f"The fleet had no death in {spans(whole.seen.index)}, so its risk cannot be estimated.")
     frequencies, dead = baseline.frequencies(0, "deaths"), kinds["deaths"].to_numpy()
     own = kinds["accidents"] * kinds[0] * (dead > 0)
     by_type = [

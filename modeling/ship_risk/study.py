@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from modeling.bundles import Bundle, Model, Variable
 from modeling.errors import ModelError
@@ -63,7 +64,8 @@ def study(ship_years: pd.DataFrame, fleet: pd.DataFrame, described: Mapping[str,
     rows, weights = rows[informative(rows)], ship_years["weight"].to_numpy(float)
     truth = (rows[ACCIDENT] == "yes").to_numpy(int)
     folds, scheme = _folds(ship_years, rows)
-    rounds = [_learn_and_forecast(ship_years, rows, tested) for tested in folds]
+    with threadpool_limits(1, "blas"):  # On tables this narrow, threads mostly wait for each other.
+        rounds = [_learn_and_forecast(ship_years, rows, tested) for tested in folds]
     tested = np.concatenate([np.flatnonzero(fold) for fold in folds])
     methods = [name for name in rounds[0].forecasts if all(name in each.forecasts for each in rounds)]
     forecasts = {name: np.concatenate([each.forecasts[name] for each in rounds]) for name in methods}
