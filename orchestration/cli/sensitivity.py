@@ -55,7 +55,8 @@ def sensitivity(
 def _show(result: dict[str, Any]) -> None:
     print_question(result)
     if not result["answered"]:
-        return print_warnings(result["warnings"])
+        print_warnings(result["warnings"])
+        return
     variables = result["variables"]
     reach = max((abs(item[end]["probability"] - item["centre"]) for item in variables for end in ENDS), default=0)
     digits = digits_for(max((item["high"]["probability"] for item in variables), default=1))
