@@ -21,6 +21,9 @@ _NOT_A_FAILING = re.compile(
     r"|^not (?:been )?(?:found|recovered|located)\b"
 )
 _TOLD_OF = re.compile(r"of (?:the|any|this) (\w+(?: \w+)?)")
+_ANSWERED_NO = re.compile(  # on a checklist
+    r"(?:\w+ )?(?:posted|kept|worn|held|completed|carried out|conducted|given|fitted|adequate) [:?] no(?: [.,;\n]|$)"
+)
 _UNBROKEN = re.compile("[^,;:BLW(]*$")
 _TOPIC_REACH = 8
 _WOULD_HAVE = re.compile(r"\b(?:would|could|might|may) (?:\w+ ){0,2}have\b")
@@ -56,6 +59,8 @@ class Reading(NamedTuple):
 def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
+    if _ANSWERED_NO.match(sentence.phrase(end - 1, end + 5)):
+        return Reading(start, end, False)
     if is_plain(sentence) and LACKING.isdisjoint(sentence.words):
         return None
     before = governor(sentence, start, LACKING, group("doing") | _own_verb(sentence, start))

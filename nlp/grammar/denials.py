@@ -12,16 +12,16 @@ _LIGHT = (
     r"(?:(?:was|were|is|are|has|have|had|did|does|do|can|could|may|might|must|been|be|to|an?|the|any|as|of|in|at|all"
     r"|both|also|one|among|(?!only|solely)\w+ly|therefore|thus|later|considered|thought|believed|deemed|found|seem\w*"
     r"|appear\w*|seen|identified|shown|prove[dn]?|said|regarded|judged|turned out|came (?:back|up|out)|returned|played"
-    r"|made|significant|major|causal|causative|direct|real|material|known|\w+ed (?:and|but)) )*"
+    r"|made|significant|major|causal|causative|direct|real|material|known|way|\w+ed (?:and|but)|, (?:\S+ ){1,6},) )*"
 )
 _NEGATIVE = r"(?:not|n't|cannot|never|no|by no means|hardly|scarcely|little(?: or no| if any)?|nothing|non -)"
 _RELEVANT = (
     r"factors?|causes?|caused(?! by)|causal|causative|contribut\w+|issues?|concerns?|play\w*|part|role|bearing|effect"
     r"|impact|influenced?|difference|relevan\w+|significance|importance|involved|implicated|evident|present|apparent"
-    r"|blamed?|fault(?! of)|faulted|critici[sz]ed|question|doubt|problem|barrier|come into|responsible"
+    r"|blamed?|fault(?! of)|faulted|critici[sz]ed|question|doubt|problem|barrier|come into|responsible|explain"
     r"|(?:do with|linked to|related to) (?:it|th\w+ (?:accident|incident|occurrence|casualty|collision|grounding))"
     r"|(?:considered|thought|believed) to|suspected|confirmed|occur|lead|result(?! from| of)|affect(?:ed)?|impair"
-    r"|established|proven?|substantiated|corroborated|borne out|upheld|true"
+    r"|established|proven?|substantiated|corroborated|borne out|upheld|true|likely(?= [.,;]|$)|account for"
     r"|supported(?= by (?:\w+ ){0,2}(?:evidence|data|facts|record))"
     r"|(?:reported|found|observed|detected|identified|indicated|noted|shown|recorded|seen)(?= [.,;\n]| (?:in|by|as) |$)"
 )
@@ -36,27 +36,29 @@ _DISMISSED = re.compile(
     rf"{_LIGHT}(?:{_RELEVANT})\b(?!(?: \w+){{0,2}} (?:injur|damage|pollution|casualties))|(?<= )(?:{_REFUTED})\b)"
     r"|(?:played|had|made) any (?:\w+ )?(?:part|role|bearing|effect|influence|contribution|difference)"
 )
-_CLAIM = r"(?:claims?|allegations?|reports?|suggestions?|theory|rumou?rs?|assertions?|possibility|idea)"
+_CLAIM = r"(?:claims?|evidence|allegations?|reports?|suggestions?|theory|rumou?rs?|assertions?|possibility|idea)"
 _CLAIMED = re.compile(rf"\b{_CLAIM} (?:of|that)(?: \S+){{0,3}}$")
-_FALSE = re.compile(rf"{_LIGHT}(?:false|incorrect|wrong|mistaken|inaccurate)\b")
+_FALSE = re.compile(rf"{_LIGHT}(?:false|incorrect|wrong|mistaken|inaccurate|not (?:been )?found)\b")
+_SET_ASIDE = re.compile(r"(?<!not )\b(?:dismiss|reject|exclude|discount|eliminate)\w*")
+_AS_A_CAUSE = re.compile(r"as (?:an?|the) (?:\w+ )?(?:cause|factor|explanation)")
 _NO_EVIDENCE = re.compile(
     r"\b(?:(?:no|insufficient|inadequate|scant|little|(?:not|n't|unable to|failed to) (?:\w+ )?"
     r"(?:enough|sufficient|any)"
     r"|without|absent|(?:lack|absence) of) (?:\w+ ){0,2}(?:evidence|indications?|signs?|suggestion|reason to|proof"
     r"|traces? of|(?:link|connection|relationship) between|(?:basis|grounds) (?:to|for)"
     r"|(?:information|data) to (?:conclude|say|show|determine|establish))"
-    r"|evidence (?:\w+ ){1,3}(?:insufficient|inconclusive|lacking|short of)"
+    r"|evidence (?:\w+ ){1,3}(?:insufficient|inconclusive|lacking|short of|not (?:sufficient|enough))"
     r"|(?:evidence|data|records?|facts|tests?|results?|findings?|analysis) (?:\w+ ){0,2}(?:not|n't|failed to) "
     r"(?:support|point to|show|reveal|confirm|establish|bear out)"
     r"|(?:not|n't|cannot|never|unable|impossible|(?:investigat|inquir)\w+ failed) "
     r"(?:(?:be|been|possible|able|to|\w+ly) )*"
     r"(?:conclud|determin|establish|confirm|pro[ov]|substantiat|ascertain|demonstrat|show|known|said|say)\w* "
     r"(?:with \w+ )?(?=that|whether|if)\w+"
-    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate|point)\w*|at no (?:time|point|stage)|^never"
-    r"|(?:mistakenly|wrongly) (?:thought|thinking|believ\w+|assum\w+) that|no question of|(?:wrong|speculat\w+) to "
-    r"(?:say|conclude|suggest)"
-    r"|(?:not|n't) (?:recall|remember)(?= any)|(?<!not )(?:unlikely|improbable)|(?:doubtful|questionable) "
-    r"(?:that|whether|if)"
+    r"|nothing (?:\w+ ){0,3}(?:suggest|indicate|point|show|prove)\w*|at no (?:time|point|stage)|^never"
+    r"|(?:mistakenly|wrongly) (?:thought|thinking|believ\w+|assum\w+) that"
+    r"|no question of|(?:wrong|speculat\w+) to (?:say|conclude|suggest)"
+    r"|(?:not|n't) (?:recall|remember)(?= any)|(?<!not )(?:unlikely|improbable)"
+    r"|(?:doubtful|questionable|unproven) (?:that|whether|if)"
     r"|(?:not|n't) (?:\w+ )?(?:believed?|considered|thought|think|likely|appear|suggest"
     r"|indicate|(?:show|prove)(?= that))|unclear (?:whether|how many)"
     r"|(?<!not )(?<!not be )(?:rul(?:ed?|es|ing) out|disprove[sd]?|refute[sd]?|able to (?:exclude|eliminate|discount)"
@@ -153,6 +155,8 @@ def is_dismissed(sentence: Sentence, start: int, end: int, is_duty: bool = False
     has_happened = sentence.words[end - 1] in group("mishaps") and not _AVERTED.search(said)
     if "the" in sentence.words[max(opening - 1, 0) : opening + 1] and (has_happened or _UNNOTICED.match(said)):
         return False
+    if _AS_A_CAUSE.match(sentence.phrase(end, end + 4)) and _SET_ASIDE.search(sentence.phrase(start - 3, start)):
+        return True
     if _FALSE.match(said) and _CLAIMED.search(sentence.phrase(start - 5, start)):
         return True
     return is_subject and bool(_DISMISSED.match(said)) and not (is_duty and _NOT_THERE.match(said))

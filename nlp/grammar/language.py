@@ -19,6 +19,10 @@ def _sign(word: str) -> str | None:
     return "english" if len(word) > 1 and word_tag(word) not in "NA" else "neutral"
 
 
+def is_english_text(text: str) -> bool:
+    return is_english(re.findall(r"\w+", text.lower()))
+
+
 def is_english(words: list[str]) -> bool:
     """Weighs English function words and verb forms against those of other languages, and words that English lacks.
 

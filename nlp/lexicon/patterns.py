@@ -1,13 +1,4 @@
-"""The notation of the lexicon's patterns.
-
-look-out            the words themselves, in any case
-poor|bad lookout    either word; `_` joins the words of one alternative, as in `give_way|stand_on`
-fail+               the word with its regular endings: fails, failed, failing
-pump*               the word and its plural
-the? engine         a word that may be absent
-@equipment          any entry of that list
-engine ~3 failed    up to three other words between, in one clause
-"""
+"""The notation of the lexicon's patterns, which the head of maritime.toml explains."""
 
 import math
 import re

@@ -84,10 +84,11 @@ def _verdict(statement: Statement, found: Findings) -> Verdict:
     """Where no heading tells, a finding contributed if it names a factor, a cause or the accident itself."""
     factors = set(found["factors"]) - {RESCUE}
     denies = any(each["denied"] for each in found["evidence"]) or _NOT_A_CAUSE.search(statement.text)
-    if statement.verdict in (None, "other") and not factors and _UNSETTLED.search(statement.text):
-        return "other"
-    if statement.verdict in (None, "other") and denies and not factors:
-        return "did_not_contribute"
+    if statement.verdict in (None, "other") and not factors:
+        if _UNSETTLED.search(statement.text):
+            return "other"
+        if denies:
+            return "did_not_contribute"
     if statement.verdict == "other" and not denies and _OF_THE_ACCIDENT.search(statement.text):
         return "contributed"
     if statement.verdict:
@@ -95,9 +96,8 @@ def _verdict(statement: Statement, found: Findings) -> Verdict:
     words = Sentence(0, re.findall(r"\w+|\S", statement.text.lower()))
     if _A_RISK.match(statement.text) or (is_timeless(words) and _IN_GENERAL.search(statement.text)):
         return "risk"
-    if re.match(r"(?:Although|While|Though)\b", statement.text) and _NOT_A_CAUSE.search(
-        statement.text.partition(",")[0]
-    ):
+    concession = re.match(r"(?:Although|While|Though)\b[^,]*", statement.text)
+    if concession and _NOT_A_CAUSE.search(concession[0]):
         return "did_not_contribute"
     tells_of_it = found["accident_type"] and not re.search(r"\b(?:after|response|at the time)\b", statement.text)
     explains = found["relations"] or tells_of_it or _A_CAUSE.search(statement.text)

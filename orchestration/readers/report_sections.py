@@ -10,7 +10,7 @@ from nlp.grammar.other_accidents import THIS_ACCIDENT
 from orchestration.readers.report_headings import KEPT, Kind, Paragraph, paragraph
 from orchestration.readers.report_particulars import ACCIDENT_WORD
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATED_SENTENCE = re.compile(r"(?:^[\d. ]*|(?<=\. ))(?:In|On) [\w ,]{0,22}?\b((?:19|20)\d\d)\b((?:(?!\. ).)*)")
 _QUOTED_RULE = re.compile(
     r"(\b(?:rules?|regulations?|code|convention|guidance|guidelines|guide|notice|circular|manual|colregs?|solas|stcw|mgn)\b"
@@ -102,7 +102,7 @@ def _ends(heading: Paragraph, last: Paragraph, this: Paragraph, following: Parag
     if heading.kind is Kind.PREAMBLE:
         return this.is_title and bool(this.number) and (following.is_prose or bool(following.number))
     # Each of the other accidents may have a heading of its own.
-    is_dated = any(int(written) != year for written in _YEAR.findall(f"{this.text} {following.text[:150]}"))
+    is_dated = any(int(written) != year for written in YEAR.findall(f"{this.text} {following.text[:150]}"))
     return heading.kind is Kind.DIGRESSION and this.is_title and last.text.endswith(".") and not is_dated
 
 

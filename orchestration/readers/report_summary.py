@@ -3,12 +3,12 @@
 import re
 
 from orchestration.readers.report_headings import Kind, Paragraph
+from orchestration.readers.report_sections import YEAR
 
 _PARAGRAPHS = 8
 _SHORT_SENTENCE = 110  # characters; it seldom makes sense without the one before
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}\.)(?<!\bapprox\.)\d{0,2} (?=[A-Z])")
 _FIGURE = re.compile(r" ?\((?:see )?figures? [^()]*\)", re.I)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 # Words that name an accident, then words that may.
 _EVENTS = [
     re.compile(
@@ -37,4 +37,4 @@ def what_happened(own: list[Paragraph]) -> str | None:
 
 
 def _tells_of_a_day(words: str) -> bool:
-    return bool(re.match(r"(?:On|At|About|Shortly|Early|Late|In the|During)\b", words) and _YEAR.search(words[:120]))
+    return bool(re.match(r"(?:On|At|About|Shortly|Early|Late|In the|During)\b", words) and YEAR.search(words[:120]))

@@ -1,13 +1,12 @@
 """Investigation reports, as PDF or text: one record a file."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from nlp.grammar.characters import normalise
-from nlp.grammar.language import is_english
+from nlp.grammar.language import is_english_text
 from nlp.pipeline.findings import MAX_CHARACTERS, NOT_ENGLISH, Statement
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.readers.reading import Reading, ReadOptions
@@ -113,7 +112,7 @@ def report_text(path: Path, encoding: str | None = None) -> tuple[str, str | Non
         raise InputError(f"{path.name} is empty. Save the report's text in it.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path.name} has over {MAX_CHARACTERS:,} characters. Split it, or leave out its appendices.")
-    return text, None if is_english(re.findall(r"\w+", text.lower())) else NOT_ENGLISH
+    return text, None if is_english_text(text) else NOT_ENGLISH
 
 
 def _is_scanned(typed: list[str], pages: int) -> bool:

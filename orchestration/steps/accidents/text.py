@@ -1,13 +1,12 @@
 """Writes what the narratives and reports say into the warehouse."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
 import pandas as pd
 
-from nlp.grammar.language import is_english
+from nlp.grammar.language import is_english_text
 from nlp.pipeline.conclusions import concluded
 from nlp.pipeline.findings import Findings, Statement
 from orchestration.home.variables import built_in
@@ -60,8 +59,7 @@ def learn_types(warehouse: Warehouse) -> dict[str, Any]:
     ).set_index("accident_id")
     # A source that keeps its own types must not lend them to another.
     recorded = rows["recorded"].where(rows["recorded"].isin(built_in()["accident_type"].states))
-    untyped = rows["narrative"][rows["recorded"].isna()]
-    readable = untyped.map(lambda text: is_english(re.findall(r"\w+", text.lower()))).astype(bool)
+    readable = rows["narrative"][rows["recorded"].isna()].map(is_english_text).astype(bool)
     types = learnt_types(rows["narrative"], recorded, readable.reindex(rows.index, fill_value=False))
     warehouse.write("derived.learnt_types", types.rename("accident_type").reset_index())
     return {"narratives with a type": int(recorded.count()), "types learnt": len(types)}

@@ -110,6 +110,7 @@ import pytest
         ("Factors:\n[ ] Fatigue\n[x] Alcohol\n[ ] Poor lookout", {"alcohol_or_drugs"}),
         ("Fatigue: ☐ Yes ☒ No\nSteering failure: ☒ Yes ☐ No", {"equipment_failure"}),
         ("Fatigue: Yes ☒ No ☐\nSteering failure: Yes ☐ No ☒", {"fatigue"}),
+        ("Lookout posted: No\nLifejacket worn: Yes", {"poor_lookout"}),
         ("Fatigue: No Alcohol: Yes", {"alcohol_or_drugs"}),
         ("Was fatigue a factor? Yes", {"fatigue"}),
         ("Fatigue: no sleep for two days.", {"fatigue"}),
@@ -245,6 +246,8 @@ def test_cited(read, text, factors):
         ("Claims of an engine failure proved false.", "equipment_failure"),
         ("The owner rejected suggestions that the barge was overloaded.", "poor_stability"),
         ("The records did not point to fatigue.", "fatigue"),
+        ("Fatigue was not, in the end, a factor.", "fatigue"),
+        ("Officials dismissed engine failure as a cause.", "equipment_failure"),
         # Granted, and then taken back
         ("The radar was defective, but this did not contribute to the loss.", "equipment_failure"),
         ("The radar was defective. However, this had no bearing on the loss.", "equipment_failure"),
