@@ -22,7 +22,7 @@ _NOT_A_FAILING = re.compile(
 )
 _TOLD_OF = re.compile(r"of (?:the|any|this) (\w+(?: \w+)?)")
 _ANSWERED_NO = re.compile(  # on a checklist
-    r"(?:\w+ )?(?:posted|kept|worn|held|completed|carried out|conducted|given|fitted|adequate) [:?] no(?: [.,;\n]|$)"
+    r"(?:\w+ )?(?:posted|kept|worn|held|completed|carried out|conducted|given|fitted|adequate) [:?] no(?= [.,;\n]|$)"
 )
 _UNBROKEN = re.compile("[^,;:BLW(]*$")
 _TOPIC_REACH = 8
@@ -59,8 +59,8 @@ class Reading(NamedTuple):
 def unmet_duty(sentence: Sentence, runs: list[Run]) -> Reading | None:
     """A duty counts only with the word that says it was lacking, and the mention reaches to that word."""
     start, end = runs[0][0], runs[-1][1]
-    if _ANSWERED_NO.match(sentence.phrase(end - 1, end + 5)):
-        return Reading(start, end, False)
+    if answered := _ANSWERED_NO.match(sentence.phrase(end - 1, end + 5)):
+        return Reading(start, end + answered[0].count(" "), False)
     if is_plain(sentence) and LACKING.isdisjoint(sentence.words):
         return None
     before = governor(sentence, start, LACKING, group("doing") | _own_verb(sentence, start))
