@@ -54,6 +54,7 @@ _ESCALATION = (
     "wave_height",
 )
 TWO_STAGE: list[Arc] = [
+    (DEATH, DEATH_TOLL),
     *((name, EVENT) for name in _OCCURRENCE),
     *((name, outcome) for outcome in ADVERSE for name in _ESCALATION),
     *((SEVERITY, name) for name in ("source", "has_imo_number", "flag", "sea_area")),
