@@ -42,7 +42,6 @@ from modeling.validation.folds import (
     rolling_origin,
 )
 
-CAUTION = 1.0  # Chosen on the accidents up to 2020.
 DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
 # Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
 TABLE_CELLS = {EVENT: 250_000, "severity": 210_000, "total_loss": 100_000, "flag": 300_000, "sea_area": 300_000}
@@ -90,7 +89,6 @@ def study_of(bundle: Bundle, thorough: bool = False) -> Study:
         Expert.model_validate(recipe["expert"]),
         allowed_arcs(variables),
         TWO_STAGE,
-        CAUTION,
         DOUBLING_COST,
         TABLE_CELLS,
         event=EVENT,

@@ -26,6 +26,8 @@ EM_TOLERANCE = 2e-3
 HIDDEN_TOLERANCE = 1e-6  # With a hidden variable, EM starts on a plateau.
 M_STEP_SHARE = 0.01  # Of the gain at which EM stops. A more exact M-step only costs time.
 LEAST_GAIN = 0.01
+# What a flag or an area tells of the type of accident drifts, so it is shrunk harder. Chosen up to 2020.
+DRIFT_CAUTION = 2.0
 
 
 class Learner:
@@ -77,7 +79,7 @@ class Learner:
         for name, unrecorded in assumed.items():
             network = network.with_table(name, [unrecorded.given], self._assumed_table(name, unrecorded))
         ridges = {
-            arc: ridge * self.problem.caution
+            arc: ridge * (DRIFT_CAUTION if arc[0] == self.problem.event and child not in self.problem.outcomes else 1)
             for child, parents in network.parents.items()
             for arc, ridge in self.search.recorded.ridges(child, parents).items()
         }

@@ -46,8 +46,6 @@ class Problem:
     """The arcs that the search may choose from; None leaves that to the data."""
     skeleton: Sequence[Arc] = ()
     """The arcs of the TS baseline, most important first."""
-    caution: float = 1.0
-    """A factor on the ridges that suit the training rows; above 1 where later rows will differ from them."""
     doubling_cost: float = 1.0
     """The prior log odds against an arc away from the outcomes, for each doubling of its child's table."""
     table_cells: Mapping[str, int] = field(default_factory=dict)
