@@ -85,7 +85,9 @@ def _apart(earlier: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """Where case numbers start again each year, a number from outside a file's years is of another accident."""
     then = earlier["occurred_on"]
     now = earlier["reference"].map(rows.groupby("reference")["occurred_on"].first()).astype(then.dtype)
-    is_other = now.notna() & ~then.dt.year.isin(rows["occurred_on"].dt.year) & (then.dt.dayofyear != now.dt.dayofyear)
+    is_other = (
+        now.notna() & ~then.dt.year.isin(rows["occurred_on"].dt.year) & (then.dt.day_of_year != now.dt.day_of_year)
+    )
     return earlier.assign(reference=earlier["reference"].mask(is_other & then.notna(), lambda number: number + "@"))
 
 

@@ -68,7 +68,7 @@ class ActiveRun:
     ) -> Iterator[dg.MaterializeResult]:
         """Call a step that writes the selected tables, unless they are current."""
         if not self.to_compute(context):
-            yield from map(self.unchanged, context.selected_asset_keys)
+            yield from self.unchanged(context.selected_asset_keys).values()
             return
         with self.working(context):
             facts = step()
@@ -88,10 +88,12 @@ class ActiveRun:
         shown = {**plain_metadata(facts), "dagster/row_count": rows, "dagster/column_schema": schema}
         return self.result(key, content, shown)
 
-    def unchanged(self, key: dg.AssetKey) -> dg.MaterializeResult:
-        """The last result again. Without one, Dagster would skip all that follows, stale or not."""
-        last = latest_events(self.instance, [key])[key]
-        return self.result(key, (last.tags or {})[DATA_VERSION], {**last.metadata, "unchanged": True})
+    def unchanged(self, keys: Iterable[dg.AssetKey]) -> dict[dg.AssetKey, dg.MaterializeResult]:
+        """The last results again. Without one, Dagster would skip all that follows, stale or not."""
+        return {
+            key: self.result(key, (last.tags or {})[DATA_VERSION], {**last.metadata, "unchanged": True})
+            for key, last in latest_events(self.instance, keys).items()
+        }
 
     @contextmanager
     def working(self, context: dg.AssetExecutionContext, work: str | None = None) -> Iterator[None]:

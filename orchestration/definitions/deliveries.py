@@ -19,7 +19,7 @@ from orchestration.home.raw import KINDS
 from orchestration.operations import alerts
 from orchestration.operations import inbox as inbox_folder
 from orchestration.steps.deliveries import landing
-from orchestration.steps.deliveries.readings import reading_of, records_of
+from orchestration.steps.deliveries.readings import reading_of
 from orchestration.steps.deliveries.verdicts import Verdict, in_use, judge
 from orchestration.warehouse import dbt
 
@@ -90,15 +90,15 @@ def assets(home: Home) -> list[dg.AssetsDefinition]:
         with run.working(context):
             tables = {name: kinds[name] for name in (".".join(key.path) for key in stale)}
             landing.load(run.warehouse, tables, in_use(run.home), partial(reading_of, run.home))
-        for key in context.selected_asset_keys:
-            yield run.table_result(key, {}) if key in stale else run.unchanged(key)
+        yield from (run.table_result(key, {}) for key in stale)
+        yield from run.unchanged(context.selected_asset_keys - set(stale)).values()
 
     return [check_deliveries, inbox, load_deliveries]
 
 
 def _listed(home: Home, verdict: Verdict) -> dict[str, Any]:
     each = verdict.delivery
-    rows = records_of(home, each) if verdict.is_used else None
+    rows = reading_of(home, each, only=()).records if verdict.is_used else None
     return {"file": each.name, "released": each.released, "state": verdict.state, "rows": rows, "id": each.id}
 
 

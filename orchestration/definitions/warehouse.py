@@ -106,9 +106,10 @@ def _models(manifest: dict[str, Any], study: str, names: list[str]) -> dg.Assets
         with run.working(context, work):
             results = dbt.build(run.home, [key.path[-1] for key in stale]) if stale else []
             built = {key_of(result.node.name) for result in results if result.status == "success"}
+            unchanged = run.unchanged(set(selected).difference(stale))
             for key in selected:
-                if key in built or key not in stale:
-                    yield run.table_result(key, {}) if key in built else run.unchanged(key)
+                if key in built or key in unchanged:
+                    yield run.table_result(key, {}) if key in built else unchanged[key]
             tested = {result.node.unique_id: result for result in results}
             for test, check in checks.items():
                 # A test that had failed would have made its table stale.

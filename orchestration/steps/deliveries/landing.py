@@ -21,13 +21,13 @@ def load(
     warehouse: Warehouse,
     tables: Mapping[str, Sequence[str]],
     deliveries: Sequence[Delivery],
-    read: Callable[[Delivery], Reading],
+    read: Callable[[Delivery, list[str]], Reading],
 ) -> None:
     """Replace `tables`, each from the deliveries of its kinds."""
     frames: dict[str, list[pd.DataFrame]] = {name: [] for name in tables}
     for delivery in deliveries:
         if wanted := [name for name, kinds in tables.items() if delivery.kind in kinds]:
-            found = _tables_of(delivery, read(delivery))
+            found = _tables_of(delivery, read(delivery, [name.removeprefix("landing.") for name in wanted]))
             for name in found.keys() & wanted:
                 frames[name].append(found[name].assign(delivery=delivery.id))
     for name, parts in frames.items():

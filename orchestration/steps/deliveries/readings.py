@@ -1,5 +1,6 @@
 """Each delivery is parsed once; what its reader made of it is kept as Parquet."""
 
+from collections.abc import Container
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -17,26 +18,22 @@ def reader_of(kind: str) -> ModuleType:
     return import_module(f"orchestration.readers.{kind}")
 
 
-def reading_of(home: Home, delivery: Delivery) -> Reading:
+def reading_of(home: Home, delivery: Delivery, only: Container[str] | None = None) -> Reading:
+    """With `only`, just those of its tables are loaded."""
     folder = _folder(home, delivery)
     with home.cache_lock("readings"):
         if not folder.exists():
             _write(folder, delivery, reader_of(delivery.kind).read(delivery.path, delivery.options))
     facts = read_json(folder / "reading.json")
+    names = [name for name in facts["tables"] if only is None or name in only]
     return Reading(
         layout=facts["layout"],
         source=facts["source"],
         records=facts["records"],
-        tables={name: pd.read_parquet(folder / f"{name}.parquet") for name in facts["tables"]},
+        tables={name: pd.read_parquet(folder / f"{name}.parquet") for name in names},
         rejects=[Reject(*reject) for reject in facts["rejects"]],
         columns=tuple(facts["columns"]),
     )
-
-
-def records_of(home: Home, delivery: Delivery) -> int:
-    """How many records it has, without loading them again."""
-    path = _folder(home, delivery) / "reading.json"
-    return read_json(path)["records"] if path.exists() else reading_of(home, delivery).records
 
 
 def keep_reading(home: Home, delivery: Delivery, reading: Reading) -> None:
