@@ -209,8 +209,8 @@ async function start() {
   chosen.alert = alerts.find((alert) => alertKey(alert) === asked.get("alert"));
   drawTimeline(periods);
   routeLayer.append(...drawRoutes(routes));
-  listAlerts(alerts);
   await showPeriod();
+  listAlerts(alerts); // only now, or an early click would overtake that request, and nothing below would be reached
   slider.oninput = () => showPeriod().catch(complain);
   for (const control of ["#colour", "#routes", "#alerts"]) find(control).onchange = draw;
   find("#play").onclick = togglePlay;
