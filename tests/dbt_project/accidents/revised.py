@@ -26,6 +26,11 @@ LEGACY = [
     (16, "POPPY", {"consequences": LOST, "narrative": "A seaman fell overboard. The ship was never found."}),
     (17, QUINCE, lost("2012-01-01", deaths_of_crew=4)),
     (18, QUINCE, lost("2012-02-02", deaths_of_crew=4, narrative="On the 2nd of Feb. 2012 she capsized.")),
+    (28, "THRIFT (IMO 9266762)", lost("2009-08-18", position_text="400000N 0200000W")),
+    (29, "THRIFT (IMO 9266762)", lost("2009-08-25", position_text="400000N 0200000W", consequences="Serious injuries",
+                                      narrative="On the 25th August 2009 she heeled over.")),
+    (30, "YARROW (IMO 9164653)", lost("2011-05-04", position_text="400000N 0300000W", narrative="On May 26th, 2011.")),
+    (31, "YARROW (IMO 9164653)", lost("2011-05-26", position_text="400000N 0300000W", consequences="Loss of life")),
     (22, "REED (IMO 9249996)", lost("2013-03-01", position_text="400000N 0100000W")),
     (23, "REED (IMO 9249996)", lost("2013-05-09", position_text="500000N 0100000W")),
     # One ship sinks two boats, and two boats have one name.

@@ -97,6 +97,11 @@ def test_a_ship_is_lost_once_on_the_day_that_its_narrative_names(rows, changes):
     assert ("occurred_on", "2012-01-01", "2012-02-02") in [change[:3] for change in changes("C17")]
 
 
+def test_the_report_of_the_loss_gives_the_date_unless_its_narrative_names_the_other(accident):
+    assert accident("C28", "occurred_on::varchar") == ("2009-08-18",)
+    assert accident("C30", "occurred_on::varchar") == ("2011-05-26",)
+
+
 def test_losses_that_may_be_of_two_ships_stay_apart(accident, rows):
     assert len({accident(f"C{number}", "accident_id") for number in range(22, 28)}) == 6
     assert rows("select reference, other_reference from fct_doubtful_pairs") == [("C22", "C23"), ("C26", "C27")]

@@ -1,12 +1,27 @@
--- Of merged references with different dates, one whose narrative repeats its date is believed.
-with confirmed as (
-    select source, reference
-    from {{ ref('int_accident_records') }}
-    semi join (from {{ ref('int_accident_references') }} qualify count(*) over (partition by accident_id) > 1) using (source, reference)
-    where contains(
-        regexp_replace(lower(narrative), '\b0?(\d\d?)(?:st|nd|rd|th)?\W*(?:of )?([a-z]{3})[a-z]*\W*(?:of )?(\d{4})', '<\1\2\3>', 'g'),
-        lower(strftime(occurred_on, '<%-d%b%Y>'))
-    )
+with merged as (
+    select accident_id, source, reference, occurred_on, list(occurred_on) over (partition by accident_id) as days
+    from {{ ref('int_accident_references') }}
+    inner join {{ ref('int_references') }} using (source, reference)
+    qualify len(days) > 1
+),
+
+-- Whose date to believe. A narrative that repeats its own date has the same author, and so proves least.
+dated as (
+    select
+        source,
+        reference,
+        list_filter(days, lambda day: regexp_matches(story, strftime(day,
+            '(?i)\b(0?%-d(st|nd|rd|th)?\W*(of )?%b[a-z]*|%b[a-z]*\W*0?%-d(st|nd|rd|th)?)\W*(of )?%Y'
+        ))) as days_named,
+        list_contains(days_named, occurred_on) as repeats_date,
+        len(days_named) > 0 and not repeats_date as gives_way,
+        list_max(days) - list_min(days) > 1 and (source, reference) in (
+            select (source, reference) from {{ ref('int_reference_values') }} where field = 'total_loss' and value = 'yes'
+        ) as records_loss
+    from merged
+    inner join (
+        select source, reference, string_agg(narrative, ' ') as story from {{ ref('int_accident_records') }} group by all
+    ) using (source, reference)
 ),
 
 candidates as (
@@ -19,10 +34,11 @@ candidates as (
         given.record_no,
         given.is_vague,
         reports.reference_no,
-        field in ('occurred_on', 'local_time') and (source, reference) in (select (source, reference) from confirmed) as is_confirmed,
+        if(field in ('occurred_on', 'local_time'), [gives_way is not true, records_loss is true, repeats_date is true], null) as credit,
         {{ gravity('field', 'value') }} as gravity
     from {{ ref('int_reference_values') }} as given
     inner join {{ ref('int_accident_references') }} as reports using (source, reference)
+    left join dated using (source, reference)
     left join {{ ref('int_accident_ship_slots') }} as ships using (source, reference, slot)
     where field != 'name_key' and not reports.is_superseded
 ),
@@ -36,7 +52,7 @@ best as (
     qualify row_number() over (
         partition by accident_id, ship_no, field
         order by is_vague, if(field = 'severity', 0, gravity) desc, source != 'gisis', source, gravity desc,
-            is_confirmed desc, reference_no, record_no desc, value
+            credit desc, reference_no, record_no desc, value
     ) = 1
 )
 

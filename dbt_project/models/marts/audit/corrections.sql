@@ -35,7 +35,7 @@ changes as (
         case
             when is_superseded then 'merged: a deleted reference has no say'
             when field = 'severity' then 'merged: the gravest severity in the leading source wins'
-            else 'merged: the date that a narrative repeats wins, or else the leading one'
+            else 'merged: the date that the reports support best wins, or else the leading one'
         end as rule
     from {{ ref('int_reference_values') }} as own
     inner join reports using (source, reference)
