@@ -4,6 +4,7 @@ from math import inf
 from pathlib import Path
 
 import pandas as pd
+from pandas.tseries.offsets import YearEnd
 
 from orchestration.errors import UnknownLayout
 from orchestration.home.variables import built_in
@@ -56,6 +57,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
         )
     text = mapping.apply(table).reindex(columns=FIELDS).astype("str")
     ships = _parse(text, options.date_order or mapping.date_order)
+    if mapping.layout == "dismantled":  # an arrival on 1 January means only the year
+        ships["valid_to"] = ships["valid_to"].mask(ships["valid_to"].dt.is_year_start, ships["valid_to"] + YearEnd())
     given = mapping.given(table, text)
     for field in ("imo", "mmsi"):
         given[field] = given[field].mask(given[field].str.fullmatch(NO_NUMBER))

@@ -69,6 +69,14 @@ def test_check_digits_agree_with_stdnum():
             "dismantled",
             {"name": "A", "gross_tonnage": 900, "year_built": 1981, "valid_to": pd.Timestamp("2019-12-31")},
         ),
+        *(
+            (f"IMO#,BUILT,BENEFICIAL OWNER,PLACE,ARRIVAL\n9074729,,,,{arrival}\n", "dismantled", {"valid_to": end})
+            for arrival, end in {
+                "2018-12-31 19:00:00-05:00": pd.Timestamp("2019-12-31"),
+                "01/01/2019": pd.Timestamp("2019-12-31"),
+                "2019-01-02": pd.Timestamp("2019-01-02"),
+            }.items()
+        ),
         (
             "Name of ship,IMO  number,Destination yard,Built in (y)\nA,9074729,Alang,1981\n",
             "dismantled_2012",
