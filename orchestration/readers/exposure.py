@@ -1,6 +1,7 @@
 """How many ships there were: UNCTADstat's merchant fleet, a plain table by year, or a register of a whole fleet."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +22,9 @@ IMO = ("imo", "imo_number", "imo_no")
 YEAR_COLUMN = re.compile(r"((?:19|20)\d\d)(?:numberofships(?:value)?)?")
 NO_VALUE = r"(?i)\.+|…|[-–_]+|n/?a|not applicable|not available"
 MOST_SHIPS = 10_000_000
-EVERYTHING = r"(?i)world|(grand )?total( fleet)?|all( flags| ships| types)?"
+EVERYTHING = r"(?i)world|(grand |world )?total( fleet| ships| vessels)?|all( flags| ships| vessels| (ship )?types)?"
+# Each holds the name of a flag or type, whose ships it would count a second time.
+COUNTED_TWICE = r"(?i)\b(?:(?:sub-?)?totals?|of which|thereof)\b"
 # Some of these hold a country's name, and would be taken for its flag.
 REGION = (
     r"(?i)(?:(?:north|south|east|west|centr|latin)[a-z-]* )?"
@@ -78,8 +81,11 @@ def _register(path: Path, options: ReadOptions) -> Reading:
 def _by_year(table: Table, mapping: Mapping, path: Path) -> pd.DataFrame:
     """A row for each number, under the number of its row in the file, which may have a column for each year."""
     text = mapping.apply(table)
-    years = {name: found[1] for name in table.frame if (found := YEAR_COLUMN.fullmatch(header_key(name)))}
+    headers = zip(table.frame, map(header_key, table.header), strict=True)
+    years = {name: found[1] for name, key in headers if (found := YEAR_COLUMN.fullmatch(key))}
     if years and "year" not in text:
+        if repeated := [year for year, columns in Counter(years.values()).items() if columns > 1]:
+            raise InputError(f"{path.name} has two columns for {repeated[0]}. Keep one, or add them up.")
         text = pd.concat(text.assign(year=year, ships=table.frame[name]) for name, year in years.items())
     elif not {"year", "ships"} <= set(text):
         raise UnknownLayout(
@@ -98,6 +104,7 @@ def _marked_totals(counts: pd.DataFrame) -> pd.DataFrame:
         is_sum = is_whole | (counts[name].str.fullmatch(REGION) & (name == "flag"))
         if is_sum.all():
             counts, is_sum = counts.assign(**{name: counts[name].mask(is_whole)}), ~is_whole
+        is_sum |= counts[name].str.contains(COUNTED_TWICE)
         counts = counts.assign(is_total=counts["is_total"] | is_sum)
     return counts
 

@@ -157,7 +157,7 @@ def _range(value: Any, is_share: bool) -> tuple[float, float]:
 
 def _number(end: Any, is_share: bool) -> float:
     if not isinstance(end, str):
-        return float(end) if type(end) in (int, float) else math.nan
+        return float(str(end)) if type(end) in (int, float) else math.nan  # as text, a huge whole number is infinite
     # A share has no thousands, and money no thousandths.
     text = end.removesuffix("%").replace(",", ".").strip() if is_share else end.strip(" $€£¥")
     if is_share and re.fullmatch(r"\d+\.\d{3}", text):

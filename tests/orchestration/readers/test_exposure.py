@@ -56,9 +56,16 @@ def test_a_plain_table_by_rows_or_columns(read):
     assert [reject.row for reject in long.rejects] == [4, 6, 7]
 
 
+def test_subtotals_and_their_parts_count_no_ship_twice(read):
+    types = {"Oil tankers": 5, "of which crude oil tankers": 2, "Gas tankers": 3, "Tankers, total": 8, "All vessels": 8}
+    reading = read("\n".join(["year;type;ships", *(f"2020;{name};{ships}" for name, ships in types.items())]))
+    assert [row[2:] for row in counted(reading)] == [("Gas tankers", 3), ("Oil tankers", 5)]
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("flag,2019,2020,2020\nMalta,4,5,6", "two columns for 2020"),
         ("year,flag,ships\n2020,Malta,5\n2020,MALTA,6", "row 3: a second, different number"),
         ("Economy_Label,2020_Dead_weight_tons_in_thousands_Value\nMalta,5", "choose the measure 'Number of ships'"),
         ("Economy_Label,2020_Number_of_ships_Value\nAfrica,5", "no usable number"),

@@ -46,6 +46,7 @@ def test_cells_as_people_type_them(tmp_path):
         ("0.2", "[0.3, 0.1]", "line 9: .* high end first"),
         ("0.2", "nan", "line 9: .* not a number"),
         ("1200", "-5", "line 10: .* negative"),
+        pytest.param("1200", "9" * 400, "line 10: .* not a number", id="huge"),
         ("= 10", "= 0", "line 11: .* whole number from 1 to 100"),
         ("0.05", "5", "line 12: .* over 50%"),
         ("lifetime", "life", "line 11: life = 10 is not an entry"),
