@@ -1,4 +1,4 @@
-"""The `highsea` command. Each module here with an `app` adds its commands, and imports its work only when called."""
+"""The `highsea` command. Each module here adds its commands to `app`, and imports its work only when called."""
 
 import atexit
 import gc
@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from modeling.errors import DamagedBundle, ModelError
-from orchestration.cli.common import ANALYSE, DATA, MODELS, STUDIES, messages
+from orchestration.cli.common import ANALYSE, DATA, MODELS, STUDIES, app, messages
 from orchestration.discovery import modules_of
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import product
@@ -52,15 +52,11 @@ def _with_bare_flags(parameters: list[Any]) -> list[Any]:
 def _application() -> typer.Typer:
     application = typer.Typer(cls=_Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     application.callback()(_options)
-    commands = [
-        command
-        for module in modules_of(__name__)
-        if hasattr(module, "app")
-        for command in module.app.registered_commands
-    ]
+    modules_of(__name__)  # importing a module adds its commands to `app`
+    panels: list[str | None] = [DATA, ANALYSE, MODELS, STUDIES]
+    commands = sorted(app.registered_commands, key=lambda command: command.callback.__module__)
     for command in commands:
         command.cls = _Command
-    panels: list[str | None] = [DATA, ANALYSE, MODELS, STUDIES]
     application.registered_commands = sorted(commands, key=lambda command: panels.index(command.rich_help_panel))
     return application
 

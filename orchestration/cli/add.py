@@ -6,12 +6,11 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from orchestration.cli.common import DATA, EncodingOption, HomeOption, JsonOption, console, emit, messages, warn
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit, messages, warn
 from orchestration.errors import InputError, UnknownLayout
 from orchestration.home import Home
 from orchestration.home.raw import KINDS, Decision, Delivery, ReadOptions
-
-app = typer.Typer()
 
 DeliveryArgument = Annotated[str, typer.Argument(help="Its id or file name, as `highsea status` shows them.")]
 _REVISED_KINDS = ("accidents", "ships")
@@ -35,9 +34,9 @@ def add(
     date_order: Annotated[
         Literal["dmy", "mdy"] | None, typer.Option(help="For a file whose dates can be read both ways.")
     ] = None,
-    encoding: EncodingOption = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    encoding: options.Encoding = None,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Take in files or folders. The layout is known by its header; `highsea run` then uses them."""
     from orchestration.operations import intake
@@ -70,8 +69,8 @@ def add(
 def accept(
     delivery: DeliveryArgument,
     reason: Annotated[str, typer.Option(help="Why; it is recorded.")],
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Let a quarantined or withdrawn delivery in."""
     _decide(home, delivery, "accept", reason, as_json)
@@ -81,8 +80,8 @@ def accept(
 def withdraw(
     delivery: DeliveryArgument,
     reason: Annotated[str, typer.Option(help="Why; it is recorded.")] = "",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Take a delivery out of the models. Its file is kept."""
     _decide(home, delivery, "withdraw", reason, as_json)
@@ -92,8 +91,8 @@ def withdraw(
 def redate(
     deliveries: Annotated[list[str], typer.Argument(help="Ids or file names, as `highsea status` shows them.")],
     released: Annotated[str, typer.Argument(help="The right release date, as YYYY-MM-DD.")],
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Correct the release date of deliveries."""
     from orchestration.steps.deliveries.verdicts import find

@@ -4,17 +4,16 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit
 from orchestration.home import Home
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=DATA)
 def alerts(
     test: Annotated[bool, typer.Option("--test", help="Instead, send a test to each of alerts.channels.")] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show the alerts raised so far, the latest last."""
     from orchestration.operations.alerts import raised, send_test

@@ -1,40 +1,14 @@
-"""The options and wording that the analysis commands share."""
+"""The question and wording that the analysis commands share."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from modeling.analysis.wording import as_typed, percent
 from orchestration.cli.common import console, open_bundle
 
 if TYPE_CHECKING:
     from modeling.analysis.question import Question
-
-TargetArgument = Annotated[
-    str | None,
-    typer.Argument(
-        help="The variable to ask about; `highsea variables` lists them.", show_default="the model's main outcome"
-    ),
-]
-StateOption = Annotated[
-    str | None,
-    typer.Option("--state", help="The target's state to follow.", show_default="the study's adverse state"),
-]
-GivenOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--given",
-        metavar="NAME=VALUE",
-        help="What is known: a state, a number, one of several states (A,B) or likelihoods (A:0.7,B:0.3). Repeat it "
-        "for each variable.",
-    ),
-]
-DoOption = Annotated[
-    list[str] | None,
-    typer.Option("--do", metavar="NAME=VALUE", help="An intervention: set a condition instead of observing it."),
-]
 
 
 def open_question(

@@ -1,54 +1,24 @@
-"""The options and output that all commands share."""
+"""The list that commands join, and the output that they share."""
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 from rich.console import Console
 from rich.segment import Segment
 
 from modeling.plain import plain
-from orchestration.home import Home, studies
+from orchestration.home import Home
 
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
 
+app = typer.Typer()
 # The panels of `highsea --help`.
 DATA, ANALYSE, MODELS, STUDIES = "Bring data in and run", "Analyse", "Manage models", "Other studies"
-
-HomeOption = Annotated[
-    Path | None,
-    typer.Option("--home", help="The folder with all state.", show_default="HIGHSEA_HOME, else ./highsea-home"),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
-ModelOption = Annotated[
-    str,
-    typer.Option("--model", help="A version such as 3, a bundle folder or a network file; by default the one in use."),
-]
-StudyOption = Annotated[str, typer.Option("--study", help=f"One of {', '.join(studies.STUDIES)}.")]
-
-
-def _codec(name: str | None) -> str | None:
-    """One name for each encoding, so that `Windows-1251` and `cp1251` make one delivery."""
-    if not name:
-        return None
-    try:
-        "a".encode(name)  # refuses a codec that is not for text, such as base64
-        return codecs.lookup(name).name
-    except (LookupError, UnicodeError):
-        raise typer.BadParameter(f"'{name}' is no encoding. Examples: utf-8, cp1251, cp1252, shift_jis.") from None
-
-
-EncodingOption = Annotated[
-    str | None,
-    typer.Option(
-        "--encoding", callback=_codec, help="The file's code page, such as cp1251.", show_default="told from its text"
-    ),
-]
 
 _SHORT = 15  # characters: an id, a date or a number
 

@@ -5,27 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from modeling.analysis.wording import percent_range, points, points_between
-from orchestration.cli.asking import (
-    DoOption,
-    GivenOption,
-    TargetArgument,
-    chance_words,
-    open_question,
-    print_warnings,
-    scenario_words,
-)
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    print_table,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.asking import chance_words, open_question, print_warnings, scenario_words
+from orchestration.cli.common import ANALYSE, app, console, emit, print_table
 
 
 @app.command(
@@ -37,13 +19,13 @@ def compare(
         list[str],
         typer.Option(metavar="NAME=VALUE", help="What differs in B; the rest is as in A. Repeatable."),
     ],
-    target: TargetArgument = None,
-    given: GivenOption = None,
-    do: DoOption = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    target: options.Target = None,
+    given: options.Given = None,
+    do: options.Do = None,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Set two scenarios side by side: A is --given and --do, and B is A changed by --versus."""
     from modeling.analysis.answer import compare_answers

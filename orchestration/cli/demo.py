@@ -6,11 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, JsonOption, console, emit, messages
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit, messages
 from orchestration.cli.run import retrain, show_run
 from orchestration.home import Home
-
-app = typer.Typer()
 
 _NEXT = {
     "query severity --given waters=open_sea --given ship_type=fishing": "ask the model",
@@ -24,7 +23,7 @@ _NEXT = {
 @app.command(rich_help_panel=DATA)
 def demo(
     home: Annotated[Path, typer.Option("--home", help="A folder for the demo alone.")] = Path("highsea-demo"),
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """Generate synthetic deliveries in the real formats, and run everything on them."""
     from orchestration.demo.fill import fill

@@ -4,28 +4,18 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import (
-    MODELS,
-    HomeOption,
-    JsonOption,
-    StudyOption,
-    console,
-    emit,
-    open_bundle,
-    print_table,
-)
+from orchestration.cli import options
+from orchestration.cli.common import MODELS, app, console, emit, open_bundle, print_table
 from orchestration.report.changes import change_sentences, change_table
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=MODELS)
 def diff(
     old: Annotated[str, typer.Argument(help="A version, a bundle folder or a network file.")],
     new: Annotated[str, typer.Argument(help="The model to compare it with.")] = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Compare two models: data, settings, arcs, cut points, metrics and tracked scenarios."""
     from modeling.analysis.changes import compare

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import STUDIES, HomeOption, JsonOption, console, emit, open_bundle
+from orchestration.cli import options
+from orchestration.cli.common import STUDIES, app, console, emit, open_bundle
 from orchestration.cli.sections import print_report
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home
 from orchestration.home.files import write_atomically
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=STUDIES)
@@ -23,8 +22,8 @@ def elicit(
     out: Annotated[Path | None, typer.Option(help="Write a new workbook here, not in the home.")] = None,
     experts: Annotated[int, typer.Option(min=1, max=100, help="How many columns a new workbook has.")] = 3,
     example: Annotated[bool, typer.Option("--example", help="Fill a new workbook with illustrative answers.")] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write the workbook of human-error questions, or read it back and publish its model.
 

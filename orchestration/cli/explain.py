@@ -2,42 +2,22 @@
 
 from typing import Any
 
-import typer
-
 from modeling.analysis.wording import as_typed, percent, points
-from orchestration.cli.asking import (
-    DoOption,
-    GivenOption,
-    StateOption,
-    TargetArgument,
-    open_question,
-    print_question,
-    print_warnings,
-)
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    print_table,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.asking import open_question, print_question, print_warnings
+from orchestration.cli.common import ANALYSE, app, console, emit, print_table
 
 
 @app.command(rich_help_panel=ANALYSE)
 def explain(
-    target: TargetArgument = None,
-    given: GivenOption = None,
-    do: DoOption = None,
-    state: StateOption = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    target: options.Target = None,
+    given: options.Given = None,
+    do: options.Do = None,
+    state: options.State = None,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show which findings moved an answer, and by how much."""
     from modeling.analysis.explain import explain as analyse

@@ -8,31 +8,20 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    bundle_path,
-    console,
-    emit,
-    open_bundle,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, bundle_path, console, emit, open_bundle
 from orchestration.errors import InputError
 from orchestration.home import Home
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=ANALYSE)
 def explore(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8050,
     browser: Annotated[bool, typer.Option(help="Open the page, when called from a terminal.")] = True,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Explore a model in the browser. The page is served to this machine only, until Ctrl+C."""
     import uvicorn

@@ -5,18 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    open_bundle,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, open_bundle
 
 
 @app.command(rich_help_panel=ANALYSE)
@@ -24,10 +14,10 @@ def export(
     file: Annotated[
         Path, typer.Argument(help="The file to write: .bif, .xdsl (GeNIe), .net (Hugin) or .xml (XMLBIF).")
     ],
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write the network for GeNIe, Hugin, pgmpy or pyAgrum."""
     from modeling.analysis.question import model_of

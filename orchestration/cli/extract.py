@@ -9,24 +9,14 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from orchestration.cli.common import (
-    ANALYSE,
-    EncodingOption,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    console,
-    emit,
-    open_bundle,
-    warn,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, open_bundle, warn
 from orchestration.errors import InputError
 from orchestration.home import Home
 
 if TYPE_CHECKING:
     from nlp.pipeline.findings import Findings, Relation
 
-app = typer.Typer()
 
 _CAUSE, _EFFECT, _CUE = "bold yellow", "bold cyan", "underline"
 _VERDICTS = {
@@ -41,12 +31,12 @@ _VERDICTS = {
 def extract(
     file: Annotated[Path, typer.Argument(help="A text, a PDF, or a table with a text in each row.")],
     column: Annotated[str | None, typer.Option(help="The table's column that holds the texts.")] = None,
-    encoding: EncodingOption = None,
+    encoding: options.Encoding = None,
     everything: Annotated[
         bool, typer.Option("--all", help="For a report, also show each sentence that names a factor or a cause.")
     ] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Find a report's conclusions and factors, or the factors and causes in a text or a column of a table."""
     from orchestration.tools.extract import extract_file
@@ -60,9 +50,9 @@ def extract(
 def sentences(
     cause: Annotated[str, typer.Argument(help="The variable that the arc starts from.")],
     effect: Annotated[str, typer.Argument(help="The variable that it leads to.")],
-    model: ModelOption = "champion",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show every sentence that a model has for an arc, whether or not the arc was kept."""
     from modeling.analysis.question import ask

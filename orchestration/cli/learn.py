@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import MODELS, EncodingOption, HomeOption, JsonOption, console, emit, print_table, warn
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.common import MODELS, app, console, emit, print_table, warn
 
 
 @app.command(rich_help_panel=MODELS)
@@ -19,9 +18,9 @@ def learn(
     weights: Annotated[str | None, typer.Option(help="A column of case weights.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column to leave out; may be repeated.")] = None,
     thorough: Annotated[bool, typer.Option("--thorough", help="Ten times the resamples for arc strengths.")] = False,
-    encoding: EncodingOption = None,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    encoding: options.Encoding = None,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Learn a network from any table, and cross-validate it beside the baselines."""
     from modeling.validation.gate import beside_headline

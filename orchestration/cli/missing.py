@@ -5,18 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit
 from orchestration.home import Home
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=DATA)
 def missing(
     out: Annotated[Path, typer.Option(help="The file to write: .csv or .xlsx.")] = Path("missing-ships.csv"),
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write the ships that lack tonnage or year built, to look up and add back."""
     from orchestration.errors import InputError

@@ -4,16 +4,15 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import MODELS, HomeOption, JsonOption, StudyOption, console, emit, messages, print_table
+from orchestration.cli import options
+from orchestration.cli.common import MODELS, app, console, emit, messages, print_table
 from orchestration.home import Home
 
-app = typer.Typer()
-
-VersionArgument = Annotated[str, typer.Argument(help="Such as v0003, or just 3.")]
+Version = Annotated[str, typer.Argument(help="Such as v0003, or just 3.")]
 
 
 @app.command(rich_help_panel=MODELS)
-def models(study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False) -> None:
+def models(study: options.Study = "accidents", home: options.Home = None, as_json: options.Json = False) -> None:
     """List the stored versions, with their scores and whether each passed the tests to become champion."""
     from orchestration.operations.versions import summary
 
@@ -29,7 +28,7 @@ def models(study: StudyOption = "accidents", home: HomeOption = None, as_json: J
 
 @app.command(rich_help_panel=MODELS)
 def promote(
-    version: VersionArgument, study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False
+    version: Version, study: options.Study = "accidents", home: options.Home = None, as_json: options.Json = False
 ) -> None:
     """Make a version the champion, the model that commands use, even if it failed its tests."""
     from orchestration.operations import versions
@@ -39,7 +38,7 @@ def promote(
 
 
 @app.command(rich_help_panel=MODELS)
-def rollback(study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False) -> None:
+def rollback(study: options.Study = "accidents", home: options.Home = None, as_json: options.Json = False) -> None:
     """Return to the champion before this one. For any other version, use `highsea promote`."""
     from orchestration.operations import versions
 
@@ -50,7 +49,7 @@ def rollback(study: StudyOption = "accidents", home: HomeOption = None, as_json:
 
 @app.command(rich_help_panel=MODELS)
 def reproduce(
-    version: VersionArgument, study: StudyOption = "accidents", home: HomeOption = None, as_json: JsonOption = False
+    version: Version, study: options.Study = "accidents", home: options.Home = None, as_json: options.Json = False
 ) -> None:
     """Rebuild a version from its recorded inputs, and compare. Exits 1 if it differs."""
     from orchestration.definitions.execute import materialize

@@ -6,44 +6,25 @@ from typing import Annotated, Any
 import typer
 
 from modeling.analysis.wording import percent, percent_range
-from orchestration.cli.asking import (
-    DoOption,
-    GivenOption,
-    TargetArgument,
-    chance_words,
-    open_question,
-    print_question,
-    print_warnings,
-)
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    messages,
-    print_table,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.asking import chance_words, open_question, print_question, print_warnings
+from orchestration.cli.common import ANALYSE, app, console, emit, messages, print_table
 
 
 @app.command(
     rich_help_panel=ANALYSE, epilog="Example: highsea query severity --given waters=open_sea --given gross_tonnage=320"
 )
 def query(
-    target: TargetArgument = None,
-    given: GivenOption = None,
-    do: DoOption = None,
+    target: options.Target = None,
+    given: options.Given = None,
+    do: options.Do = None,
     matches: Annotated[
         Path | None, typer.Option(help="Write the matching training rows to this .csv, .xlsx or .parquet file.")
     ] = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Give a variable's probabilities under some findings, and how much data they rest on."""
     from modeling.analysis.answer import answer, matching_rows

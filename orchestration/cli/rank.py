@@ -5,24 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from orchestration.cli.common import (
-    STUDIES,
-    EncodingOption,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    emit,
-    messages,
-    open_bundle,
-    warn,
-)
+from orchestration.cli import options
+from orchestration.cli.common import STUDIES, app, emit, messages, open_bundle, warn
 from orchestration.cli.sections import print_report
 from orchestration.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=STUDIES)
@@ -34,10 +23,10 @@ def rank(
         int | None, typer.Option(min=1, help="How many ships.", show_default="20; all in JSON or a file")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Also write the list as .csv, .xlsx or .parquet.")] = None,
-    encoding: EncodingOption = None,
-    home: HomeOption = None,
-    model: ModelOption = "champion",
-    as_json: JsonOption = False,
+    encoding: options.Encoding = None,
+    home: options.Home = None,
+    model: options.Model = "champion",
+    as_json: options.Json = False,
 ) -> None:
     """List the fleet by the chance of an accident in the next year, with reasons."""
     from modeling.analysis.question import model_of

@@ -6,21 +6,11 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    open_bundle,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, open_bundle
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.home.files import write_atomically
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=ANALYSE)
@@ -28,10 +18,10 @@ def report(
     out: Annotated[
         Path | None, typer.Option(help="Save a copy to mail as this .html file, instead of opening it.")
     ] = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Open a model's report: one HTML file with the findings, the validation and what changed."""
     from orchestration.operations.versions import risk_beside

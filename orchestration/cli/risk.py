@@ -6,42 +6,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from orchestration.cli.common import (
-    ANALYSE,
-    EncodingOption,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    console,
-    emit,
-    messages,
-    open_bundle,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, messages, open_bundle
 from orchestration.cli.sections import print_report
-from orchestration.cli.trends import OutOption, SinceOption, UntilOption
 from orchestration.errors import InputError
 
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
-
-app = typer.Typer()
-
-FleetOption = Annotated[
-    str | None, typer.Option(help="Which count of ships, if the home has several.", show_default="the largest")
-]
 
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea rates --by flag --since 2015 --until 2023")
 def rates(
     by: Annotated[str, typer.Option(help="flag, ship_type or year.")] = "flag",
     outcome: Annotated[str, typer.Option(help="very_serious, total_loss, loss_of_life or deaths.")] = "very_serious",
-    since: SinceOption = None,
-    until: UntilOption = None,
-    fleet: FleetOption = None,
-    out: OutOption = None,
-    model: ModelOption = "champion",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    since: options.Since = None,
+    until: options.Until = None,
+    fleet: options.Fleet = None,
+    out: options.Out = None,
+    model: options.Model = "champion",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Give accidents, losses or deaths per 1,000 ship-years, with intervals."""
     from modeling.risk.rates import rates as analyse
@@ -56,10 +40,10 @@ def rates(
 def forecast(
     year: Annotated[int | None, typer.Option(help="The year.", show_default="the one after the data")] = None,
     by: Annotated[str | None, typer.Option(help="sea_area, accident_type or ship_type.")] = None,
-    out: OutOption = None,
-    model: ModelOption = "champion",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    out: options.Out = None,
+    model: options.Model = "champion",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Forecast a year's very serious accidents, fatal accidents and total losses, with 80% intervals."""
     from modeling.risk.forecast import forecast as analyse
@@ -75,13 +59,13 @@ def forecast(
 def risk(
     flag: Annotated[list[str] | None, typer.Option(help="Only ships of this flag. Repeat it for several.")] = None,
     ship_type: Annotated[list[str] | None, typer.Option(help="Only ships of this type; likewise.")] = None,
-    since: SinceOption = None,
-    until: UntilOption = None,
-    fleet: FleetOption = None,
-    out: OutOption = None,
-    model: ModelOption = "champion",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    since: options.Since = None,
+    until: options.Until = None,
+    fleet: options.Fleet = None,
+    out: options.Out = None,
+    model: options.Model = "champion",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Give a fleet's potential loss of life by accident type, and its F-N curve."""
     from modeling.risk.loss_of_life import loss_of_life
@@ -100,14 +84,14 @@ def appraise(
         float | None,
         typer.Option(help="The most that averting a death may cost.", show_default="the file's, else 3,000,000"),
     ] = None,
-    since: SinceOption = None,
-    until: UntilOption = None,
-    fleet: FleetOption = None,
-    out: OutOption = None,
-    encoding: EncodingOption = None,
-    model: ModelOption = "champion",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    since: options.Since = None,
+    until: options.Until = None,
+    fleet: options.Fleet = None,
+    out: options.Out = None,
+    encoding: options.Encoding = None,
+    model: options.Model = "champion",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Work out the lives that measures save and the cost of averting a fatality, and rank them."""
     from orchestration.readers.measures import write_example

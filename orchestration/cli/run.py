@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from modeling.errors import DamagedBundle, ModelError
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, messages
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit, messages
 from orchestration.cli.status import show_studies
 from orchestration.errors import InputError, Terminated
 from orchestration.home import Home
@@ -18,15 +19,14 @@ from orchestration.home import Home
 if TYPE_CHECKING:
     from orchestration.operations.run import Run
 
-app = typer.Typer()
 NOTABLE_SECONDS = 0.5  # A step with nothing to do takes less, and leaves no line.
 
 
 @app.command(rich_help_panel=DATA)
 def run(
     thorough: Annotated[bool, typer.Option("--thorough", help="Add the slow extras of validation.")] = False,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Check and link the deliveries, learn a model, and make it champion if it passes its tests."""
     result = retrain(Home(home, thorough=thorough))

@@ -6,28 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from modeling.analysis.wording import percent, percent_range, points_between
-from orchestration.cli.asking import (
-    DoOption,
-    GivenOption,
-    StateOption,
-    TargetArgument,
-    chance_words,
-    explain_marks,
-    marked,
-    open_question,
-    print_question,
-    print_warnings,
-)
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    print_table,
-)
+from orchestration.cli import options
+from orchestration.cli.asking import chance_words, explain_marks, marked, open_question, print_question, print_warnings
+from orchestration.cli.common import ANALYSE, app, console, emit, print_table
 from orchestration.errors import InputError
 from orchestration.home import Home
 
@@ -35,14 +16,13 @@ if TYPE_CHECKING:
     from modeling.analysis.question import Question
     from modeling.bundles import Bundle
 
-app = typer.Typer()
 
 STATES_ABREAST = 4
 
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea scenarios severity --by ship_type --given waters=port")
 def scenarios(
-    target: TargetArgument = None,
+    target: options.Target = None,
     by: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Tabulate the target by this variable.")] = None,
     shift: Annotated[
         list[str] | None,
@@ -57,13 +37,13 @@ def scenarios(
     ] = 0.01,
     file: Annotated[Path | None, typer.Option(help="Ask the named scenarios in this TOML file.")] = None,
     history: Annotated[bool, typer.Option("--history", help="Ask the named scenarios of every version.")] = False,
-    given: GivenOption = None,
-    do: DoOption = None,
-    state: StateOption = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    given: options.Given = None,
+    do: options.Do = None,
+    state: options.State = None,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Tabulate by group, shift a share, find the worst conditions, or ask your named scenarios.
 

@@ -6,22 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from modeling.analysis.wording import listed
-from orchestration.cli.common import (
-    ANALYSE,
-    EncodingOption,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    messages,
-    open_bundle,
-    warn,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, messages, open_bundle, warn
 from orchestration.errors import InputError
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=ANALYSE)
@@ -36,11 +23,11 @@ def score(
     target: Annotated[
         str | None, typer.Option(help="The variable to predict.", show_default="the model's main outcome")
     ] = None,
-    encoding: EncodingOption = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    encoding: options.Encoding = None,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Add a column p_STATE for each state of the target to every row of a table."""
     from modeling.analysis.question import ask

@@ -5,29 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from modeling.analysis.wording import digits_for, percent, points_between
-from orchestration.cli.asking import (
-    DoOption,
-    GivenOption,
-    StateOption,
-    TargetArgument,
-    explain_marks,
-    marked,
-    open_question,
-    print_question,
-    print_warnings,
-)
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    print_table,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.asking import explain_marks, marked, open_question, print_question, print_warnings
+from orchestration.cli.common import ANALYSE, app, console, emit, print_table
 
 HALF_BAR = 7
 ENDS = ("low", "high")
@@ -35,15 +15,15 @@ ENDS = ("low", "high")
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea sensitivity severity --given waters=open_sea")
 def sensitivity(
-    target: TargetArgument = None,
-    given: GivenOption = None,
-    do: DoOption = None,
-    state: StateOption = None,
+    target: options.Target = None,
+    given: options.Given = None,
+    do: options.Do = None,
+    state: options.State = None,
     states: Annotated[bool, typer.Option("--states", help="Also list the effect of every state.")] = False,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Rank the variables by what they tell about a target, with a tornado chart of their effects."""
     from modeling.analysis.sensitivity import sensitivity as analyse

@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import ANALYSE, HomeOption, JsonOption, console, emit, warn
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, warn
 from orchestration.errors import InputError
 from orchestration.home import Home
-
-app = typer.Typer()
 
 EXAMPLE = "Example: highsea similar --given ship_type=fishing --given gross_tonnage=320 --text 'engine room flooding'"
 
@@ -23,8 +22,8 @@ def similar(
     ] = None,
     text: Annotated[str, typer.Option(metavar="WORDS", help="A description of what happened.")] = "",
     top: Annotated[int, typer.Option(help="How many accidents.")] = 10,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Find the accidents nearest to a notice, a description or another accident, and what came of them."""
     from modeling.similar import cautions

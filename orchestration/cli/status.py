@@ -4,19 +4,16 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-import typer
-
 from modeling.analysis.wording import percent
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit, print_table
 from orchestration.home import Home
-
-app = typer.Typer()
 
 _MOST_UNKNOWN_VALUES = 10
 
 
 @app.command(rich_help_panel=DATA)
-def status(home: HomeOption = None, as_json: JsonOption = False) -> None:
+def status(home: options.Home = None, as_json: options.Json = False) -> None:
     """Show the deliveries and what became of their rows, the checks, the coverage and the champions."""
     from orchestration.operations.status import overview
 

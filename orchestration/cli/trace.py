@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit, print_table
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit, print_table
 from orchestration.home import Home
-
-app = typer.Typer()
 
 LONGEST_CELL = 300
 
@@ -16,8 +15,8 @@ LONGEST_CELL = 300
 @app.command(rich_help_panel=DATA)
 def trace(
     reference: Annotated[str, typer.Argument(help="Such as C0011068, or helcom:2019_0042.")],
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Follow one accident from its delivered rows to its final values."""
     from orchestration.tools.trace import trace as follow

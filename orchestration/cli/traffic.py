@@ -5,22 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from orchestration.cli.common import (
-    STUDIES,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    emit,
-    messages,
-    open_bundle,
-)
+from orchestration.cli import options
+from orchestration.cli.common import STUDIES, app, emit, messages, open_bundle
 from orchestration.cli.sections import print_report
 from orchestration.home.files import write_atomically
 
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=STUDIES)
@@ -32,9 +23,9 @@ def traffic(
             file_okay=False,
         ),
     ] = None,
-    home: HomeOption = None,
-    model: ModelOption = "champion",
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    model: options.Model = "champion",
+    as_json: options.Json = False,
 ) -> None:
     """Summarise AIS traffic: danger levels, forecasts, accident probability and alerts."""
     bundle = open_bundle(home, model, "traffic")

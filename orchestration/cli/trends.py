@@ -1,42 +1,27 @@
 """`highsea trends`: accidents by year and by any variable."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from modeling.analysis.wording import Words
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    open_bundle,
-    print_table,
-)
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, open_bundle, print_table
 
-app = typer.Typer()
-
-SinceOption = Annotated[int | None, typer.Option(metavar="YEAR", min=1900, max=2100, help="The first year.")]
-UntilOption = Annotated[int | None, typer.Option(metavar="YEAR", min=1900, max=2100, help="The last year.")]
-OutOption = Annotated[Path | None, typer.Option(help="Also write the table as .csv, .xlsx or .parquet.")]
 STATES_ABREAST = 5
 
 
 @app.command(rich_help_panel=ANALYSE, epilog="Example: highsea trends --by ship_type --since 2015")
 def trends(
     by: Annotated[str, typer.Option(help="Any variable, such as sea_area, flag or accident_type.")] = "waters",
-    since: SinceOption = None,
-    until: UntilOption = None,
-    out: OutOption = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    since: options.Since = None,
+    until: options.Until = None,
+    out: options.Out = None,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Count accidents by year and by a variable, with the very serious share and the yearly change."""
     from modeling.analysis import trends as analysis

@@ -5,19 +5,18 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.common import DATA, HomeOption, JsonOption, console, emit
+from orchestration.cli import options
+from orchestration.cli.common import DATA, app, console, emit
 from orchestration.errors import InputError
 from orchestration.home import Home
 from orchestration.home.raw import KINDS
-
-app = typer.Typer()
 
 
 @app.command(rich_help_panel=DATA)
 def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on this machine.")] = 3000,
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """Run unattended: retrain monthly, watch the inbox, and serve Dagster's view of lineage and runs.
 

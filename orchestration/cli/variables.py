@@ -5,20 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from modeling.analysis.wording import listed, percent
-from orchestration.cli.common import (
-    ANALYSE,
-    HomeOption,
-    JsonOption,
-    ModelOption,
-    StudyOption,
-    console,
-    emit,
-    messages,
-    open_bundle,
-    print_table,
-)
-
-app = typer.Typer()
+from orchestration.cli import options
+from orchestration.cli.common import ANALYSE, app, console, emit, messages, open_bundle, print_table
 
 MOST_MEMBERS = 12
 
@@ -26,10 +14,10 @@ MOST_MEMBERS = 12
 @app.command(rich_help_panel=ANALYSE)
 def variables(
     name: Annotated[str | None, typer.Argument(help="One variable, to see each state's share and rows.")] = None,
-    model: ModelOption = "champion",
-    study: StudyOption = "accidents",
-    home: HomeOption = None,
-    as_json: JsonOption = False,
+    model: options.Model = "champion",
+    study: options.Study = "accidents",
+    home: options.Home = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the model's variables: what each means, its states, and how often it is known."""
     from modeling.analysis.cautions import absent
