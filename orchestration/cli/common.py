@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.segment import Segment
 
 from modeling.plain import plain
+from orchestration.errors import InputError
 from orchestration.home import Home
 
 if TYPE_CHECKING:
@@ -51,6 +52,14 @@ def open_bundle(home: Path | None, model: str = "champion", study: str = "accide
 
     bundle = versions.open_bundle(Home(home), bundle_path(home, model, study))
     warn(bundle.notes)
+    return bundle
+
+
+def open_version(home: Path | None, model: str, study: str) -> "Bundle":
+    """For a command that can use only this study's bundles, while `model` may name any folder or file."""
+    bundle = open_bundle(home, model, study)
+    if bundle.study != study:
+        raise InputError(f"{model} is no version of the {study} study. `highsea models --study {study}` lists those.")
     return bundle
 
 

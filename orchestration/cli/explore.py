@@ -34,7 +34,12 @@ def explore(
     if study == "accidents" and model == "champion" and has_only_traffic:
         study = "traffic"
     start, locate = "", partial(bundle_path, home, model, study)
-    if open_bundle(home, model, study).model is None:  # such a study has a page of its own, beside the accidents'
+    if (bundle := open_bundle(home, model, study)).model is None:  # it has a page of its own, beside the accidents'
+        if bundle.study != study or bundle.version != place.registry(study).champion():
+            raise InputError(
+                f"The page of the {bundle.study} study shows its champion: call `highsea explore --study "
+                f"{bundle.study}`. For another version, use `highsea report`."
+            )
         start, locate = study, partial(bundle_path, home)
     application = create_app(place, None if start and not place.registry("accidents").champion() else locate)
     try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from orchestration.cli import options
-from orchestration.cli.common import STUDIES, app, emit, messages, open_bundle, warn
+from orchestration.cli.common import STUDIES, app, emit, messages, open_version, warn
 from orchestration.cli.sections import print_report
 from orchestration.errors import InputError
 
@@ -33,9 +33,7 @@ def rank(
     from modeling.analysis.wording import Words
     from orchestration.report.ship_risk import COMPARISON, SHIPS_SHOWN, on_the_ranking, ranking_section
 
-    bundle = open_bundle(home, model, "ship-risk")
-    if "ranking" not in bundle.tables:
-        raise InputError(f"{model} is no ship-risk model. Name a version or a bundle folder of that study.")
+    bundle = open_version(home, model, "ship-risk")
     metrics, report, ranking = bundle.documents["metrics"], bundle.documents["report"], bundle.tables["ranking"]
     ranking = (_only(ranking, fleet, encoding) if fleet else ranking).iloc[:top]
     ranking = ranking.assign(year_from=metrics["forecast_from"], better_than_chance=metrics["better_than_chance"])

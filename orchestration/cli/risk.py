@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from orchestration.cli import options
-from orchestration.cli.common import ANALYSE, app, console, emit, messages, open_bundle
+from orchestration.cli.common import ANALYSE, app, console, emit, messages, open_version
 from orchestration.cli.sections import print_report
-from orchestration.errors import InputError
 
 if TYPE_CHECKING:
     from modeling.bundles import Bundle
@@ -31,7 +30,7 @@ def rates(
     from modeling.risk.rates import rates as analyse
     from orchestration.report.risk import rates_section
 
-    bundle = _open(home, model)
+    bundle = open_version(home, model, "risk")
     result = analyse(bundle, by, outcome, since, until, fleet)
     _answer(bundle, result, [rates_section(result)], result["rows"], out, as_json)
 
@@ -49,7 +48,7 @@ def forecast(
     from modeling.risk.forecast import forecast as analyse
     from orchestration.report.risk import backtest_section, forecast_rows, forecast_section
 
-    bundle = _open(home, model)
+    bundle = open_version(home, model, "risk")
     result = analyse(bundle, year, by) | {"backtest": bundle.documents["metrics"]["backtest"]}
     sections = [forecast_section(result), *filter(None, [backtest_section(bundle)])]
     _answer(bundle, result, sections, forecast_rows(result), out, as_json)
@@ -71,7 +70,7 @@ def risk(
     from modeling.risk.loss_of_life import loss_of_life
     from orchestration.report.risk import fn_section, loss_section
 
-    bundle = _open(home, model)
+    bundle = open_version(home, model, "risk")
     result = loss_of_life(bundle, flag or (), ship_type or (), since, until, fleet)
     _answer(bundle, result, [loss_section(result), fn_section(result)], result["by_type"], out, as_json)
 
@@ -102,7 +101,7 @@ def appraise(
         write_example(file)
         emit({"written": file}, as_json, lambda _: console.print(f"Wrote {file}. Its figures are made up: edit them."))
         return
-    bundle = _open(home, model)
+    bundle = open_version(home, model, "risk")
     result = appraise_file(bundle, file, threshold, encoding, since=since, until=until, fleet=fleet)
     whole = appraisal_section(result)
     # Side by side, the measures would not fit a terminal.
@@ -114,18 +113,9 @@ def appraise(
     _answer(bundle, result, [whole | {"rows": []}, *each], measure_rows(result), out, as_json)
 
 
-def _open(home: Path | None, model: str) -> "Bundle":
-    bundle = open_bundle(home, model, "risk")
-    if bundle.study != "risk":
-        raise InputError(f"{model} is no version of the risk study. `highsea models --study risk` lists those.")
-    return bundle
-
-
 def _answer(
     bundle: "Bundle", result: dict[str, Any], sections: list[Any], rows: Sequence[Any], out: Path | None, as_json: bool
 ) -> None:
-    from modeling.bundles import plain
-
     if out:
         from orchestration.readers.tables import write_table
         from orchestration.report.risk import download
@@ -137,4 +127,4 @@ def _answer(
         print_report({"findings": [], "sections": sections})
         console.print(*(note for note in result["notes"] if note not in bundle.notes), soft_wrap=False, style="dim")
 
-    emit(plain(result), as_json, show)
+    emit(result, as_json, show)

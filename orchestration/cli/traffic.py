@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestration.cli import options
-from orchestration.cli.common import STUDIES, app, emit, messages, open_bundle
+from orchestration.cli.common import STUDIES, app, emit, messages, open_version
 from orchestration.cli.sections import print_report
 from orchestration.home.files import write_atomically
 
@@ -28,7 +28,7 @@ def traffic(
     as_json: options.Json = False,
 ) -> None:
     """Summarise AIS traffic: danger levels, forecasts, accident probability and alerts."""
-    bundle = open_bundle(home, model, "traffic")
+    bundle = open_version(home, model, "traffic")
     if out:
         _export(bundle, out)
     summary = {**bundle.documents["summary"], "version": bundle.version, "notes": bundle.notes}

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+from modeling.bundles import Bundle, write_bundle
 from tests.analysed import FORMULA, SCENARIOS, accident_bundle, accident_network, stored, training_rows
 
 NETWORK = accident_network()
@@ -193,3 +194,18 @@ def test_report_opens_the_stored_file_or_saves_a_copy(cli, tmp_path, monkeypatch
     assert opened == [(folder / "report.html").as_uri()]
     cli("report", "--model", folder, "--out", tmp_path / "copy.html")
     assert (tmp_path / "copy.html").read_text() == "stored"
+
+
+@pytest.mark.parametrize(("command", "study"), [("traffic", "traffic"), ("rank", "ship-risk"), ("rates", "risk")])
+def test_a_studys_command_refuses_a_bundle_of_another(cli, home, command, study):
+    outcome = cli(command, "--model", home.registry("accidents").find("1"))
+    assert (outcome.code, f"is no version of the {study} study" in outcome.err) == (2, True)
+
+
+def test_the_explorer_does_not_show_the_champion_in_place_of_the_version_named(cli, home):
+    registry = home.registry("traffic")
+    for version in ("v0001", "v0002"):
+        write_bundle(registry.folder / version, Bundle("traffic", None, version=version))
+    registry.promote("v0002", "publish")
+    outcome = cli("explore", "--study", "traffic", "--model", "1")
+    assert (outcome.code, "shows its champion" in outcome.err) == (2, True)
