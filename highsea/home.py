@@ -48,9 +48,11 @@ class Home:
     def similar(
         self, given: Mapping[str, Any] | None = None, text: str = "", accident: str | None = None, top: int = 10
     ) -> pd.DataFrame:
-        from orchestration.tools.similar import similar_accidents
+        from orchestration.tools.similar import notes_on, similar_accidents
 
-        return pd.DataFrame(similar_accidents(homes.Home(self.path)).nearest(given or {}, text, accident, top))
+        home = homes.Home(self.path)
+        found = similar_accidents(home).nearest(given, text, accident, top)
+        return frame_of(found, {"notes": notes_on(home, found)})
 
     def rates(
         self,

@@ -53,6 +53,13 @@ def test_it_says_that_data_is_synthetic_and_names_what_is_wrong(opened, tmp_path
         highsea.open_home(tmp_path)
 
 
+def test_a_search_and_a_trend_warn_as_their_commands_do(opened):
+    with pytest.warns(highsea.DataWarning, match="simply the latest"):
+        opened.similar(text="qqqq")
+    with pytest.warns(highsea.DataWarning, match="who reports what"):
+        opened.champion().trends(by="flag")
+
+
 def test_a_state_without_rows_gets_no_figure():
     answer = highsea.Model(accident_bundle()).query(given={"ship_type": "yacht"})
     assert answer.table["probability"].isna().all()

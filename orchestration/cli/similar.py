@@ -26,9 +26,7 @@ def similar(
     as_json: options.Json = False,
 ) -> None:
     """Find the accidents nearest to a notice, a description or another accident, and what came of them."""
-    from modeling.similar import cautions
-    from orchestration.steps.publish import SYNTHETIC
-    from orchestration.tools.similar import similar_accidents
+    from orchestration.tools.similar import notes_on, similar_accidents
 
     findings: dict[str, str] = {}
     for name, _, value in (each.partition("=") for each in given or ()):
@@ -37,8 +35,7 @@ def similar(
         findings[name.strip()] = value.strip()
     place = Home(home)
     found = similar_accidents(place).nearest(findings, text, accident, top)
-    warn([SYNTHETIC] if any(each.synthetic and each.kind == "accidents" for each in place.deliveries) else [])
-    warn(cautions(found))
+    warn(notes_on(place, found))
     emit(found, as_json, _show)
 
 

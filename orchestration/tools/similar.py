@@ -11,10 +11,11 @@ from typing import Any
 import pandas as pd
 
 from modeling.errors import ModelError
-from modeling.similar import SimilarAccidents, Texts
+from modeling.similar import SimilarAccidents, Texts, cautions
 from orchestration.errors import CheckFailed, InputError
 from orchestration.home import Home, product
 from orchestration.home.files import digest, remove, staged
+from orchestration.steps.publish import notes_on_data
 from orchestration.warehouse.database import published
 from orchestration.warehouse.states import flag_codes
 
@@ -24,6 +25,11 @@ WATCH_SECONDS, LONGEST_WAIT_SECONDS = 1, 10
 def similar_accidents(home: Home) -> SimilarAccidents:
     """Kept in memory until a run publishes another warehouse."""
     return _opened(home.root, home.warehouse.resolve())
+
+
+def notes_on(home: Home, found: list[dict[str, Any]]) -> list[str]:
+    """What must be said beside the result of a search."""
+    return [*notes_on_data(home.deliveries, ["accidents"]), *cautions(found)]
 
 
 def keep_ready(home: Home) -> None:
