@@ -16,7 +16,7 @@ from benchmarks.engine_peers import Agrum, Pgmpy, bic, findings
 from benchmarks.measuring import data_parser
 from modeling import Network, fit_parameters, learn_structure
 from modeling.bundles import read_bundle
-from modeling.learning.parameters import expected_counts
+from modeling.network.frames import encode
 
 THREADS = [1, os.cpu_count()]
 PEER_SECONDS = 0.2  # A slow peer gets about this long on a sample, and its time is scaled to all the rows.
@@ -94,7 +94,9 @@ def compare_em(name, network, agrum, frames):
     pyagrum.setNumberOfThreads(1)
     while len(sample) < len(frames[0]) and timed(partial(agrum.em, sample))[0] < PEER_SECONDS:
         sample = frames[0][: 3 * len(sample)]
-    counts, learnt = expected_counts(network, sample)[0], fit_parameters(network, sample, max_iter=1)
+    engine, learnt = network.engine, fit_parameters(network, sample, max_iter=1)
+    flat = engine.expected_counts(network.flat_tables, encode(sample, network.states), np.ones(len(sample)), True)[1]
+    counts = dict(zip(network.variables, engine.split(flat), strict=True))
 
     def measure():
         few, (all_of_them, tables) = timed(partial(agrum.em, sample[:2]))[0], timed(partial(agrum.em, sample))

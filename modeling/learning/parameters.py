@@ -77,12 +77,3 @@ def run_em(
         best = max(ascents, key=lambda ascent: ascent.objective[-1])
     best.advance(max_iter, tol, judge_last)
     return Fit(network.with_flat_tables(best.tables), best.objective, best.log_likelihood, best.has_settled(tol))
-
-
-def expected_counts(
-    network: Network, frame: pd.DataFrame, weights: Any = None, skip_barren: bool = False
-) -> tuple[dict[str, np.ndarray], float]:
-    """One E-step: each family's expected counts in the shape of its table, and the log-likelihood."""
-    cases = read_cases(frame, network.states, weights)
-    counts, log_likelihood = Problem(network, cases, Counted(), {}, skip_barren).expect(network.flat_tables)
-    return dict(zip(network.variables, network.engine.split(counts), strict=True)), log_likelihood

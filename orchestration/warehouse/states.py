@@ -7,15 +7,10 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from orchestration.home.product import DBT_PROJECT
-from orchestration.home.variables import Declaration, built_in
+from orchestration.home.variables import Declaration
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def declared_states() -> dict[str, list[str]]:
-    """Each built-in categorical variable's states, in order. Flags are left out: training groups them."""
-    return {name: list(variable.states) for name, variable in built_in().items() if variable.states}
 
 
 def describe(variables: Mapping[str, Declaration], *tables: "pd.DataFrame") -> dict[str, dict[str, Any]]:

@@ -4,10 +4,10 @@ import pytest
 from orchestration.demo import accidents as demo
 from orchestration.demo.accidents.truth import ARCS, true_network
 from orchestration.demo.accidents.world import draw_accidents
+from orchestration.home.variables import built_in
 from orchestration.readers import accidents, ships
 from orchestration.readers.geography.sea_areas import sea_area
 from orchestration.readers.reading import ReadOptions
-from orchestration.warehouse.states import declared_states
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +16,7 @@ def drawn():
 
 
 def test_the_network_uses_declared_states():
-    network, declared = true_network(), declared_states()
+    network, declared = true_network(), {name: each.states for name, each in built_in().items() if each.states}
     assert sorted(network.arcs) == sorted(ARCS)
     for name in set(network.variables) & set(declared):
         assert set(network.states[name]) <= set(declared[name])

@@ -2,7 +2,7 @@ from datetime import date, time
 
 import pytest
 
-from orchestration.warehouse.states import declared_states
+from orchestration.home.variables import built_in
 
 
 def test_a_later_release_revises_and_erases_nothing(accident):
@@ -80,9 +80,9 @@ def test_unknown_words_are_counted_and_not_called_other(accident, rows):
 
 
 def test_the_shipped_vocabularies_name_declared_states_only(rows):
-    states = declared_states()
+    declared = built_in()
     used = rows("select distinct field, state from int_vocabulary where state is not null and field != 'flag'")
-    assert [(field, state) for field, state in used if state not in states[field]] == []
+    assert [(field, state) for field, state in used if state not in declared[field].states] == []
     assert rows("from int_vocabulary where field = 'flag' and state not in (select flag from flags)") == []
 
 

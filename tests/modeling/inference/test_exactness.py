@@ -4,10 +4,15 @@ import numpy as np
 import pytest
 
 from modeling.errors import ModelError
-from modeling.learning.parameters import expected_counts
 from modeling.network import Network
 from modeling.network.frames import encode
 from tests.modeling.reference import enumerated, random_network, weighted_joint, with_gaps
+
+
+def expected_counts(network, frame, weights):
+    engine, codes = network.engine, encode(frame, network.states)
+    log_likelihoods, counts = engine.expected_counts(network.flat_tables, codes, weights, keep_barren=True)
+    return dict(zip(network.variables, engine.split(counts), strict=True)), weights @ log_likelihoods
 
 
 def random_evidence(network, generator):
@@ -76,7 +81,7 @@ def test_a_large_clique_of_small_tables_equals_enumeration():
     factors = [tables[name] for name in sizes] + [tables[name][..., int(row[name][0])] for name in parents]
     joint = np.einsum(",".join(tables) + "->abcdef", *factors)
 
-    counts, log_likelihood = expected_counts(network, row)
+    counts, log_likelihood = expected_counts(network, row, np.ones(1))
     assert log_likelihood == pytest.approx(np.log(joint.sum()))
     for name in parents:
         np.testing.assert_allclose(counts[name].sum(axis=-1), np.einsum(f"abcdef->{name}", joint) / joint.sum())
