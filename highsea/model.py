@@ -13,7 +13,8 @@ from modeling.analysis.findings import Findings
 from modeling.analysis.published import PublishedModel
 from modeling.analysis.question import Question, ask
 from modeling.bundles import Bundle
-from orchestration.report.notebook import answer_html, network_html
+from orchestration.report.drawing import draw_network
+from orchestration.report.templating import environment
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,7 +38,7 @@ class Answer:
         return repr(self.table)
 
     def _repr_html_(self) -> str:
-        return answer_html(self.question, self.result)
+        return _cell(self.question, result=self.result)
 
 
 class Model:
@@ -101,7 +102,12 @@ class Model:
         return f"<{self.bundle.study} model {self.bundle.version}, of {len(self._opening.variables)} variables>"
 
     def _repr_html_(self) -> str:
-        return network_html(self._opening)
+        return _cell(self._opening, drawing=draw_network(self._opening, structure.describe_arcs(self._opening)))
+
+
+def _cell(question: Question, drawing: str = "", result: dict[str, Any] | None = None) -> str:
+    template = environment().get_template("cell.html")
+    return template.render(say=question.say, notes=question.bundle.notes, drawing=drawing, result=result)
 
 
 def _by_state(result: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from modeling.analysis.wording import listed, words
 from modeling.bundles import Bundle
 from modeling.errors import ModelError
 from modeling.network.labels import listing, meaning
-from modeling.risk.outcomes import OUTCOMES, check_outcome
+from modeling.risk.outcomes import OUTCOMES
 
 NO_EXPOSURE = "Rates need the number of ships. Add it with `highsea add exposure FILE`, then call `highsea run`."
 SCOPES = {
@@ -76,7 +76,8 @@ def open_fleet(
     name: str | None = None,
 ) -> Fleet:
     """The largest fleet that is split by these columns, in the years that have both its size and the outcome."""
-    check_outcome(outcome)
+    if outcome not in OUTCOMES:
+        raise ModelError(f"'{outcome}' is no outcome. Choose from {', '.join(OUTCOMES)}.")
     years = bundle.tables["years"].set_index("year")
     name, notes = _choose(bundle.tables["exposure"], split, name, years.index[years[outcome] > 0], (since, until))
     counts = bundle.tables["exposure"].query("fleet == @name")

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from modeling.analysis.reporting import usable
-from modeling.errors import ModelError
 
 OUTCOMES = {
     "very_serious": "very serious accidents",
@@ -38,8 +37,3 @@ def shares_seen(accidents: pd.DataFrame, years: pd.DataFrame) -> pd.DataFrame:
     # A year without any such accident hides nothing, if the outcome is recorded in the years around it.
     recorded = recorded.fillna(recorded.ffill().bfill().round())
     return recorded.where(recorded >= ENOUGH_RECORDED, 0.0).mul(reported, axis="index")
-
-
-def check_outcome(name: str) -> None:
-    if name not in OUTCOMES:
-        raise ModelError(f"'{name}' is no outcome. Choose from {', '.join(OUTCOMES)}.")

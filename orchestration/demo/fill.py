@@ -13,12 +13,12 @@ from orchestration.operations import intake
 SEED = 1
 
 
-def fill(home: Home, seed: int = SEED) -> None:
+def fill(home: Home) -> None:
     if not all(delivery.synthetic for delivery in home.deliveries) or (home.user_files and not home.deliveries):
         raise InputError(f"{home.root} holds your own data, which the demo must not mix with. Name an empty --home.")
     with tempfile.TemporaryDirectory() as folder:
         for module in modules_of("orchestration.demo"):
-            for file in module.write(Path(folder), seed) if hasattr(module, "write") else []:
+            for file in module.write(Path(folder), SEED) if hasattr(module, "write") else []:
                 _place(home, file)
 
 
