@@ -50,13 +50,22 @@ _UNCHANGED = [
     (14, "LUPIN", {"severity": "Marine incident"}),
     (21, "NETTLE (IMO 9074729)", {"when": "2005-01-15 10:00", "severity": "Marine incident"}),
 ]
+RENAMED = {
+    32: ("SEA STAR 1", "SEA STAR 7"),
+    33: ("PACIFIC GLORY", "PACIFIC GRACE"),
+    34: ("ANNA", "JOHANNA"),
+    35: ("OSPREY II", "OSPREY III"),
+    36: ("FU YUAN", "FU YUAN 8"),
+}
 FIRST = [
     *_UNCHANGED,
     (12, "ROWAN (IMO 9343687)", {"flag_list": "Panama"}),
     (13, "MARYGOLD (IMO 9502972)", {"flag_list": "Malta"}),
+    *((number, name, {"flag_list": "Malta"}) for number, (name, _) in RENAMED.items()),
     (20, "NETTLE (IMO 9074729)", {"when": "2005-01-15 10:00", "severity": "Very serious", "event": "Fire"}),
 ]
 SECOND = [*_UNCHANGED, (12, "WILLOW", {}), (13, "MARIGOLD", {}), (15, "OXLIP", {"event": "Fire"})]
+SECOND += [(number, name, {}) for number, (_, name) in RENAMED.items()]
 SECOND_TOO = [(15, "OXLIP", {"event": "Grounding"})]
 # It spans most of the others' dates, but is plainly a selection, so it deletes none.
 SELECTION = [_UNCHANGED[0], _UNCHANGED[-1]]

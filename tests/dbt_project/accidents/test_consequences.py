@@ -119,6 +119,7 @@ def test_inland_gives_way_to_a_position_at_sea(accident, changes):
 def test_a_replaced_ship_inherits_nothing_and_a_respelt_one_all(accident):
     assert accident("C12", "ship_name, imo, flag") == ("WILLOW", None, None)
     assert accident("C13", "ship_name, imo, flag") == ("MARIGOLD", 9502972, "MLT")
+    assert [accident(f"C{number}", "flag")[0] for number in revised.RENAMED] == [None, None, None, None, "MLT"]
 
 
 def test_a_deleted_duplicate_is_listed_and_decides_nothing(accident, rows):

@@ -12,7 +12,9 @@ listed as (
         count(*) over list as ships,
         count(name) over list + count(imo) over list > 0 as names_a_ship,
         imo is null and name_key is null as is_anonymous,
-        min(imo) over (partition by list_no, name_key) as imo_of_name
+        min(imo) over (partition by list_no, name_key) as imo_of_name,
+        ' ' || {{ plain_words('name') }} || ' ' as name_words,
+        regexp_extract_all(name_words, '\d+|\b[ivx]+ $') as name_numbers
     from lists
     window list as (partition by list_no)
 ),
@@ -49,9 +51,10 @@ candidates as (
             when listed.ship_key = roster.ship_key or listed.imo = roster.imo then 2
             when listed.imo != roster.imo then null
             when listed.name_key = roster.name_key then 3
-            -- Another name is another ship, unless it only mends or completes the spelling.
-            when jaro_winkler_similarity(listed.name_key, roster.name_key) < 0.85
-                and not contains(listed.name_key, roster.name_key) and not contains(roster.name_key, listed.name_key) then null
+            -- Another name is another ship, unless it only mends a letter or two, or adds a word. Sisters differ by number.
+            when listed.name_numbers != roster.name_numbers and [] not in (listed.name_numbers, roster.name_numbers) then null
+            when damerau_levenshtein(listed.name_key, roster.name_key) > if(length(roster.name_key) < 10, 1, 2)
+                and not contains(listed.name_words, roster.name_words) and not contains(roster.name_words, listed.name_words) then null
             when listed.ships = 1 and roster.slots = 1 then 4
             when listed.ships = roster.ships and listed.place = roster.place
                 and (listed.name is null or roster.name is null or listed.is_anonymous and roster.is_anonymous) then 5
