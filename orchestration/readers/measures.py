@@ -21,9 +21,9 @@ KEYS = [field.name for field in fields(Measure) if field.name not in ("place", "
 NEEDED = [field.name for field in fields(Measure) if field.default is MISSING]
 LISTS = ("accident_types", "flags", "ship_types")
 SHARES = ("reduction", "discount_rate")
-REMARKS = re.compile(
-    r"(?i)(note|remark|comment|description|source)s?"
-)  # any other unknown entry may be a misspelt cost
+# Any other unknown entry may be a misspelt cost.
+REMARKS = re.compile(r"(?i)(note|remark|comment|description|source)s?")
+OF_CHINA = re.compile(r"(?i)(hong kong|maca[ou]|taiwan), china")  # IMO's names for one flag, which read as two
 MOST_MEASURES, LONGEST_LIFE, LARGEST = 20, 100, 1e12
 
 Entry = tuple[str, dict[str, Any], dict[str, str]]
@@ -117,7 +117,7 @@ def _parsed(key: str, value: Any) -> Any:
     if key not in (*KEYS, "threshold"):
         raise ValueError(f"is not an entry of a measure. Those are {', '.join(KEYS)} and notes")
     if key in LISTS:
-        names = value if isinstance(value, list) else re.split(r"[,;]", str(value))
+        names = value if isinstance(value, list) else re.split(r"[,;]", OF_CHINA.sub(r"\1", str(value)))
         return tuple(filter(None, (str(name).strip() for name in names)))
     if key == "name":
         if not str(value).strip():

@@ -39,6 +39,11 @@ def test_cells_as_people_type_them(tmp_path):
     assert (measure.discount_rate, measure.flags, measure.place) == ((0.035, 0.035), ("PAN", "MLT"), "m.csv, row 2")
 
 
+def test_hong_kong_china_is_one_flag(tmp_path):
+    (tmp_path / "m.toml").write_text(TOML + 'flags = "Panama, Hong Kong, China"')
+    assert read_measures(tmp_path / "m.toml")[0][0].flags == ("Panama", "Hong Kong")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
