@@ -68,7 +68,7 @@ def matching_rows(question: Question, since: date | None = None, until: date | N
     import pandas as pd
 
     if question.cases is None:
-        raise ModelError("This model carries no training rows to list. Use a bundle, not a network file.")
+        raise ModelError("This model carries no training rows to list: it is a network file, or rests on experts.")
     matching = question.cases.matching(question.conditions) & question.cases.naming(question.members)
     rows = question.bundle.tables[question.cases.table][matching]
     if question.cases is not question.training:

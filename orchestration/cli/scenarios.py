@@ -10,7 +10,7 @@ from orchestration.cli import options
 from orchestration.cli.asking import chance_words, explain_marks, marked, open_question, print_question, print_warnings
 from orchestration.cli.common import ANALYSE, app, console, emit, print_table
 from orchestration.errors import InputError
-from orchestration.home import Home
+from orchestration.home import Home, studies
 
 if TYPE_CHECKING:
     from modeling.analysis.question import Question
@@ -82,6 +82,8 @@ def _versions(question: "Question", home: Path | None, history: bool) -> list["B
 
     if not history:
         return [question.bundle]
+    if question.bundle.study not in studies.STUDIES:
+        raise InputError("--history asks each version of a study in the home. Leave out --model.")
     registry = Home(home).registry(question.bundle.study)
     return [read_bundle(registry.find(version)) for version in registry.versions()]
 

@@ -209,3 +209,10 @@ def test_the_explorer_does_not_show_the_champion_in_place_of_the_version_named(c
     registry.promote("v0002", "publish")
     outcome = cli("explore", "--study", "traffic", "--model", "1")
     assert (outcome.code, "shows its champion" in outcome.err) == (2, True)
+
+
+def test_a_network_file_has_no_history(cli, tmp_path):
+    cli("export", network := tmp_path / "network.bif")
+    (named := tmp_path / "scenarios.toml").write_text('[[scenario]]\nname = "any"\n')
+    outcome = cli("scenarios", "--history", "--file", named, "--model", network)
+    assert (outcome.code, "Leave out --model" in outcome.err) == (2, True)
