@@ -150,12 +150,13 @@ def _too_few(question: Question, name: str, counts: np.ndarray) -> str:
     commonest = int(counts.argmax())
     rest = int(counts.sum() - counts[commonest])
     nearly = f"but {rest:,} of " * bool(rest)
+    has_gaps = question.training is None or counts.sum() < len(question.training) / 2
+    thin = f"it is known for only {counts.sum():,}" if has_gaps else f"no state has more than {counts.max():,}"
     few = (
         f"it is “{say.state(name, variable.recorded[commonest])}” in all {nearly}the {unit}s that have it"
         if counts[commonest] > 10 * rest
-        else f"it is known for only {counts.sum():,} {unit}s"
+        else f"{thin} {unit}s"
     )
-    has_gaps = question.training is None or counts.sum() < len(question.training) / 2
     return (
         f"Unknown: the data cannot tell whether {say.name(question.target)} depends on {say.name(name)}, as {few}. "
         f"That is not the same as no effect.{_remedy(question, name) if has_gaps else ''}"

@@ -40,7 +40,8 @@ class Learner:
         """Each row's states, with its gaps left empty."""
         filled = {name: UNRECORDED for name, variable in self.variables.items() if variable.has_unrecorded}
         self.states = self.recorded.fillna(filled)
-        bases = parents_from_arcs(self.sizes, [arc for arc in problem.founding() if set(arc) <= self.sizes.keys()])
+        self.founding = [arc for arc in problem.founding() if set(arc) <= self.sizes.keys()]
+        bases = parents_from_arcs(self.sizes, self.founding)
         self.evidence = SoftmaxEvidence(self.states, training.weights, bases)
         recorded = SoftmaxEvidence(self.recorded, training.weights, bases) if filled else None
         gaps = {name: self.recorded[name].isna().to_numpy() for name in filled}
@@ -139,8 +140,17 @@ class Learner:
             is_unearned = tells_gaps and search.gain(arc, parents[arc[1]]) + search.log_prior(arc) <= 0
             if kept_by == "score" and (is_unearned or arc not in self.search.allowed):
                 kept_by = "recording"
-            records.append(search.record(arc, parents[arc[1]], kept_by, strengths.get(arc, 0.0)))
+            records.append(search.record(arc, self._gain(arc, parents[arc[1]]), kept_by, strengths.get(arc, 0.0)))
         return records
+
+    def _gain(self, arc: Arc, parents: Sequence[str]) -> float:
+        """A founding arc would add nothing to a base that holds it, so it is taken out of that first."""
+        (parent, child), evidence = arc, self.search.recorded
+        if arc in self.founding:
+            bases = parents_from_arcs(self.sizes, [other for other in self.founding if other != arc])
+            evidence = SoftmaxEvidence(self.recorded, self.training.weights, bases)
+        others = [other for other in parents if other != parent]
+        return evidence(child, [*others, parent]) - evidence(child, others)
 
     def strengths(self, resamples: int) -> dict[Arc, float]:
         """For each arc, the share of bootstrap resamples in which the search chooses it. No arc is required."""

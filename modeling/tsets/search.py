@@ -161,14 +161,14 @@ class Search:
         evidence = self.evidence if on_gaps else self.recorded
         return evidence(child, [*others, parent]) - evidence(child, others)
 
-    def record(self, arc: Arc, parents: Sequence[str], kept_by: str, strength: float) -> dict[str, Any]:
+    def record(self, arc: Arc, gain: float, kept_by: str, strength: float) -> dict[str, Any]:
         """What each source said of one arc."""
         required, favoured = self.problem.required(), self.favoured.get(arc)
         return {
             "parent": arc[0],
             "child": arc[1],
             "kept_by": kept_by,
-            "data": {"gain": self.gain(arc, parents), "strength": strength},
+            "data": {"gain": gain, "strength": strength},
             "text": self.text.get(arc, TextSupport())._asdict(),
             "expert": {
                 "status": "required" if arc in required else "favoured" if favoured else None,

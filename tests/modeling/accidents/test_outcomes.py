@@ -113,6 +113,11 @@ def test_a_gap_is_no_evidence_and_no_cause(bundle):
         ask(bundle, "severity", do={"class_society": "dnv"})
 
 
+def test_the_data_speaks_for_the_arcs_that_all_but_settle_an_outcome(bundle):
+    gains = {(arc["parent"], arc["child"]): arc["data"]["gain"] for arc in bundle.documents["arcs"]}
+    assert min(gains["accident_type", "loss_of_life"], gains["loss_of_life", "severity"]) > 5
+
+
 def test_a_factor_enters_once_enough_accidents_cite_it(bundle):
     assert "fatigue" in bundle.model.variables
     assert "unsafe_speed" in bundle.model.absent
