@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from orchestration.errors import InputError
+from orchestration.home.product import DBT_PROJECT
 
 PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 # One mark before exactly three digits: 1.234 and 1,234 are each about one, or over a thousand.
@@ -73,6 +74,12 @@ def parse_tonnages(column: pd.Series) -> pd.Series:
     if not small.equals(doubtful) and not text.str.fullmatch(r"\d{4,}").any():
         small &= tons >= LARGEST_TONNAGE
     return tons.mask(small, tons / 1000)
+
+
+def parse_answers(column: pd.Series) -> pd.Series:
+    """`yes` or `no`, for the words that the warehouse knows as such."""
+    vocabulary = pd.read_csv(DBT_PROJECT / "seeds" / "vocabularies" / "vocabulary.csv", dtype="str", index_col="words")
+    return column.str.lower().map(vocabulary.query("field == 'yes_or_no'")["state"].to_dict()).astype("str")
 
 
 def parse_integers(column: pd.Series) -> pd.Series:

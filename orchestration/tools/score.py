@@ -14,7 +14,7 @@ from modeling.errors import ModelError
 from orchestration.errors import InputError
 from orchestration.readers.columns import NOT_KNOWN
 from orchestration.readers.tables import Table, read_parts, write_parts
-from orchestration.readers.values import parse_numbers, parse_tonnages
+from orchestration.readers.values import parse_answers, parse_numbers, parse_tonnages
 
 # The reader's reasons for rows that are no cases at all. Any other reject is a case that would go without a score.
 NO_CASES = ("a row of units", "a row of totals")
@@ -62,7 +62,9 @@ def _findings(model: Model, target: str, table: Table, file_name: str) -> pd.Dat
     if not used:
         raise InputError(f"No column of {file_name} is a variable to predict from. Use {', '.join(offered)}.")
     binned = [name for name in used if model.variables[name].edges is not None]
-    return table.frame[used].assign(**{name: _numbers(table, name) for name in binned})
+    asked = [name for name in used if set(model.variables[name].recorded) == {"no", "yes"}]
+    answers = {name: parse_answers(table.frame[name]).fillna(table.frame[name]) for name in asked}
+    return table.frame[used].assign(**answers, **{name: _numbers(table, name) for name in binned})
 
 
 def _numbers(table: Table, name: str) -> pd.Series:

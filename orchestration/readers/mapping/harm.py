@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from orchestration.home.product import DBT_PROJECT
 from orchestration.readers.mapping.mapping import Columns, Mapping
 from orchestration.readers.tables import Table
-from orchestration.readers.values import parse_integers
+from orchestration.readers.values import parse_answers, parse_integers
 
 CASUALTIES = ("deaths", "injuries")
 YES_OR_NO = ("loss_of_life", "injury", "total_loss", "pollution")
@@ -62,6 +61,4 @@ def _tells_only_of_harm(cells: pd.Series) -> bool:
     if cells.name in CASUALTIES:
         counts = parse_integers(cells)
         return bool((counts > 0).any() and not (counts == 0).any())
-    vocabulary = pd.read_csv(DBT_PROJECT / "seeds" / "vocabularies" / "vocabulary.csv", dtype="str")
-    ticks = vocabulary.query("field == 'yes_or_no' and state == 'yes'")["words"]
-    return len(cells) > 0 and bool(cells.str.lower().isin(ticks).all())
+    return len(cells) > 0 and bool(parse_answers(cells).eq("yes").all())

@@ -5,6 +5,8 @@ import pandas as pd
 import pyarrow.parquet
 import pytest
 
+from modeling.bundles import Model, Variable
+from modeling.network import Network
 from tests.analysed import accident_bundle, accident_network, stored
 
 NETWORK = accident_network()
@@ -41,6 +43,17 @@ def test_each_row_gets_its_posterior_and_keeps_its_cells(score, tmp_path):
         {},
         {"gross_tonnage": "from_500", "waters": "open_sea"},
     )
+
+
+def test_yes_and_no_are_read_as_in_a_delivery(cli, tmp_path):
+    states = {"pilot": ("no", "yes"), "severity": ("serious", "very_serious")}
+    network = Network.uniform(states, [("pilot", "severity")])
+    network = network.with_table("severity", ["pilot"], [[0.2, 0.8], [0.9, 0.1]])
+    model = Model(network, {name: Variable(each) for name, each in states.items()}, ("severity",))
+    folder = stored(tmp_path / "model", replace(accident_bundle(), model=model, tables={})).folder
+    (tmp_path / "rows.csv").write_text("id,pilot\n1,Nei\n2,Y\n3,0\n4,\n")
+    cli("score", tmp_path / "rows.csv", "--out", tmp_path / "out.csv", "--model", folder)
+    assert list(pd.read_csv(tmp_path / "out.csv")["p_very_serious"]) == pytest.approx([0.8, 0.1, 0.8, 0.45])
 
 
 def test_a_row_with_no_findings_is_still_a_row(score, tmp_path):
