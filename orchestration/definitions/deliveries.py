@@ -72,7 +72,7 @@ def inbox(context: dg.AssetExecutionContext, run: dg.ResourceParam[ActiveRun]) -
     if errors := [alert for alert in raised if alert.level == "error"]:
         run.waiting.add(context.asset_key)
         raise dg.Failure("\n\n".join(f"{alert.title}\n{alert.body}" for alert in errors), allow_retries=False)
-    yield run.result(context.asset_key, context.run_id, {"refused": len(inbox_folder.refused(run.home))})
+    yield run.result(context.asset_key, context.run.run_id, {"refused": len(inbox_folder.refused(run.home))})
 
 
 def assets(home: Home) -> list[dg.AssetsDefinition]:

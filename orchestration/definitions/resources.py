@@ -22,7 +22,8 @@ class HomeResource(dg.ConfigurableResource):
 
     def create_resource(self, context: dg.InitResourceContext) -> Any:
         home = Home(self.path)
-        interruptions.show_alive(home, str(context.run_id))
+        assert context.run
+        interruptions.show_alive(home, context.run.run_id)
         return home
 
 

@@ -42,7 +42,7 @@ def assets(home: Home, steps: Sequence[dg.AssetsDefinition]) -> list[dg.AssetsDe
         run.require_current_inputs(context)
         with run.working(context):
             run.warehouse.publish()
-        return run.result(context.asset_key, context.run_id, {"path": dg.MetadataValue.path(run.home.warehouse)})
+        return run.result(context.asset_key, context.run.run_id, {"path": dg.MetadataValue.path(run.home.warehouse)})
 
     return [*(each.map_asset_specs(regrouped) for each in models), warehouse]
 
