@@ -1,6 +1,7 @@
 """Whether a model may become champion."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import NormalDist
 from typing import Any
 
 WORSE_BY = 0.02
@@ -48,17 +49,21 @@ def _useless(metrics: Mapping[str, Any]) -> Iterator[str]:
     Good probabilities can name the likeliest state a little less often than always naming the commonest does. So
     lower accuracy counts against a model only where chance cannot explain it.
     """
-    for outcome in dict.fromkeys(score["outcome"] for score in metrics["scores"]):
+    outcomes = dict.fromkeys(score["outcome"] for score in metrics["scores"])
+    # Bonferroni's correction. Among several outcomes that nothing foretells, one would else lose by chance.
+    wider = NormalDist().inv_cdf(0.025 / len(outcomes)) / NormalDist().inv_cdf(0.025)
+    for outcome in outcomes:
         scores = beside_headline(metrics, outcome)
         own, shares = scores["tsets"], scores["class_shares"]
-        is_beaten = shares["versus_tsets"]["difference"] < -WORSE_BY and shares["versus_tsets"]["interval"][1] < 0
+        lead, (_, at_most) = shares["versus_tsets"]["difference"], shares["versus_tsets"]["interval"]
+        is_beaten = lead < -WORSE_BY and lead + wider * (at_most - lead) < 0
         if is_beaten or (outcome == metrics["headline"]["outcome"] and not own["log_loss"] < shares["log_loss"]):
             yield (
                 f"it does not beat the class shares of {outcome} on held-out rows: log loss {own['log_loss']:.3f} "
                 f"against {shares['log_loss']:.3f}"
             )
-        lead = shares["accuracy_versus_tsets"]
-        if lead["difference"] > WORSE_BY and lead["interval"][0] > 0:
+        lead, (at_least, _) = shares["accuracy_versus_tsets"]["difference"], shares["accuracy_versus_tsets"]["interval"]
+        if lead > WORSE_BY and lead + wider * (at_least - lead) > 0:
             yield (
                 f"it names the right {outcome} for {own['accuracy']:.0%} of held-out rows, and always naming the "
                 f"commonest does for {shares['accuracy']:.0%}"

@@ -51,3 +51,10 @@ def test_a_useless_or_invalid_model_is_refused(given, words):
 
 def test_a_lesser_outcome_may_trail_the_shares_within_chance():
     assert refusal(metrics(pollution=0.86, shares_lead=0.025)) is None
+
+
+def test_chance_has_more_room_among_more_outcomes():
+    few = metrics(pollution=0.887)
+    many = few | {"scores": [*few["scores"], *(score for name in "abcd" for score in scores(name, 0.7))]}
+    assert "class shares of pollution" in refusal(few)
+    assert refusal(many) is None

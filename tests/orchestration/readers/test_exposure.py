@@ -66,6 +66,7 @@ def test_subtotals_and_their_parts_count_no_ship_twice(read):
     ("text", "said"),
     [
         ("flag,2019,2020,2020\nMalta,4,5,6", "two columns for 2020"),
+        ("flag,2020,2020 (est.)\nMalta,5,6", "two columns for 2020"),
         ("year,flag,ships\n2020,Malta,5\n2020,MALTA,6", "row 3: a second, different number"),
         ("Economy_Label,2020_Dead_weight_tons_in_thousands_Value\nMalta,5", "choose the measure 'Number of ships'"),
         ("Economy_Label,2020_Number_of_ships_Value\nAfrica,5", "no usable number"),
