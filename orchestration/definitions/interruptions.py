@@ -5,13 +5,14 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import dagster as dg
 from filelock import FileLock, Timeout
 
 from orchestration.home import Home
+from orchestration.home.files import visible
 from orchestration.operations import alerts
 from orchestration.operations.run import interruption_alert
 
@@ -26,7 +27,7 @@ _held: list[FileLock] = []
 
 def show_alive(home: Home, run_id: str) -> None:
     """Lock a file of this run until the process ends. The system frees it however that happens."""
-    lock = FileLock(_sign(home, run_id), thread_local=False, is_singleton=True)
+    lock = FileLock(_signs(home) / run_id, thread_local=False, is_singleton=True)
     lock.acquire()
     _held.append(lock)
 
@@ -57,6 +58,16 @@ def noting_signals() -> Iterator[set[int]]:
             received.update(reader.recv(1024))
 
 
+@contextmanager
+def as_keyboard_interrupt() -> Iterator[None]:
+    """dbt stops its threads only for this. After Dagster's own error they would build on, without the home's lock."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
+        yield
+
+
 def reraise_from(error: BaseException) -> None:
     """DuckDB turns an interruption into an error of its own."""
     cause = error.__cause__ or error.__context__
@@ -68,16 +79,20 @@ def reraise_from(error: BaseException) -> None:
 
 def settle(instance: dg.DagsterInstance, home: Home, start_seconds: float = START_SECONDS) -> list[dg.DagsterRun]:
     """Mark dead runs as failed, raise an alert for each interrupted run, and return those not yet made up for."""
-    for record in instance.get_run_records(dg.RunsFilter(statuses=_IN_PROGRESS)):
-        run, sign = record.dagster_run, _sign(home, record.dagster_run.run_id)
+    # A team's own instance has other runs too, and its own watch on those that never start.
+    ours = None if Path(instance.root_directory) == home.dagster else [sign.name for sign in visible(_signs(home))]
+    if ours == []:
+        return []
+    for record in instance.get_run_records(dg.RunsFilter(run_ids=ours, statuses=_IN_PROGRESS)):
+        run, sign = record.dagster_run, _signs(home) / record.dagster_run.run_id
         is_overdue = time.time() - record.update_timestamp.timestamp() >= start_seconds
-        if _is_ours(instance, home, run) and (not _is_locked(sign) if sign.exists() else is_overdue):
+        if not _is_locked(sign) if sign.exists() else is_overdue:
             instance.report_run_failed(run, "Its process ended before the run did.")
-    recent = [record.dagster_run for record in instance.get_run_records(limit=_RECENT_RUNS)]
+    recent = instance.get_runs(dg.RunsFilter(run_ids=ours), limit=_RECENT_RUNS)
     found: list[dg.DagsterRun] = []
     for position, run in enumerate(recent):
         is_explained = _EXPLAINED in run.tags or run.tags.get("dagster/failure_reason") == "STEP_FAILURE"
-        if run.status == dg.DagsterRunStatus.FAILURE and not is_explained and _is_ours(instance, home, run):
+        if run.status == dg.DagsterRunStatus.FAILURE and not is_explained:
             alerts.record(home, [interruption_alert(run.run_id, f"The job {run.job_name}")])
             if not any(_work(later) == _work(run) and later.is_success for later in recent[:position]):
                 found.append(run)
@@ -93,13 +108,8 @@ def _work(run: dg.DagsterRun) -> object:
     return partition_tags(run) or run.job_name
 
 
-def _is_ours(instance: dg.DagsterInstance, home: Home, run: dg.DagsterRun) -> bool:
-    """A team's own instance has other runs too, and its own watch on those that never start."""
-    return Path(instance.root_directory) == home.dagster or _sign(home, run.run_id).exists()
-
-
-def _sign(home: Home, run_id: str) -> Path:
-    return home.made(home.dagster / "alive") / run_id
+def _signs(home: Home) -> Path:
+    return home.made(home.dagster / "alive")
 
 
 def _is_locked(path: Path) -> bool:

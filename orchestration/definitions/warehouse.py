@@ -9,6 +9,7 @@ from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from orchestration.definitions.active_run import ActiveRun
 from orchestration.definitions.history import Lineage
 from orchestration.definitions.inputs import group_of
+from orchestration.definitions.interruptions import as_keyboard_interrupt
 from orchestration.definitions.specs import code_version, key_of
 from orchestration.errors import CheckFailed
 from orchestration.home import Home
@@ -104,7 +105,8 @@ def _models(manifest: dict[str, Any], study: str, names: list[str]) -> dg.Assets
         stale = run.to_compute(context) if selected else list({check.asset_key for check in checks.values()})
         work = f"dbt: build and test {len(stale)} table{'s' * (len(stale) != 1)}" if stale else "dbt: nothing is stale"
         with run.working(context, work):
-            results = dbt.build(run.home, [key.path[-1] for key in stale]) if stale else []
+            with as_keyboard_interrupt():
+                results = dbt.build(run.home, [key.path[-1] for key in stale]) if stale else []
             built = {key_of(result.node.name) for result in results if result.status == "success"}
             unchanged = run.unchanged(set(selected).difference(stale))
             for key in selected:

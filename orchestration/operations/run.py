@@ -55,7 +55,7 @@ def open_run(home: Home, *, unattended: bool = False) -> Iterator[Run]:
 
 
 def interruption_alert(run_id: str, work: str) -> Alert:
-    body = f"{work} was stopped before its end. `highsea ui` starts it again, and so does `highsea run`."
+    body = f"{work} was stopped before its end. If `highsea ui` does not start it again, call `highsea run`."
     return Alert(run_id, "warning", "A run was interrupted", body)
 
 

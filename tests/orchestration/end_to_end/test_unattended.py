@@ -68,6 +68,7 @@ def test_sigterm_is_alerted_and_made_up_for_but_ctrl_c_is_not(home, cli, exports
     cli(*add(exports[3]))
     code, said = killed("open run/highsea/models/intermediate 2", "run", using=stop)
     assert (code, "interrupted" in said, "Traceback" in said) == (128 + stop, True, False)
+    assert "worker" not in said.split("Threads left:")[1]  # dbt's would write on, with the home unlocked
     with open_instance(home) as instance:
         assert instance.get_run_records(limit=1)[0].dagster_run.status == dg.DagsterRunStatus.FAILURE
         again = list(interruption_sensor(home)(dg.build_sensor_context(instance)))

@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 LOOK_UPS, CONTACTS = {"socket.getaddrinfo", "socket.gethostbyname"}, {"socket.connect", "socket.sendto"}
@@ -44,7 +45,10 @@ def _run_until(point, stop, arguments, environment, errors):
     os.dup2(os.open(errors, os.O_WRONLY), 2)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal, even if pytest runs in the background
     sys.addaudithook(watch)
-    main(arguments)
+    try:
+        main(arguments)
+    finally:
+        print("Threads left:", threading.enumerate(), file=sys.stderr)
 
 
 def _refuse_connections(event, details):
