@@ -52,8 +52,9 @@ def check_deliveries(context: dg.AssetExecutionContext, run: dg.ResourceParam[Ac
         if key in context.selected_asset_keys:
             files = [_listed(run.home, each) for each in own]
             shown = {"dagster/row_count": sum(each["rows"] or 0 for each in files), "files": table(files)}
-            used = [(each.delivery.id, each.delivery.order, each.delivery.decision) for each in own if each.is_used]
-            yield run.result(key, digest(used), shown)  # so a quarantined file makes nothing stale
+            # A quarantined file makes nothing stale until it is withdrawn: a champion may have been learnt from it.
+            settled = [each.delivery for each in own if each.state != "quarantined"]
+            yield run.result(key, digest([(each.id, each.order, each.decision) for each in settled]), shown)
         if dg.AssetCheckKey(key, "expectations") in context.selected_asset_check_keys:
             yield check_result(key, "expectations", [finding for each in own for finding in _open_findings(each)])
 
