@@ -69,7 +69,7 @@ def inbox_sensor(home: Home) -> dg.SensorDefinition:
     @dg.sensor(job_name=CHECK_INBOX, minimum_interval_seconds=30, default_status=_ON)
     def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Shows what has changed in the home, and starts a check when files in the inbox have stopped changing."""
-        fault = _settings_fault(home.refreshed())
+        fault = settings_fault(home.refreshed())
         with suppress(CheckFailed), home.locked():  # a run that holds the lock does this itself
             inbox.alert_on_misplaced(home)
             if fault:
@@ -103,10 +103,10 @@ def interruption_sensor(home: Home) -> dg.SensorDefinition:
     return interrupted_runs
 
 
-def _settings_fault(home: Home) -> str | None:
-    """A run loads these definitions anew, so with faulty settings it would die before it could raise an alert."""
+def settings_fault(home: Home) -> str | None:
+    """The daemon loads the definitions anew each minute. They must load all the same, or no sensor could alert."""
     try:
         checked_cron(home)
     except InputError as error:
-        return f"{error} No run can start until this is mended."
+        return f"{error} Nothing runs unattended until this is mended."
     return None

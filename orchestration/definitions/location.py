@@ -30,7 +30,7 @@ def definitions(home: Home) -> dg.Definitions:
     return dg.Definitions(
         assets=[*inputs.specs(), *assets],
         jobs=automation.JOBS,
-        schedules=[automation.monthly_schedule(home)],
+        schedules=[] if automation.settings_fault(home) else [automation.monthly_schedule(home)],
         sensors=[automation.inbox_sensor(home), automation.interruption_sensor(home)],
         resources={"home": place, "lineage": lineage, "run": RunResource(home=place, lineage=lineage)},
         executor=dg.in_process_executor,  # DuckDB has one writer, and the imports are paid once

@@ -33,7 +33,7 @@ def serve(home: Home, port: int) -> None:
     sys.stdout.flush()
     # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    options = ["--workspace", str(workspace_file(home)), "--log-level", "warning", "--code-server-log-level", "warning"]
+    options = ["--workspace", str(workspace_file(home)), "--log-level", "warning", "--code-server-log-level", "error"]
     # The web server takes no middleware, so ours goes on where it hands its application to uvicorn.
     run = uvicorn.run
     uvicorn.run = lambda app, **given: run(guarded(app), **given)

@@ -8,6 +8,7 @@ import dagster as dg
 
 from modeling.bundles import Bundle
 from orchestration.definitions.automation import inbox_sensor
+from orchestration.definitions.location import definitions
 from orchestration.home.files import write_atomically
 from orchestration.operations import inbox
 from orchestration.steps import inputs
@@ -87,12 +88,12 @@ def test_a_faulty_schedule_stops_the_ui_from_starting(cli, home):
 
 
 def test_settings_broken_under_a_running_ui_are_alerted_once(home, webhook):
-    sensor = inbox_sensor(home)
     write_atomically(home.root / "highsea.toml", f"{webhook.setting}[training]\nsinse = 2012")
+    sensor = definitions(home).resolve_sensor_def("new_files")  # as the daemon does each minute
     with dg.instance_for_test() as instance:
         for _ in range(2):
             assert "training.sinse" in sensor(dg.build_sensor_context(instance=instance)).skip_message
-    assert ["No run can start" in each["message"] for each in webhook.received] == [True]
+    assert ["Nothing runs unattended" in each["message"] for each in webhook.received] == [True]
 
 
 def test_a_retrain_waits_for_an_upload_and_says_when_it_goes_on_without(home, monkeypatch):
