@@ -20,7 +20,7 @@ from great_expectations.data_context.types.base import (
 from great_expectations.expectations import Expectation
 
 from orchestration.checks.finding import Finding, Level
-from orchestration.checks.results import examples, has_crashed, observed
+from orchestration.checks.results import crashes, examples, observed
 
 
 class Suite(NamedTuple):
@@ -88,7 +88,7 @@ def _findings(suite: Suite) -> Iterator[Finding]:
             yield Finding(meta["check"], True, _level(is_critical or bool(meta["error_at"])), expected, "as expected")
             continue
         result = again[at]
-        level = _level((not result.success if meta["error_at"] else is_critical) and not has_crashed(result))
+        level = _level((not result.success if meta["error_at"] else is_critical) and not crashes(result))
         found, rows = observed(result, meta["what"]), examples(result, suite.rows, meta["shown"])
         yield Finding(meta["check"], False, level, expected, found, rows, meta["advice"])
 

@@ -9,14 +9,10 @@ from great_expectations.core import ExpectationValidationResult
 EXAMPLES = 5
 
 
-def has_crashed(result: ExpectationValidationResult) -> bool:
-    return bool(_crashes(result))
-
-
 def observed(result: ExpectationValidationResult, what: str) -> str:
     found, details = result.result, result.result.get("details") or {}
-    if crashes := _crashes(result):
-        return f"It could not be checked. {crashes[0].removeprefix('Error: ')}"
+    if crashed := crashes(result):
+        return f"It could not be checked. {crashed[0].removeprefix('Error: ')}"
     if "element_count" in found:
         judged = found["element_count"] - (found.get("missing_count") or 0)
         return f"{found['unexpected_count']:,} of {judged:,} {what}"
@@ -35,11 +31,7 @@ def examples(result: ExpectationValidationResult, rows: pd.DataFrame, shown: Seq
     if shifts := _shifts(result.result.get("details") or {}):
         return shifts[:EXAMPLES]
     failed = result.result.get("partial_unexpected_index_list")
-    return example_lines((rows.loc[failed] if failed else rows).filter(shown))
-
-
-def example_lines(rows: pd.DataFrame) -> list[str]:
-    records = rows.head(EXAMPLES).to_dict("records")
+    records = (rows.loc[failed] if failed else rows).filter(shown).head(EXAMPLES).to_dict("records")
     return [", ".join(f"{name}: {_cell(value)}" for name, value in record.items()) for record in records if record]
 
 
@@ -48,7 +40,7 @@ def _cell(value: Any) -> str:
     return "(empty)" if pd.isna(value) is True else " ".join(shown.split())[:80]
 
 
-def _crashes(result: ExpectationValidationResult) -> list[str]:
+def crashes(result: ExpectationValidationResult) -> list[str]:
     """Great Expectations gives one account, or one for each metric that it could not compute."""
     info = result.exception_info or {}
     accounts = [info] if "raised_exception" in info else info.values()

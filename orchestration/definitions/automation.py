@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import dagster as dg
 
@@ -20,14 +21,12 @@ MOST_ATTEMPTS = 3
 
 _ATTEMPT = "highsea/attempt"
 # The UI keeps every event. Without this, a run also prints some hundred lines of them where `highsea ui` was started.
-_WARNINGS_ONLY = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
+_job = partial(dg.define_asset_job, config={"loggers": {"console": {"config": {"log_level": "WARNING"}}}})
 _ON = dg.DefaultSensorStatus.RUNNING
 
-check_inbox = dg.define_asset_job(
-    CHECK_INBOX, dg.AssetSelection.groups("deliveries"), description="Takes in and checks new files."
-)
-ais_backfill = dg.define_asset_job(AIS_BACKFILL, "ais_day", description="Works out days of AIS, beside any retrain.")
-retrain = dg.define_asset_job(
+check_inbox = _job(CHECK_INBOX, dg.AssetSelection.groups("deliveries"), description="Takes in and checks new files.")
+ais_backfill = _job(AIS_BACKFILL, "ais_day", description="Works out days of AIS, beside any retrain.")
+retrain = _job(
     RETRAIN,
     dg.AssetSelection.all() - dg.AssetSelection.assets("ais_day"),
     description="Computes what is stale, and publishes each model that passes its gate.",
@@ -60,7 +59,7 @@ def monthly_schedule(home: Home) -> dg.ScheduleDefinition:
             is_idle = not (inbox.waiting(home) or inbox.arriving(home)) and is_up_to_date(home.refreshed())
         except (CheckFailed, InputError):
             is_idle = False  # the run will meet the same trouble, and alert
-        return dg.SkipReason("Nothing new since the last run.") if is_idle else dg.RunRequest(run_config=_WARNINGS_ONLY)
+        return dg.SkipReason("Nothing new since the last run.") if is_idle else dg.RunRequest()
 
     return monthly_retrain
 
@@ -82,9 +81,7 @@ def inbox_sensor(home: Home) -> dg.SensorDefinition:
         finished = inbox.finished(home, inbox.QUIET_SECONDS)
         if not finished:
             return dg.SkipReason("No finished file in the inbox.")
-        return dg.RunRequest(
-            run_key=digest([(path, path.stat().st_ctime_ns) for _, path in finished]), run_config=_WARNINGS_ONLY
-        )
+        return dg.RunRequest(run_key=digest([(path, path.stat().st_ctime_ns) for _, path in finished]))
 
     return new_files
 
@@ -97,8 +94,7 @@ def interruption_sensor(home: Home) -> dg.SensorDefinition:
             attempt, days = int(run.tags.get(_ATTEMPT, 1)) + 1, interruptions.partition_tags(run)
             job = AIS_BACKFILL if days else run.job_name
             if attempt <= MOST_ATTEMPTS and job in (RETRAIN, CHECK_INBOX, AIS_BACKFILL):
-                tags = {**days, _ATTEMPT: str(attempt)}
-                yield dg.RunRequest(run.run_id, job_name=job, tags=tags, run_config=_WARNINGS_ONLY)
+                yield dg.RunRequest(run.run_id, job_name=job, tags={**days, _ATTEMPT: str(attempt)})
 
     return interrupted_runs
 

@@ -47,14 +47,12 @@ def summary(home: Home, study: str, version: str) -> dict[str, Any]:
         return {**known, "problem": str(error)}
     metrics, deliveries = documents.get("metrics", {}), documents["inputs"]["deliveries"]
     headline = metrics.get("headline") or {}
+    rolled_back = [each["previous"] for each in registry.history.entries() if each["action"] == "rollback"]
     return {
         **known,
         "passed": documents["gate"]["passed"],
         "reason": documents["gate"]["reason"],
-        "rolled_back": any(
-            each["action"] == "rollback" and each["previous"] == version for each in registry.history.entries()
-        )
-        and not known["champion"],
+        "rolled_back": version in rolled_back and not known["champion"],
         "withdrawn": _withdrawn_note(home, version, documents["inputs"]),
         "synthetic": any(delivery["synthetic"] for delivery in deliveries),
         "deliveries": len(deliveries),
