@@ -43,10 +43,17 @@ from modeling.validation.folds import (
 )
 
 DOUBLING_COST = 3.0  # Weak arcs between mostly unknown variables add nothing but time.
-# Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
-TABLE_CELLS = {EVENT: 250_000, "severity": 210_000, "total_loss": 100_000, "flag": 300_000, "sea_area": 300_000}
-DETAILS = {DEATH_TOLL: DEATH}
 RECORDED = "consequences_recorded"
+# Under the usual cap, its ten states leave no room for parents that are known at first notice. Chosen up to 2020.
+TABLE_CELLS = {
+    EVENT: 250_000,
+    "severity": 210_000,
+    "total_loss": 100_000,
+    "flag": 300_000,
+    "sea_area": 300_000,
+    RECORDED: 70_000,
+}
+DETAILS = {DEATH_TOLL: DEATH}
 TEXT_YEARS = 3
 COVERAGE = 1 / 3  # A year can test a variable if that is known for this share of what the best year has.
 
