@@ -1,7 +1,7 @@
 """TSETS: a scored search for arcs in which data, text and the expert file all count."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import permutations
 from math import inf, log2, prod
 from typing import Any
@@ -45,7 +45,7 @@ class Search:
         self.favoured = expert.opinions("favoured")
         self.required = [arc for arc in problem.required() if set(arc) <= sizes.keys()]
         self.closed, self.forbidden = expert.assumptions(), expert.opinions("forbidden")
-        self.log_prior = cache(self._log_prior)
+        self._log_priors: dict[Arc, float] = {}  # `cache` on a method would keep this search's rows in memory
         self.candidates = self._shortlist() if problem.allowed is None else problem.allowed
         self.allowed = self._permitted(
             [arc for arc in permutations(sizes, 2) if arc in self.candidates or arc in self.favoured]
@@ -69,10 +69,12 @@ class Search:
                 arcs |= {(self._names[parent], child), (child, self._names[parent])}
         return arcs
 
-    def _log_prior(self, arc: Arc) -> float:
-        favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
-        cost = OUTCOME_ARC_COST if self._is_direct(arc) else self.problem.doubling_cost * log2(self.sizes[arc[0]])
-        return self.text.get(arc, TextSupport()).log_odds + favour - cost
+    def log_prior(self, arc: Arc) -> float:
+        if arc not in self._log_priors:
+            favour = self.favoured[arc].log_odds if arc in self.favoured else 0.0
+            cost = OUTCOME_ARC_COST if self._is_direct(arc) else self.problem.doubling_cost * log2(self.sizes[arc[0]])
+            self._log_priors[arc] = self.text.get(arc, TextSupport()).log_odds + favour - cost
+        return self._log_priors[arc]
 
     def chosen(self) -> list[Arc]:
         """The arcs that earn their place, and the required ones.

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -99,3 +101,15 @@ def test_parents_of_an_outcome_may_interact():
     )
     table = learner(frame).fit([("cause", "y"), ("noise", "y")]).tables["y"]
     assert table[..., 1] == pytest.approx(np.array([[0.2, 0.2], [0.2, 0.68]]), abs=0.05)
+
+
+def test_a_search_frees_its_rows_without_waiting_for_the_collector():
+    learnt = learner(chain())
+    learnt.records(resamples=1)
+    evidence = weakref.ref(learnt.evidence)
+    gc.disable()
+    try:
+        del learnt
+        assert evidence() is None
+    finally:
+        gc.enable()
