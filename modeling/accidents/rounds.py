@@ -51,7 +51,6 @@ def rounds(search: Search) -> list[Round]:
         # Narratives and consequences are recorded in the same years, so given both, that must not count twice.
         Round(allowed([*core, main, EVENT, *texts], counting)),
         Round([arc for arc in allowed(minor, leading) if arc[0] in conditions or arc in search.favoured], False),
-        Round(allowed(texts, leading)),  # Accidents that have a narrative end differently from the others.
         Round([arc for arc in recording if arc[0] == EVENT and arc[1] in texts], on_gaps=False),
         Round(allowed([*core, *minor, main, EVENT], texts), on_gaps=False),
         Round([*from_central, *(arc[::-1] for arc in allowed(texts, texts)), *recording]),

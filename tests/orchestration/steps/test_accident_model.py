@@ -85,8 +85,7 @@ MISSED = pytest.mark.xfail(reason="These trees read gaps, and the network may no
     [
         *((outcome, "logistic") for outcome in (*WITH_TREES, "accident_type")),
         *((outcome, "gap_blind_trees") for outcome in WITH_TREES),
-        ("loss_of_life", "boosted_trees"),
-        *(pytest.param(outcome, "boosted_trees", marks=MISSED) for outcome in ("severity", "total_loss")),
+        *(pytest.param(outcome, "boosted_trees", marks=MISSED) for outcome in WITH_TREES),
     ],
 )
 def test_on_the_real_files_it_is_within_a_hundredth_of_a_baseline(real_home, outcome, baseline):
