@@ -96,6 +96,17 @@ def test_settings_broken_under_a_running_ui_are_alerted_once(home, webhook):
     assert ["Nothing runs unattended" in each["message"] for each in webhook.received] == [True]
 
 
+def test_an_impossible_schedule_is_named_in_an_alert_and_never_set(home, webhook):
+    assert [each.name for each in definitions(home).schedules] == ["monthly_retrain"]
+    write_atomically(home.root / "highsea.toml", f"{webhook.setting}[schedule]\ncron = '0 25 1 * *'")
+    loaded = definitions(home.refreshed())
+    assert not loaded.schedules
+    with dg.instance_for_test() as instance:
+        tick = loaded.resolve_sensor_def("new_files")(dg.build_sensor_context(instance=instance))
+    assert "schedule.cron is '0 25 1 * *'" in tick.skip_message
+    assert ["schedule.cron is '0 25 1 * *'" in each["message"] for each in webhook.received] == [True]
+
+
 def test_a_retrain_waits_for_an_upload_and_says_when_it_goes_on_without(home, monkeypatch):
     upload = home.inbox("accidents") / "export.csv.part"
     write_atomically(upload, "a,b\n")

@@ -6,7 +6,6 @@ import networkx as nx
 import pytest
 
 from orchestration.definitions.location import definitions
-from orchestration.errors import InputError
 from orchestration.home.studies import STUDIES
 from tests.orchestration.end_to_end.helpers import copy_of
 
@@ -72,9 +71,3 @@ def test_light_commands_load_nothing_heavy(home, command):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert loaded.isdisjoint({"dagster", "dbt", "pgmpy", "spacy", "great_expectations", "sklearn", "pandas"})
-
-
-def test_an_impossible_schedule_is_named(home):
-    (home.root / "highsea.toml").write_text("[schedule]\ncron = '0 25 1 * *'")
-    with pytest.raises(InputError, match=r"schedule\.cron"):
-        definitions(home)
