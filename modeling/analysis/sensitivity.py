@@ -18,7 +18,7 @@ def sensitivity(question: Question) -> dict[str, Any]:
     """
     caveats = cautions.on_findings(question)
     variables, unknown = ranked_variables(question) if caveats.answered else ([], {})
-    backwards = cautions.against_direction(question, _unsettled(question))
+    backwards = cautions.against_direction(question, [name for name in _unsettled(question) if name not in unknown])
     return question.heading() | {
         "entropy": _entropy(question.posterior.tolist()),
         "variables": variables,

@@ -123,6 +123,15 @@ def test_a_factor_that_runs_backwards_is_explained():
     assert "no protection: 90% of those have accident type: collision, against 20% of the others" in warning
 
 
+def test_a_factor_too_rare_to_judge_is_given_no_direction():
+    assert any("no protection" in warning for warning in sensitivity(ask(BUNDLE))["warnings"])
+    rare = ROWS.drop(ROWS.index[ROWS["lookout"] == "cited"][3:])
+    tables = {"training": rare, "training_ships": SHIPS[SHIPS["accident_id"].isin(rare["accident_id"])]}
+    result = sensitivity(ask(Bundle("accidents", BUNDLE.model, BUNDLE.documents, tables)))
+    assert "lookout" in result["unknown"]
+    assert not any("no protection" in warning for warning in result["warnings"])
+
+
 @pytest.mark.parametrize("setting", ["rescue=cited", "lookout=cited", "severity=serious"])
 def test_what_the_data_cannot_support_is_not_set(setting):
     with pytest.raises(ModelError, match="highsea appraise"):
