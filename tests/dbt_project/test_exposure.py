@@ -102,3 +102,62 @@ def test_types_are_summed_and_an_unknown_one_is_rejected(bundle, counted_home):
 
 def test_a_register_counts_the_ships_listed_when_a_year_began(bundle):
     assert counts(rates(bundle, "year", fleet="register")) == {2015: (1, 2), 2016: (0, 1)}
+
+
+def home_with_fleet(folder, text):
+    home = Home(folder / "home")
+    (folder / "fleet.csv").write_text(text, encoding="utf-8")
+    add(home, "exposure", [folder / "fleet.csv"], date(2020, 1, 1))
+    home.raw.decide(home.raw.deliveries()[0], "accept", "a test")
+    materialize(home, "fct_exposure", "rejects")
+    return home
+
+
+def test_a_flag_under_two_names_is_not_added_up_but_its_second_register_is(tmp_path):
+    home = home_with_fleet(
+        tmp_path,
+        "year,flag,ships\n"
+        "2015,Turkey,1200\n2015,Türkiye,1200\n2016,Türkiye,1250\n"
+        '2015,Hong Kong,2000\n2015,"China, Hong Kong SAR",2100\n'
+        "2015,Morocco,90\n2015,MAR,90\n"
+        "2015,Norway,500\n2015,Norway (NIS),500\n"
+        "2015,Portugal,80\n2015,Madeira,300\n2015,Portugal (Madeira),300\n",
+    )
+    fleets = query(home, "select flag, year, ship_years from fct_exposure order by all")
+    assert fleets.to_numpy().tolist() == [
+        ["MAR", 2015, 90],
+        ["NOR", 2015, 1000],
+        ["PRT", 2015, 380],
+        ["TUR", 2015, 1200],
+        ["TUR", 2016, 1250],
+    ]
+    assert query(home, 'select reason from rejects order by "row"')["reason"].tolist() == [
+        "the same as an earlier row, for Turkey",
+        *["different numbers of ships for one flag: China, Hong Kong SAR and Hong Kong"] * 2,
+        "the same as an earlier row, for Morocco",
+        "the same as an earlier row, for Madeira",
+    ]
+
+
+def test_a_name_that_holds_another_flags_name_keeps_its_own_flag(tmp_path):
+    flags = {
+        "Congo [DRC]": "COD",
+        "Congo, Dem. Rep. of the": "COD",
+        "Dem. Rep. of the Congo": "COD",
+        "Democratic Republic of Congo": "COD",
+        "Congo-Kinshasa": "COD",
+        "Congo [Republic]": "COG",
+        "Korea, Dem. People's Rep. of": "PRK",
+        "Dem. People's Rep. of Korea": "PRK",
+        "Korea, North": "PRK",
+        "Korea, Republic of": "KOR",
+        "China, Taiwan Province of": "TWN",
+        "China, Macao SAR": "MAC",
+        "Republic of China": "TWN",
+        "People's Republic of China": "CHN",
+        "Virgin Islands of the United States": "VIR",
+        "South Georgia and the South Sandwich Islands": "SGS",
+    }
+    rows = [f'{year},"{name}",10' for year, name in enumerate(flags, 2000)]
+    home = home_with_fleet(tmp_path, "\n".join(["year,flag,ships", *rows]))
+    assert query(home, "select flag from fct_exposure order by year")["flag"].tolist() == list(flags.values())
