@@ -121,12 +121,14 @@ def test_a_flag_under_two_names_is_not_added_up_but_its_second_register_is(tmp_p
         '2015,Hong Kong,2000\n2015,"China, Hong Kong SAR",2100\n'
         "2015,Morocco,90\n2015,MAR,90\n"
         "2015,Norway,500\n2015,Norway (NIS),500\n"
-        "2015,Portugal,80\n2015,Madeira,300\n2015,Portugal (Madeira),300\n",
+        "2015,Portugal,80\n2015,Madeira,300\n2015,Portugal (Madeira),300\n"
+        "2015,New Zealand,40\n2015,NZL,40\n",
     )
     fleets = query(home, "select flag, year, ship_years from fct_exposure order by all")
     assert fleets.to_numpy().tolist() == [
         ["MAR", 2015, 90],
         ["NOR", 2015, 1000],
+        ["NZL", 2015, 40],
         ["PRT", 2015, 380],
         ["TUR", 2015, 1200],
         ["TUR", 2016, 1250],
@@ -136,6 +138,7 @@ def test_a_flag_under_two_names_is_not_added_up_but_its_second_register_is(tmp_p
         *["different numbers of ships for one flag: China, Hong Kong SAR and Hong Kong"] * 2,
         "the same as an earlier row, for Morocco",
         "the same as an earlier row, for Madeira",
+        "the same as an earlier row, for New Zealand",
     ]
 
 

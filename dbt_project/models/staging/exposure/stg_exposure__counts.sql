@@ -1,6 +1,6 @@
 {#- A flag's second registers and regions, whose ships add to its others. GISIS's codes for them begin with X. #}
-{% set parts = 'international|second|madeira|canary|aland|zanzibar|england|scotland|wales|northern ireland'
-    ~ '| (nis|dis|fas|gis|rif|mar|csr)( |$)|^x[a-z]a$|^xfb$' %}
+{% set parts = '\\b(international|second|madeira|canary|aland|zanzibar|england|scotland|wales|northern ireland)'
+    ~ '| (nis|dis|fas|gis|rif|mar|csr)\\b|^x[a-z]a$|^xfb$' %}
 
 with counts as (
     select * from {{ source('landing', 'exposure') }} where not is_total
